@@ -1,0 +1,1 @@
+//! Benchmarks of Relevancy and its peers.

@@ -1,0 +1,1 @@
+//! Logs, traces, scenes and a simulated client.
