@@ -1,0 +1,186 @@
+//! Which of the waiting items are due on this tick.
+
+use relevancy_bitset::ones;
+use relevancy_index::lanes::{LANES, Lanes, mask_of};
+use relevancy_index::{Flag, Page, PageId, PageTable, Slot};
+
+use crate::clock::Stamp;
+use crate::row::{Row, Wait};
+use crate::{Context, Ledger};
+
+/// Every spawn and update that waits for one connection.
+pub struct Backlog<'a> {
+    pub(crate) waits: &'a mut [Wait],
+    pub(crate) rows: &'a PageTable<Row>,
+    pub(crate) last_sent: &'a [[Stamp; LANES]],
+    pub(crate) now: Stamp,
+}
+
+impl Backlog<'_> {
+    /// The pages in which something waits.
+    #[inline]
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = Waiting<'_>> {
+        let (rows, last_sent, now) = (self.rows, self.last_sent, self.now);
+        self.waits.iter_mut().filter(|wait| wait.scored != 0).map(move |wait| {
+            let row = &rows[wait.row as usize];
+            let last_sent = last_sent.get(wait.row as usize).unwrap_or(&row.since);
+            Waiting { wait, row, last_sent, now }
+        })
+    }
+
+    /// Holds back the update in a slot, if that may be held.
+    pub fn hold(&mut self, slot: Slot) {
+        if let Some(wait) = self.rows.get(slot.page()).and_then(|row| row.wait) {
+            let wait = &mut self.waits[wait as usize];
+            wait.due &= !(slot.bit() & wait.holdable);
+        }
+    }
+
+    #[inline]
+    pub(crate) fn get(&mut self, wait: usize) -> Waiting<'_> {
+        let wait = &mut self.waits[wait];
+        let row = &self.rows[wait.row as usize];
+        let last_sent = self.last_sent.get(wait.row as usize).unwrap_or(&row.since);
+        Waiting { wait, row, last_sent, now: self.now }
+    }
+}
+
+/// The spawns and updates that wait in one page.
+pub struct Waiting<'a> {
+    wait: &'a mut Wait,
+    row: &'a Row,
+    last_sent: &'a [Stamp; LANES],
+    now: Stamp,
+}
+
+impl Waiting<'_> {
+    /// The page.
+    #[inline]
+    pub fn page(&self) -> PageId {
+        self.wait.page
+    }
+
+    /// The lanes that wait.
+    #[inline]
+    pub fn lanes(&self) -> u32 {
+        self.wait.scored
+    }
+
+    /// The lanes that are due unless they are held. Spawns, targets and the forced never are.
+    #[inline]
+    pub fn holdable(&self) -> u32 {
+        self.wait.holdable & self.wait.due
+    }
+
+    /// The lanes that need an update, and not a spawn.
+    #[inline]
+    pub fn updates(&self) -> u32 {
+        self.wait.scored & self.row.masks.confirmed
+    }
+
+    /// The driver's running sum for each lane, which starts over when a lane is sent.
+    #[inline]
+    pub fn credit(&self) -> &Lanes {
+        &self.wait.credit
+    }
+
+    /// The same, to add to. Lanes that do not wait may be given any value.
+    #[inline]
+    pub fn credit_mut(&mut self) -> &mut Lanes {
+        &mut self.wait.credit
+    }
+
+    /// The ticks for which a lane has waited, this one included.
+    #[inline(always)]
+    pub fn waited(&self, lane: usize) -> u32 {
+        self.now.wrapping_sub(self.wait.began[lane]).wrapping_add(1)
+    }
+
+    /// The ticks since a lane was last sent.
+    #[inline(always)]
+    pub fn since_sent(&self, lane: usize) -> u32 {
+        self.now.wrapping_sub(self.last_sent[lane])
+    }
+
+    /// Holds some lanes back for this tick.
+    #[inline]
+    pub fn hold(&mut self, lanes: u32) {
+        self.wait.due &= !(lanes & self.wait.holdable);
+    }
+
+    /// Lets some lanes take the fast shared path, if they are not due and have news.
+    pub fn share(&mut self, lanes: u32) {
+        self.wait.fast |= lanes & self.updates() & self.row.masks.unshared;
+    }
+}
+
+impl Ledger {
+    pub(crate) fn pace(&mut self, cx: &Context<'_>, targets: &[u32]) {
+        self.offer.farewells = 0;
+        for at in (0..self.waits.len()).rev() {
+            match self.rows[self.waits[at].row as usize].masks.outstanding() {
+                0 => self.remove_wait(at),
+                outstanding => self.start_over(cx, at, outstanding),
+            }
+        }
+        self.waits.fit(4, 2);
+        if self.waits.is_empty() {
+            return;
+        }
+        for &target in targets {
+            if let Some(place) = self.place_of(cx.index.slot(target)) {
+                let wait = &mut self.waits[place.wait()];
+                wait.targets |= place.bit() & wait.scored;
+                wait.special |= wait.targets;
+                wait.holdable &= !place.bit();
+            }
+        }
+        cx.judge.pace(self.backlog(cx.clock.now()));
+    }
+
+    /// Sets a wait up for this tick, with all due that the driver has no say in holding.
+    #[inline]
+    fn start_over(&mut self, cx: &Context<'_>, at: usize, outstanding: u32) {
+        let (row, page) = (self.waits[at].row as usize, &cx.index.store[self.waits[at].page]);
+        let masks = &self.rows[row].masks;
+        let (farewells, sendable) = (masks.farewells(), masks.pending & masks.scope);
+        let (spawns, updates) = (sendable & !masks.confirmed, sendable & masks.confirmed);
+        let (forced, escorted) = (sendable & masks.forced, sendable & masks.escorted);
+        let rested = updates & rested(cx, page, self.last_sent(row), updates);
+        self.offer.farewells += farewells.count_ones();
+
+        let wait = &mut self.waits[at];
+        for lane in ones(outstanding & !wait.lanes) {
+            wait.began[lane] = cx.clock.now();
+            wait.credit[lane] = if spawns >> lane & 1 != 0 { cx.settings.spawn_credit } else { 0.0 };
+        }
+        wait.lanes = outstanding;
+        wait.scored = sendable & !page.flagged(Flag::Muted);
+        wait.rested = rested;
+        wait.special = farewells | forced | escorted;
+        wait.due = farewells | forced | (spawns | rested) & (wait.scored | escorted);
+        wait.holdable = rested & !wait.special;
+        wait.planned = !(page.flagged(Flag::Leads) | page.flagged(Flag::Follows));
+        (wait.targets, wait.fast, wait.skipped) = (0, 0, 0);
+    }
+}
+
+/// The lanes whose period has passed since they were last sent. Only `lanes` must be right.
+#[inline]
+fn rested(cx: &Context<'_>, page: &Page, last_sent: &[Stamp; LANES], lanes: u32) -> u32 {
+    let now = cx.clock.now();
+    let passed = |lane: usize, period| (last_sent[lane] == 0) | (now.wrapping_sub(last_sent[lane]) >= period);
+    let mut rested = !0;
+    if page.is_paced() {
+        let periods = page.periods();
+        rested = cx.settings.instructions.vectorize(
+            #[inline(always)]
+            || mask_of(|lane| passed(lane, periods[lane])),
+        );
+    }
+    for lane in ones(lanes & page.flagged(Flag::Personal)) {
+        let period = cx.index.period_for(page.object(lane), cx.connection);
+        relevancy_bitset::assign(&mut rested, 1 << lane, passed(lane, period));
+    }
+    rested
+}

@@ -1,0 +1,204 @@
+//! Picks the first few of the due items, without sorting them all.
+
+use std::cell::Cell;
+
+use relevancy_bitset::ones;
+use relevancy_index::lanes::{self, Across, BIT, Kernel, LANES, Lanes, max};
+
+use crate::row::{Place, Wait};
+use crate::{Backlog, Context, Ledger};
+
+/// The kinds of item, in the order in which they go.
+#[derive(Clone, Copy)]
+enum Tier {
+    Despawn,
+    Target,
+    Forced,
+    TearOff,
+    Escorted,
+    Ordinary,
+}
+
+/// A tier, a score and a place in one number. The least goes first.
+pub(crate) type Rank = u64;
+
+const PLACE_BITS: u32 = 29;
+
+#[inline(always)]
+fn rank(tier: Tier, score: f32, place: Place) -> Rank {
+    let bits = score.to_bits();
+    let descending = if bits >> 31 == 0 { !bits & !(1 << 31) } else { bits };
+    (tier as u64) << 61 | u64::from(descending) << PLACE_BITS | u64::from(place.0)
+}
+
+#[inline]
+pub(crate) fn place_in(rank: Rank) -> Place {
+    Place(rank as u32 & ((1 << PLACE_BITS) - 1))
+}
+
+#[derive(Default)]
+struct Scratch {
+    ranks: Vec<Rank>,
+    scores: Vec<Lanes>,
+    maxima: Vec<Lanes>,
+}
+
+thread_local! {
+    static SCRATCH: Cell<Scratch> = Cell::default();
+}
+
+impl Ledger {
+    /// Puts at least the first `wanted` due items on the stack, or all if there are few more.
+    pub(crate) fn fill_stack(&mut self, cx: &Context<'_>, wanted: usize) {
+        let mut scratch = SCRATCH.take();
+        let due = rank_due(cx, self.backlog(cx.clock.now()), wanted, &mut scratch);
+        let ranks = &mut scratch.ranks;
+        if ranks.len() > 2 * wanted {
+            ranks.select_nth_unstable(wanted);
+            ranks.truncate(wanted);
+        }
+        ranks.sort_unstable();
+        self.offer.more = due > ranks.len();
+        self.offer.stack.extend(ranks.iter().rev().map(|&rank| place_in(rank)));
+        SCRATCH.set(scratch);
+    }
+
+    /// The number of due items that go before one.
+    pub(crate) fn count_ahead(&self, cx: &Context<'_>, place: Place) -> usize {
+        let (mut waits, mut scratch) = (self.waits.to_vec(), Scratch::default());
+        let (rows, last_sent) = (&self.rows, self.all_last_sent());
+        let backlog = Backlog { waits: &mut waits, rows, last_sent, now: cx.clock.now() };
+        rank_due(cx, backlog, usize::MAX / 2, &mut scratch);
+        scratch.ranks.sort_unstable();
+        scratch.ranks.iter().take_while(|&&rank| place_in(rank) != place).count()
+    }
+}
+
+/// Ranks a set of due items that holds the first `wanted`, and returns how many are due in all.
+fn rank_due(cx: &Context<'_>, mut backlog: Backlog<'_>, wanted: usize, scratch: &mut Scratch) -> usize {
+    let Scratch { ranks, scores, maxima } = scratch;
+    ranks.clear();
+    if scores.len() < backlog.waits.len() {
+        scores.resize(2 * backlog.waits.len(), [0.0; LANES]);
+    }
+    let mut ordinary = 0;
+    for (at, scores) in scores.iter_mut().enumerate().take(backlog.waits.len()) {
+        let Wait { due, special, .. } = backlog.waits[at];
+        ranks.extend(ones(due & special).map(|lane| rank_special(cx, &backlog, Place::new(at, lane))));
+        if due & !special != 0 {
+            ordinary += (due & !special).count_ones() as usize;
+            cx.judge.score(backlog.get(at), scores);
+        }
+    }
+    let due = ranks.len() + ordinary;
+    let groups = if ordinary > 2 * wanted { (2 * wanted).div_ceil(LANES) } else { 0 };
+    maxima.clear();
+    maxima.resize(groups, [f32::NEG_INFINITY; LANES]);
+    let pick = Pick { waits: backlog.waits, scores, maxima, wanted, ranks };
+    lanes::run(cx.settings.instructions, pick);
+    due
+}
+
+fn rank_special(cx: &Context<'_>, backlog: &Backlog<'_>, place: Place) -> Rank {
+    let wait = &backlog.waits[place.wait()];
+    let masks = &backlog.rows[wait.row as usize].masks;
+    let is = |mask: u32| mask & place.bit() != 0;
+    if is(!masks.scope & !masks.torn) {
+        let object = cx.index.store[wait.page].object(place.lane());
+        return rank(Tier::Despawn, cx.index.data(object).depth() as f32, place);
+    }
+    let tiers = [(masks.torn, Tier::TearOff), (wait.targets, Tier::Target), (masks.forced, Tier::Forced)];
+    let tier = tiers.into_iter().find(|(mask, _)| is(*mask)).map_or(Tier::Escorted, |found| found.1);
+    rank(tier, backlog.now.wrapping_sub(wait.began[place.lane()]) as f32, place)
+}
+
+/// Ranks the ordinary lanes that score at least a threshold.
+///
+/// Lanes are dealt into groups, and the threshold is the `wanted`th highest of the groups' maxima.
+/// At least `wanted` lanes reach it and few more do, and finding it takes no branch on a score.
+struct Pick<'a> {
+    waits: &'a [Wait],
+    scores: &'a mut [Lanes],
+    /// Empty to rank every lane.
+    maxima: &'a mut [Lanes],
+    wanted: usize,
+    ranks: &'a mut Vec<Rank>,
+}
+
+impl Kernel for Pick<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run(self, across: impl Across) {
+        let mut threshold = f32::NEG_INFINITY;
+        if !self.maxima.is_empty() {
+            let mut group = 0;
+            for (wait, scores) in self.waits.iter().zip(self.scores.iter_mut()) {
+                let (lanes, maxima) = (wait.due & !wait.special, &mut self.maxima[group]);
+                for lane in 0..LANES {
+                    let score = max(scores[lane], f32::MIN);
+                    scores[lane] = if lanes & BIT[lane] != 0 { score } else { f32::NEG_INFINITY };
+                    maxima[lane] = max(scores[lane], maxima[lane]);
+                }
+                group = if group + 1 == self.maxima.len() { 0 } else { group + 1 };
+            }
+            let maxima = self.maxima.as_flattened_mut();
+            threshold = *maxima.select_nth_unstable_by(self.wanted, |a, b| b.total_cmp(a)).1;
+        }
+        let threshold = [threshold; LANES];
+        for (at, (wait, scores)) in self.waits.iter().zip(self.scores.iter()).enumerate() {
+            let mut lanes = wait.due & !wait.special;
+            if !self.maxima.is_empty() {
+                lanes &= across.at_most(&threshold, scores);
+            }
+            for lane in ones(lanes) {
+                // Adding 0 makes -0 rank as 0 does, as the threshold has it.
+                let score = max(scores[lane], f32::MIN) + 0.0;
+                self.ranks.push(rank(Tier::Ordinary, score, Place::new(at, lane)));
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+    use relevancy_index::lanes::InstructionSet;
+
+    use super::*;
+
+    fn first(pages: &[(u32, Lanes)], wanted: usize, groups: usize, with: InstructionSet) -> Vec<Place> {
+        let waits: Vec<_> = pages.iter().map(|page| Wait { due: page.0, ..Wait::default() }).collect();
+        let scores = &mut pages.iter().map(|page| page.1).collect::<Vec<_>>();
+        let (maxima, mut ranks) = (&mut vec![[f32::NEG_INFINITY; LANES]; groups], Vec::new());
+        lanes::run(with, Pick { waits: &waits, scores, maxima, wanted, ranks: &mut ranks });
+        ranks.sort_unstable();
+        ranks.into_iter().take(wanted).map(place_in).collect()
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(5), ..Default::default() })]
+
+        #[test]
+        fn picking_gives_the_start_of_a_full_sort(
+            pages in prop::collection::vec((any::<u32>(), prop::array::uniform32(prop_oneof![
+                9 => (-40..40).prop_map(|n| n as f32 / 4.0),
+                1 => prop::sample::select(&[f32::NAN, f32::INFINITY, f32::NEG_INFINITY, -0.0]),
+            ])), 0..30),
+            wanted in 1..70usize,
+        ) {
+            let score = |place: &Place| max(pages[place.wait()].1[place.lane()], f32::MIN);
+            let mut sorted: Vec<_> = (0..pages.len())
+                .flat_map(|at| ones(pages[at].0).map(move |lane| Place::new(at, lane)))
+                .collect();
+            sorted.sort_by(|a, b| score(b).partial_cmp(&score(a)).unwrap());
+            sorted.truncate(wanted);
+            for instructions in InstructionSet::available() {
+                for groups in [0, (2 * wanted).div_ceil(LANES)] {
+                    prop_assert_eq!(&first(&pages, wanted, groups, instructions), &sorted);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,9 @@
+//! Groups: their handles, their members, and their status for each connection.
+//!
+//! This crate is a part of Relevancy's implementation. Games use `iris`, `repgraph` or `relevancy`.
+
+mod group;
+mod groups;
+
+pub use group::{Group, GroupKind};
+pub use groups::{Groups, Standing};

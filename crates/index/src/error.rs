@@ -1,0 +1,117 @@
+use crate::{ConnectionId, GroupId, ObjectId};
+
+/// Why a call was refused. A refused call has changed nothing.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The object is gone, or was never in this replicator.
+    #[error("{0} is stale: it was destroyed, or belongs to another replicator")]
+    StaleObject(ObjectId),
+    /// The connection is gone, or was never in this replicator.
+    #[error("{0} is stale: it was disconnected, or belongs to another replicator")]
+    StaleConnection(ConnectionId),
+    /// The group is gone, or was never in this replicator.
+    #[error("{0} is stale: it was destroyed, or belongs to another replicator")]
+    StaleGroup(GroupId),
+    /// The class handle came from another replicator.
+    #[error("the class handle belongs to another replicator")]
+    ForeignClass,
+    /// No class, filter, prioritizer, profile or node has this name.
+    #[error("unknown {kind} {name:?}{}", hint(nearest))]
+    UnknownName {
+        /// What was looked for, such as `class`.
+        kind: &'static str,
+        /// The name that was given.
+        name: String,
+        /// The valid name most like it.
+        nearest: Option<String>,
+    },
+    /// The named vector holds a NaN or an infinity.
+    #[error("the {0} is not finite")]
+    NotFinite(&'static str),
+    /// A cull distance was 0, which engines read in opposite ways.
+    #[error(
+        "a cull distance of 0 is ambiguous: use `inf` for any distance, or the relevance `Always`"
+    )]
+    ZeroCullDistance,
+    /// A number is outside its range.
+    #[error("the {what} must be {expected}, not {value}")]
+    OutOfRange {
+        /// The number's name.
+        what: &'static str,
+        /// Its range, in words.
+        expected: &'static str,
+        /// The number.
+        value: f32,
+    },
+    /// A group with this name exists.
+    #[error("a group named {0:?} already exists")]
+    DuplicateGroup(String),
+    /// The link would make an object follow itself.
+    #[error("the link would close a cycle of dependencies and attachments")]
+    Cycle,
+    /// A limit of the config was reached.
+    #[error("`limits.{name}` is {limit}, and this would pass it")]
+    Limit {
+        /// The field of `limits`.
+        name: &'static str,
+        /// Its value.
+        limit: u32,
+    },
+    /// Only a root object can have the named thing.
+    #[error("a subobject cannot have {0}: it follows its root")]
+    Subobject(&'static str),
+    /// Only a connection without a parent can have the named thing.
+    #[error("a child connection cannot have {0}: use its parent")]
+    ChildConnection(&'static str),
+    /// A preplaced subobject needs a preplaced parent.
+    #[error("a subobject can be preplaced only if its parent is")]
+    ParentNotPreplaced,
+    /// The named class has `dormancy: Never`.
+    #[error("the class {0:?} refuses dormancy")]
+    RefusesDormancy(String),
+    /// The driver, or one of its filters or nodes, refused the call for this reason.
+    #[error("{0}")]
+    Refused(String),
+}
+
+fn hint(nearest: &Option<String>) -> String {
+    nearest.as_ref().map_or_else(String::new, |name| format!("; did you mean {name:?}?"))
+}
+
+impl Error {
+    pub(crate) fn unless(
+        valid: bool,
+        what: &'static str,
+        expected: &'static str,
+        value: f32,
+    ) -> Result<(), Self> {
+        if valid { Ok(()) } else { Err(Self::OutOfRange { what, expected, value }) }
+    }
+}
+
+/// Accepts a distance above 0, infinity included.
+pub fn check_cull_distance(distance: f32) -> Result<(), Error> {
+    if distance == 0.0 {
+        return Err(Error::ZeroCullDistance);
+    }
+    Error::unless(distance > 0.0, "cull distance", "above 0", distance)
+}
+
+/// Accepts a finite priority of 0 or more.
+pub fn check_priority(priority: f32) -> Result<(), Error> {
+    let valid = priority.is_finite() && priority >= 0.0;
+    Error::unless(valid, "priority", "finite and at least 0", priority)
+}
+
+/// Accepts a period that tick stamps can always measure.
+pub fn check_period(period: u32) -> Result<(), Error> {
+    let valid = (1..=1_000_000_000).contains(&period);
+    Error::unless(valid, "period", "from 1 to 1000000000 ticks", period as f32)
+}
+
+#[inline]
+pub(crate) fn check_finite(what: &'static str, vector: [f32; 3]) -> Result<(), Error> {
+    let [x, y, z] = vector.map(f32::is_finite);
+    if x & y & z { Ok(()) } else { Err(Error::NotFinite(what)) }
+}

@@ -1,0 +1,211 @@
+//! Arithmetic on the 32 lanes of a page, with the instruction set chosen at run time.
+
+use std::fmt;
+
+use fearless_simd::{Level, Simd, dispatch, f32x16, prelude::*};
+
+/// The number of objects in a page.
+pub const LANES: usize = 32;
+
+/// One number for each lane of a page.
+pub type Lanes = [f32; LANES];
+
+/// Each lane's bit. Testing a mask against a table vectorizes where a variable shift does not.
+pub const BIT: [u32; LANES] = {
+    let (mut bits, mut lane) = ([0; LANES], 0);
+    while lane < LANES {
+        bits[lane] = 1 << lane;
+        lane += 1;
+    }
+    bits
+};
+
+/// The one definition of distance. Rust never fuses it, so every path agrees to the bit.
+#[inline(always)]
+pub fn distance_squared(a: [f32; 3], b: [f32; 3]) -> f32 {
+    let (dx, dy, dz) = (a[0] - b[0], a[1] - b[1], a[2] - b[2]);
+    (dx * dx + dy * dy) + dz * dz
+}
+
+/// The mask of the lanes that pass a test.
+#[inline(always)]
+pub fn mask_of(test: impl Fn(usize) -> bool) -> u32 {
+    let mut mask = 0;
+    for (lane, bit) in BIT.iter().enumerate() {
+        mask |= if test(lane) { *bit } else { 0 };
+    }
+    mask
+}
+
+/// The greater number, or `b` if either is NaN. Unlike `f32::max`, it is one instruction.
+#[inline(always)]
+pub fn max(a: f32, b: f32) -> f32 {
+    if a > b { a } else { b }
+}
+
+/// The lesser number, or `b` if either is NaN.
+#[inline(always)]
+pub fn min(a: f32, b: f32) -> f32 {
+    if a < b { a } else { b }
+}
+
+/// The vector instructions that a replicator uses. They never change a result.
+#[derive(Clone, Copy, Debug)]
+pub struct InstructionSet(Option<Level>);
+
+impl InstructionSet {
+    /// The best that this processor has.
+    pub fn detect() -> Self {
+        Self(Some(Level::new()).filter(|level| !level.is_fallback()))
+    }
+
+    /// Plain Rust, as on a processor that has none of the others.
+    pub fn scalar() -> Self {
+        Self(None)
+    }
+
+    /// All that this processor can run, from scalar to the best.
+    pub fn available() -> Vec<Self> {
+        let best = Level::new();
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        let levels = [
+            best.as_sse2().map(Level::Sse2),
+            best.as_sse4_2().map(Level::Sse4_2),
+            best.as_avx2().map(Level::Avx2),
+            best.as_avx512().map(Level::Avx512),
+        ];
+        #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
+        let levels = [Some(best).filter(|level| !level.is_fallback())];
+        let vector = levels.into_iter().filter(Option::is_some).map(Self);
+        std::iter::once(Self::scalar()).chain(vector).collect()
+    }
+
+    /// Its usual name, such as `AVX2`.
+    pub fn name(self) -> &'static str {
+        match self.0 {
+            None => "scalar",
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            Some(level) => match level {
+                Level::Avx512(_) => "AVX-512",
+                Level::Avx2(_) => "AVX2",
+                Level::Sse4_2(_) => "SSE4.2",
+                _ => "SSE2",
+            },
+            #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
+            Some(_) => [ "SIMD128", "NEON" ][usize::from(cfg!(target_arch = "aarch64"))],
+        }
+    }
+
+    /// Runs `work` compiled for these instructions, so that its loops over lanes become vector
+    /// code. Mark the closure, and what it calls, `#[inline(always)]`.
+    #[inline(always)]
+    pub fn vectorize<R>(self, work: impl FnOnce() -> R) -> R {
+        match self.0 {
+            Some(level) => dispatch!(level, _ => work()),
+            None => work(),
+        }
+    }
+}
+
+impl fmt::Display for InstructionSet {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+/// The operations across lanes, which compilers do not vectorize well by themselves.
+pub trait Across: Copy {
+    /// The mask of the lanes in which `a <= b`.
+    fn at_most(self, a: &Lanes, b: &Lanes) -> u32;
+    /// The least value. None may be NaN.
+    fn least(self, values: &Lanes) -> f32;
+}
+
+/// Work that is compiled once for each instruction set.
+pub trait Kernel {
+    /// Its result.
+    type Output;
+    /// Does the work. Implementations are `#[inline(always)]`.
+    fn run(self, across: impl Across) -> Self::Output;
+}
+
+/// Runs a kernel with the given instructions.
+#[inline(always)]
+pub fn run<K: Kernel>(instructions: InstructionSet, kernel: K) -> K::Output {
+    match instructions.0 {
+        Some(level) => dispatch!(level, simd => kernel.run(Vector(simd))),
+        None => kernel.run(Scalar),
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Scalar;
+
+impl Across for Scalar {
+    #[inline(always)]
+    fn at_most(self, a: &Lanes, b: &Lanes) -> u32 {
+        mask_of(|lane| a[lane] <= b[lane])
+    }
+
+    #[inline(always)]
+    fn least(self, values: &Lanes) -> f32 {
+        values.iter().copied().fold(f32::INFINITY, min)
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Vector<S>(S);
+
+impl<S: Simd> Vector<S> {
+    #[inline(always)]
+    fn halves(self, lanes: &Lanes) -> [f32x16<S>; 2] {
+        [f32x16::from_slice(self.0, &lanes[..16]), f32x16::from_slice(self.0, &lanes[16..])]
+    }
+}
+
+impl<S: Simd> Across for Vector<S> {
+    #[inline(always)]
+    fn at_most(self, a: &Lanes, b: &Lanes) -> u32 {
+        let (a, b) = (self.halves(a), self.halves(b));
+        (a[0].simd_le(b[0]).to_bitmask() | a[1].simd_le(b[1]).to_bitmask() << 16) as u32
+    }
+
+    #[inline(always)]
+    fn least(self, values: &Lanes) -> f32 {
+        let [low, high] = self.halves(values);
+        low.min(high).reduce_min()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::array::uniform32;
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    struct Both(Lanes, Lanes);
+
+    impl Kernel for Both {
+        type Output = (u32, f32);
+
+        fn run(self, across: impl Across) -> (u32, f32) {
+            (across.at_most(&self.0, &self.1), across.least(&self.0))
+        }
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(2), ..Default::default() })]
+
+        #[test]
+        fn every_instruction_set_agrees_with_a_loop(a in uniform32(-90..90), b in uniform32(-9..9)) {
+            let mask = (0..LANES).filter(|&lane| a[lane] <= b[lane]).map(|lane| 1u32 << lane).sum();
+            let least = *a.iter().min().unwrap() as f32;
+            for instructions in InstructionSet::available() {
+                let kernel = Both(a.map(|n| n as f32), b.map(|n| n as f32));
+                prop_assert_eq!(run(instructions, kernel), (mask, least), "{}", instructions);
+            }
+        }
+    }
+}

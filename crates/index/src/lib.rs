@@ -1,0 +1,153 @@
+//! The net-object index: handles, objects in pages, connections, classes, hierarchy, and what has
+//! changed since the last tick. It records facts and decides nothing.
+//!
+//! This crate is a part of Relevancy's implementation. Games use `iris`, `repgraph` or `relevancy`.
+
+mod arena;
+mod buffer;
+mod class;
+mod connection;
+mod error;
+mod handle;
+pub mod lanes;
+mod links;
+mod object;
+mod page;
+mod settings;
+mod spawn;
+mod store;
+mod table;
+mod view;
+
+use std::hash::BuildHasherDefault;
+
+use serde::{Deserialize, Serialize};
+
+pub use arena::Arena;
+pub use buffer::Buffer;
+pub use class::{Class, Dormancy, Mobility, OnLeave, Relevance};
+pub use connection::{Connection, Connections, News};
+pub use error::{Error, check_cull_distance, check_period, check_priority};
+pub use handle::{ClassId, ConnectionId, GroupId, Handle, ObjectId};
+pub use links::Order;
+pub use object::{Audience, ObjectData, Personal};
+pub use page::{Changes, Flag, Page, PageId, RouteIndex, Slot, Tag};
+pub use spawn::{Blueprint, Object};
+pub use store::Store;
+pub use table::PageTable;
+pub use view::{Eye, View};
+
+type Hasher = BuildHasherDefault<ahash::AHasher>;
+/// A hash map for keys that the library makes itself. No result may depend on its order.
+pub type Map<K, V> = std::collections::HashMap<K, V, Hasher>;
+/// A set whose order depends only on the calls made to it.
+pub type OrderedSet<T> = indexmap::IndexSet<T, Hasher>;
+/// A map whose order depends only on the calls made to it.
+pub type OrderedMap<K, V> = indexmap::IndexMap<K, V, Hasher>;
+
+/// Bounds on a world's size. A call that would pass one fails. None reserves memory.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Limits {
+    /// Live objects, subobjects included. Default 4,194,304; at most 33,554,432.
+    pub objects: u32,
+    /// Connections, children included. Default 65,536.
+    pub connections: u32,
+    /// Groups. Default 1,048,576.
+    pub groups: u32,
+    /// Levels of subobjects below a root. Default 64.
+    pub nesting: u32,
+    /// Views of one connection; slots are numbered below it. Default 256.
+    pub views: u32,
+    /// Despawns that a client may leave unacked before it counts as stalled. Default 16,384.
+    /// Each one keeps a destroyed object's record alive.
+    pub unacked_despawns: u32,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self {
+            objects: 1 << 22,
+            connections: 1 << 16,
+            groups: 1 << 20,
+            nesting: 64,
+            views: 256,
+            unacked_despawns: 1 << 14,
+        }
+    }
+}
+
+/// Every fact that the game has stated, but for groups.
+///
+/// Its methods take plain indices, which [`Index::resolve`] and [`Connections::resolve`] get from
+/// handles. A destroyed object stays as a *ghost*, with its index and its slot, until no client
+/// needs to hear of it.
+pub struct Index {
+    /// The pages that hold the objects.
+    pub store: Store,
+    /// The clients.
+    pub connections: Connections,
+    /// Objects whose page may no longer suit them, to be placed again by the next tick.
+    pub misplaced: Buffer<u32>,
+    /// Objects destroyed since the last tick.
+    pub dying: Buffer<u32>,
+    /// The number of the last tick.
+    pub tick: u64,
+    /// The bounds on this world.
+    pub limits: Limits,
+    /// Apart from the rest of an object, so that a move reads eight bytes to find its page.
+    homes: Arena<ObjectId, Slot>,
+    objects: Vec<ObjectData>,
+    classes: Vec<Class>,
+    spawned: u32,
+}
+
+impl Index {
+    /// An empty world. There are at most 65,535 classes.
+    pub fn new(classes: Vec<Class>, limits: Limits) -> Self {
+        let salt = arena::fresh_salt();
+        Self {
+            store: Store::default(),
+            connections: Connections::new(salt),
+            misplaced: Buffer::default(),
+            dying: Buffer::default(),
+            tick: 0,
+            limits,
+            homes: Arena::new(salt),
+            objects: Vec::new(),
+            classes,
+            spawned: 0,
+        }
+    }
+
+    /// The number that sets this world's handles apart from those of others.
+    pub fn salt(&self) -> u32 {
+        self.homes.salt()
+    }
+
+    /// Every class, by index.
+    pub fn classes(&self) -> &[Class] {
+        &self.classes
+    }
+
+    /// The handle of the class at `index`.
+    #[inline]
+    pub fn class_id(&self, index: u16) -> ClassId {
+        ClassId { index, world: (self.salt() >> 16) as u16 }
+    }
+
+    /// The class behind a handle.
+    pub fn resolve_class(&self, id: ClassId) -> Result<&Class, Error> {
+        let class = self.classes.get(id.index()).filter(|_| self.class_id(id.index) == id);
+        class.ok_or(Error::ForeignClass)
+    }
+
+    /// Forgets what changed, once a tick has dealt with it.
+    pub fn end_tick(&mut self) {
+        self.store.end_tick();
+        self.connections.end_tick();
+        self.misplaced.reset();
+        self.dying.reset();
+    }
+}
