@@ -22,7 +22,13 @@ pub(crate) struct Sent {
 }
 
 impl Sent {
-    pub(crate) fn new(object: ObjectId, kind: ItemKind, forced: bool, credit: f32, waited: u32) -> Self {
+    pub(crate) fn new(
+        object: ObjectId,
+        kind: ItemKind,
+        forced: bool,
+        credit: f32,
+        waited: u32,
+    ) -> Self {
         let farewell = matches!(kind, ItemKind::Despawn { .. } | ItemKind::TearOff);
         let whole = matches!(kind, ItemKind::Spawn | ItemKind::TearOff);
         Self { object, credit, waited, farewell, whole, forced }
@@ -119,7 +125,8 @@ impl Ledger {
     }
 
     pub(crate) fn time_out_packets(&mut self, cx: &Context<'_>) {
-        let overdue = |packet: &Packet| packet.tick + u64::from(cx.settings.ack_timeout) <= cx.clock.tick();
+        let overdue =
+            |packet: &Packet| packet.tick + u64::from(cx.settings.ack_timeout) <= cx.clock.tick();
         while self.packets.closed.front().is_some_and(overdue) {
             self.report(cx, self.packets.first_id, false);
         }
@@ -128,7 +135,8 @@ impl Ledger {
     /// Takes a client's acks. It never applies a packet after a later one, so a gap is a loss.
     pub fn report_acks(&mut self, cx: &Context<'_>, acks: Acks) {
         let Some(newest) = self.packets.next_id().checked_sub(1) else { return };
-        let Some(latest) = newest.checked_sub((newest as u16).wrapping_sub(acks.latest).into()) else {
+        let Some(latest) = newest.checked_sub((newest as u16).wrapping_sub(acks.latest).into())
+        else {
             return;
         };
         self.report(cx, latest, true);
@@ -139,8 +147,11 @@ impl Ledger {
 
     /// Takes the first report of a packet, and ignores any other.
     pub fn report(&mut self, cx: &Context<'_>, id: u64, arrived: bool) {
-        let place = id.checked_sub(self.packets.first_id).and_then(|place| usize::try_from(place).ok());
-        let Some(packet) = place.and_then(|place| self.packets.closed.get_mut(place)) else { return };
+        let place =
+            id.checked_sub(self.packets.first_id).and_then(|place| usize::try_from(place).ok());
+        let Some(packet) = place.and_then(|place| self.packets.closed.get_mut(place)) else {
+            return;
+        };
         if std::mem::replace(&mut packet.reported, true) {
             return;
         }
@@ -187,7 +198,8 @@ impl Ledger {
         masks.forced |= if sent.forced { bit } else { 0 };
         // A change since then may have waited long enough to be the more urgent.
         let wait = self.wait_for(row);
-        let credit = if wait.lanes & bit != 0 { wait.credit[lane].max(sent.credit) } else { sent.credit };
+        let credit =
+            if wait.lanes & bit != 0 { wait.credit[lane].max(sent.credit) } else { sent.credit };
         self.resume(row, lane, credit, sent_on.saturating_sub(sent.waited));
     }
 }

@@ -2,7 +2,7 @@
 
 use relevancy_bitset::ones;
 use relevancy_index::lanes::{LANES, Lanes, mask_of};
-use relevancy_index::{Flag, Page, PageId, PageTable, Slot};
+use relevancy_index::{Flag, ObjectId, Page, PageId, PageTable, Slot};
 
 use crate::clock::Stamp;
 use crate::row::{Row, Wait};
@@ -115,7 +115,7 @@ impl Waiting<'_> {
 }
 
 impl Ledger {
-    pub(crate) fn pace(&mut self, cx: &Context<'_>, targets: &[u32]) {
+    pub(crate) fn pace(&mut self, cx: &Context<'_>, targets: &[ObjectId]) {
         self.offer.farewells = 0;
         for at in (0..self.waits.len()).rev() {
             match self.rows[self.waits[at].row as usize].masks.outstanding() {
@@ -128,7 +128,7 @@ impl Ledger {
             return;
         }
         for &target in targets {
-            if let Some(place) = self.place_of(cx.index.slot(target)) {
+            if let Some(place) = cx.index.locate(target).ok().and_then(|slot| self.place_of(slot)) {
                 let wait = &mut self.waits[place.wait()];
                 wait.targets |= place.bit() & wait.scored;
                 wait.special |= wait.targets;
@@ -152,7 +152,8 @@ impl Ledger {
         let wait = &mut self.waits[at];
         for lane in ones(outstanding & !wait.lanes) {
             wait.began[lane] = cx.clock.now();
-            wait.credit[lane] = if spawns >> lane & 1 != 0 { cx.settings.spawn_credit } else { 0.0 };
+            wait.credit[lane] =
+                if spawns >> lane & 1 != 0 { cx.settings.spawn_credit } else { 0.0 };
         }
         wait.lanes = outstanding;
         wait.scored = sendable & !page.flagged(Flag::Muted);
@@ -169,7 +170,9 @@ impl Ledger {
 #[inline]
 fn rested(cx: &Context<'_>, page: &Page, last_sent: &[Stamp; LANES], lanes: u32) -> u32 {
     let now = cx.clock.now();
-    let passed = |lane: usize, period| (last_sent[lane] == 0) | (now.wrapping_sub(last_sent[lane]) >= period);
+    let passed = |lane: usize, period| {
+        (last_sent[lane] == 0) | (now.wrapping_sub(last_sent[lane]) >= period)
+    };
     let mut rested = !0;
     if page.is_paced() {
         let periods = page.periods();

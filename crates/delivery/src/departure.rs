@@ -9,7 +9,9 @@ enum Fate {
     Keep,
     /// Telling a distant client would make its kept objects a radar.
     DespawnWhenClose,
-    Despawn { destroyed: bool },
+    Despawn {
+        destroyed: bool,
+    },
     TearOff,
     /// A preplaced object's destruction record will tell the client, in its own time.
     LeaveToRecord,
@@ -79,9 +81,9 @@ impl Ledger {
     fn fate(&self, cx: &Context<'_>, object: u32, just_left: bool) -> Fate {
         let (index, root) = (cx.index, cx.index.root(object));
         let allowed = cx.allows_lineage(object);
-        let torn_on = index.data(root).personal(cx.connection).and_then(|own| own.torn_on);
+        let torn_here = index.is_torn_off_for(object, cx.connection);
         let dead = index.has(object, Flag::Dead);
-        let torn = if dead { index.has(object, Flag::Torn) } else { torn_on.is_some() };
+        let torn = if dead { index.has(object, Flag::Torn) } else { torn_here };
         if just_left && allowed && torn {
             return Fate::TearOff;
         }
@@ -91,8 +93,12 @@ impl Ledger {
         if !allowed {
             return Fate::Despawn { destroyed: false };
         }
-        if dead || torn_on.is_some() {
-            return if just_left { Fate::Despawn { destroyed: true } } else { Fate::DespawnWhenClose };
+        if dead || torn_here && !index.has(object, Flag::Preplaced) {
+            return if just_left {
+                Fate::Despawn { destroyed: true }
+            } else {
+                Fate::DespawnWhenClose
+            };
         }
         if root != object || index.has(object, Flag::Preplaced) {
             return Fate::Keep;
@@ -132,7 +138,8 @@ impl Ledger {
     }
 
     fn tear_off(&mut self, cx: &Context<'_>, row: usize, slot: Slot) {
-        let crowded = self.offer.farewells >= cx.index.limits.unacked_despawns || self.is_stalled(cx.index);
+        let crowded =
+            self.offer.farewells >= cx.index.limits.unacked_despawns || self.is_stalled(cx.index);
         let masks = &mut self.rows[row].masks;
         masks.told |= slot.bit() & cx.index.store[slot.page()].flagged(Flag::Preplaced);
         // An unacked despawn may have been lost, so the client may still have a copy.
@@ -150,7 +157,8 @@ impl Ledger {
     /// A tear-off carries state, so one that still waits needs permission on every tick.
     fn recall_forbidden_tear_offs(&mut self, cx: &Context<'_>) {
         for at in 0..self.waits.len() {
-            let (page, masks) = (self.waits[at].page, &mut self.rows[self.waits[at].row as usize].masks);
+            let (page, masks) =
+                (self.waits[at].page, &mut self.rows[self.waits[at].row as usize].masks);
             for lane in ones(masks.torn & masks.leaving) {
                 let (object, bit) = (cx.index.store[page].object(lane), 1 << lane);
                 if !cx.allows_lineage(object) {
@@ -169,8 +177,7 @@ impl Ledger {
             for object in ones(self.rows[row].masks.doomed).map(|lane| page.object(lane)) {
                 let root = cx.index.root(object);
                 if is_close(cx, root) || self.test(cx.index.slot(root), |masks| masks.scope) {
-                    let personal = cx.index.data(root).personal(cx.connection);
-                    let torn = personal.is_some_and(|own| own.torn_on.is_some());
+                    let torn = cx.index.is_torn_off_for(root, cx.connection);
                     self.despawn(cx, object, torn || cx.index.has(object, Flag::Dead));
                 } else {
                     self.any_doomed = true;

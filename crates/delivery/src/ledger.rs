@@ -3,13 +3,13 @@
 use relevancy_bitset::{ones, transfer};
 use relevancy_hysteresis::Timers;
 use relevancy_index::lanes::LANES;
-use relevancy_index::{Buffer, Flag, News, Page, PageId, PageTable, Slot};
+use relevancy_index::{Buffer, Flag, News, ObjectId, Page, PageId, PageTable, Slot};
 
+use crate::Context;
 use crate::acks::Packets;
 use crate::clock::Stamp;
 use crate::offer::Offer;
 use crate::row::{Masks, Place, Row, Wait};
-use crate::Context;
 
 /// What has been sent to a client since it connected.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -131,7 +131,7 @@ impl Ledger {
         &mut self,
         cx: &Context<'_>,
         news: News,
-        targets: &[u32],
+        targets: &[ObjectId],
         claims: &mut Vec<(u32, bool)>,
     ) {
         self.close_packet(cx);

@@ -209,14 +209,16 @@ impl Ledger {
         }
         let object = page.object(place.lane());
         match kind {
-            ItemKind::Despawn { .. } => index.subobjects(object).any(|child| {
-                self.test(index.slot(child), |masks| masks.leaving & !masks.torn)
-            }),
-            ItemKind::Spawn | ItemKind::TearOff => index.data(object).parent().is_some_and(|parent| {
-                self.test(index.slot(parent), |masks| {
-                    (masks.scope & !masks.confirmed | masks.torn) & !masks.in_packet
+            ItemKind::Despawn { .. } => index
+                .subobjects(object)
+                .any(|child| self.test(index.slot(child), |masks| masks.leaving & !masks.torn)),
+            ItemKind::Spawn | ItemKind::TearOff => {
+                index.data(object).parent().is_some_and(|parent| {
+                    self.test(index.slot(parent), |masks| {
+                        (masks.scope & !masks.confirmed | masks.torn) & !masks.in_packet
+                    })
                 })
-            }),
+            }
             ItemKind::Update { .. } | ItemKind::FastShared => false,
         }
     }
@@ -237,7 +239,9 @@ impl Ledger {
 
     /// Passes over the offered item, which stays pending. Returns whether one was on offer.
     pub fn skip(&mut self) -> bool {
-        self.take_offered().map(|(place, _)| self.waits[place.wait()].skipped |= place.bit()).is_some()
+        self.take_offered()
+            .map(|(place, _)| self.waits[place.wait()].skipped |= place.bit())
+            .is_some()
     }
 
     /// Records that the offered item was written. Returns whether one was on offer.

@@ -108,7 +108,8 @@ impl Ledger {
     /// Makes an object of priority 0 due, as far as its period lets it be.
     fn unmute(&mut self, cx: &Context<'_>, object: u32) {
         let slot = cx.index.slot(object);
-        let Some(place) = self.place_of(slot).filter(|_| cx.index.store.has(slot, Flag::Muted)) else {
+        let Some(place) = self.place_of(slot).filter(|_| cx.index.store.has(slot, Flag::Muted))
+        else {
             return;
         };
         let masks = *self.masks_at(place);
@@ -154,5 +155,6 @@ fn escort(cx: &Context<'_>, follower: u32) -> impl Iterator<Item = u32> {
         member == follower || page.priorities()[lane] > 0.0
     };
     let subobjects = family.into_iter().flatten().skip(1);
-    std::iter::once(follower).chain(subobjects.filter(move |&member| index.lineage(member).all(has_priority)))
+    std::iter::once(follower)
+        .chain(subobjects.filter(move |&member| index.lineage(member).all(has_priority)))
 }

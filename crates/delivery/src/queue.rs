@@ -75,7 +75,12 @@ impl Ledger {
 }
 
 /// Ranks a set of due items that holds the first `wanted`, and returns how many are due in all.
-fn rank_due(cx: &Context<'_>, mut backlog: Backlog<'_>, wanted: usize, scratch: &mut Scratch) -> usize {
+fn rank_due(
+    cx: &Context<'_>,
+    mut backlog: Backlog<'_>,
+    wanted: usize,
+    scratch: &mut Scratch,
+) -> usize {
     let Scratch { ranks, scores, maxima } = scratch;
     ranks.clear();
     if scores.len() < backlog.waits.len() {
@@ -84,7 +89,9 @@ fn rank_due(cx: &Context<'_>, mut backlog: Backlog<'_>, wanted: usize, scratch: 
     let mut ordinary = 0;
     for (at, scores) in scores.iter_mut().enumerate().take(backlog.waits.len()) {
         let Wait { due, special, .. } = backlog.waits[at];
-        ranks.extend(ones(due & special).map(|lane| rank_special(cx, &backlog, Place::new(at, lane))));
+        ranks.extend(
+            ones(due & special).map(|lane| rank_special(cx, &backlog, Place::new(at, lane))),
+        );
         if due & !special != 0 {
             ordinary += (due & !special).count_ones() as usize;
             cx.judge.score(backlog.get(at), scores);
@@ -107,8 +114,10 @@ fn rank_special(cx: &Context<'_>, backlog: &Backlog<'_>, place: Place) -> Rank {
         let object = cx.index.store[wait.page].object(place.lane());
         return rank(Tier::Despawn, cx.index.data(object).depth() as f32, place);
     }
-    let tiers = [(masks.torn, Tier::TearOff), (wait.targets, Tier::Target), (masks.forced, Tier::Forced)];
-    let tier = tiers.into_iter().find(|(mask, _)| is(*mask)).map_or(Tier::Escorted, |found| found.1);
+    let tiers =
+        [(masks.torn, Tier::TearOff), (wait.targets, Tier::Target), (masks.forced, Tier::Forced)];
+    let tier =
+        tiers.into_iter().find(|(mask, _)| is(*mask)).map_or(Tier::Escorted, |found| found.1);
     rank(tier, backlog.now.wrapping_sub(wait.began[place.lane()]) as f32, place)
 }
 
@@ -168,8 +177,14 @@ mod tests {
 
     use super::*;
 
-    fn first(pages: &[(u32, Lanes)], wanted: usize, groups: usize, with: InstructionSet) -> Vec<Place> {
-        let waits: Vec<_> = pages.iter().map(|page| Wait { due: page.0, ..Wait::default() }).collect();
+    fn first(
+        pages: &[(u32, Lanes)],
+        wanted: usize,
+        groups: usize,
+        with: InstructionSet,
+    ) -> Vec<Place> {
+        let waits: Vec<_> =
+            pages.iter().map(|page| Wait { due: page.0, ..Wait::default() }).collect();
         let scores = &mut pages.iter().map(|page| page.1).collect::<Vec<_>>();
         let (maxima, mut ranks) = (&mut vec![[f32::NEG_INFINITY; LANES]; groups], Vec::new());
         lanes::run(with, Pick { waits: &waits, scores, maxima, wanted, ranks: &mut ranks });

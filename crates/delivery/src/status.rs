@@ -106,9 +106,11 @@ impl Ledger {
         let is = |mask: u32| mask & slot.bit() != 0;
         if is(row.masks.outstanding()) {
             let place = self.place_of(slot).filter(|_| last_sent != cx.clock.now());
-            return place.map_or(SendStatus::NextTick, |place| self.why_waiting(cx, place, last_sent));
+            return place
+                .map_or(SendStatus::NextTick, |place| self.why_waiting(cx, place, last_sent));
         }
-        let unacked = is(row.masks.held & !row.masks.confirmed) || last_sent != row.since[slot.lane()];
+        let unacked =
+            is(row.masks.held & !row.masks.confirmed) || last_sent != row.since[slot.lane()];
         if last_sent == cx.clock.now() && last_sent != 0 {
             SendStatus::Sent
         } else if is(row.masks.owed) || is(row.masks.scope) && unacked {

@@ -112,7 +112,8 @@ impl Grid {
     /// Whether an object with this address may stay in a page.
     pub fn suits(&self, page: PageId, address: &Address) -> bool {
         let layer = self.layer_of(page);
-        layer.key == address.key() && self.cell_for(layer, address) == self.sites[page as usize].cell
+        layer.key == address.key()
+            && self.cell_for(layer, address) == self.sites[page as usize].cell
     }
 
     /// The lanes of a page that may have left its cell.

@@ -1,7 +1,7 @@
 //! One page against one view.
 
-use relevancy_index::lanes::{self, Across, InstructionSet, Kernel, LANES, distance_squared, min};
 use relevancy_index::Page;
+use relevancy_index::lanes::{self, Across, InstructionSet, Kernel, LANES, distance_squared, min};
 
 /// The lanes of a page that are in range of a view.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -123,7 +123,8 @@ impl Layer {
         }
         let distance = distance * (1.0 + 1e-5);
         let span = [0, 1].map(|axis| {
-            self.coordinate(axis, low[axis] - distance)..=self.coordinate(axis, high[axis] + distance)
+            self.coordinate(axis, low[axis] - distance)
+                ..=self.coordinate(axis, high[axis] + distance)
         });
         let [columns, rows] =
             span.each_ref().map(|span| f64::from(*span.end()) - f64::from(*span.start()) + 1.0);

@@ -62,8 +62,8 @@ impl Scene {
 
     fn naive(&self, index: &Index, eyes: &[Eye]) -> BTreeMap<PageId, InRange> {
         let mut pages = BTreeMap::<_, InRange>::new();
-        for (object, Eye { view, .. }) in
-            (0..self.objects.len() as u32).flat_map(|object| eyes.iter().map(move |eye| (object, eye)))
+        for (object, Eye { view, .. }) in (0..self.objects.len() as u32)
+            .flat_map(|object| eyes.iter().map(move |eye| (object, eye)))
         {
             let distance = view.distance_squared(index.position(object).unwrap());
             let range = |margin: f32| ((index.cull_distance(object) + margin) * view.scale).powi(2);
@@ -83,7 +83,8 @@ fn play(scene: &Scene, instructions: InstructionSet) -> Result<(), TestCaseError
     let (mut grid, mut probe, mut before) = (Grid::new([0, 1]), Probe::default(), BTreeMap::new());
     for (object, &(path, _)) in scene.objects.iter().enumerate() {
         let address = scene.address(object, 0);
-        let new = Object::new(index.class_id(0)).at(scene.at(path, 0)).cull_distance(address.radius);
+        let new =
+            Object::new(index.class_id(0)).at(scene.at(path, 0)).cull_distance(address.radius);
         let object = index.conceive(&Blueprint::of(new)).unwrap();
         let page = grid.page_for(&mut index.store, &address);
         index.admit(object, page);
@@ -102,7 +103,8 @@ fn play(scene: &Scene, instructions: InstructionSet) -> Result<(), TestCaseError
         let eyes: Vec<_> =
             scene.views.iter().map(|at| Eye { view: view(at), holder: 0, slot: 0 }).collect();
         grid.begin_tick(&index.store);
-        let query = Query { grid: &grid, store: &index.store, instructions, eyes: &eyes, scaled: true };
+        let query =
+            Query { grid: &grid, store: &index.store, instructions, eyes: &eyes, scaled: true };
         let mut changed = Vec::new();
         probe.update(&query, |_| true, &mut changed);
 

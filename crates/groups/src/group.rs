@@ -42,7 +42,8 @@ impl Group {
     #[inline]
     pub fn allows(&self, connections: &Connections, connection: u32) -> bool {
         let children = &connections[connection].children;
-        self.status_of(connection) || children.iter().any(|child| self.status.get(child) == Some(&true))
+        self.status_of(connection)
+            || children.iter().any(|child| self.status.get(child) == Some(&true))
     }
 
     pub(crate) fn includes(&self) -> bool {

@@ -89,8 +89,13 @@ impl Groups {
     }
 
     /// The objects that inclusion groups bring to a connection. Some may come twice.
-    pub fn included(&self, connections: &Connections, connection: u32) -> impl Iterator<Item = u32> {
-        let set = connections.family(connection).flat_map(|own| self.by_connection.get(own as usize));
+    pub fn included(
+        &self,
+        connections: &Connections,
+        connection: u32,
+    ) -> impl Iterator<Item = u32> {
+        let set =
+            connections.family(connection).flat_map(|own| self.by_connection.get(own as usize));
         let groups = set.flatten().chain(&self.open_inclusions).map(|&group| &self.arena[group]);
         groups
             .filter(move |group| group.includes() && group.allows(connections, connection))
@@ -203,7 +208,8 @@ impl Groups {
 
     /// Takes a buried object out of every group.
     pub fn forget_object(&mut self, object: u32) {
-        for group in self.by_object.get_mut(object as usize).map(std::mem::take).unwrap_or_default() {
+        for group in self.by_object.get_mut(object as usize).map(std::mem::take).unwrap_or_default()
+        {
             let members = &mut self.arena[group].members;
             members.swap_remove(&object);
             if members.capacity() > 8 * members.len() + 64 {

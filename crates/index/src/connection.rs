@@ -167,11 +167,6 @@ impl Connections {
         self.news[connection as usize] | self.broadcast | targets | views
     }
 
-    /// Whether any connection has news.
-    pub fn any_news(&self) -> bool {
-        !self.notified.is_empty() || self.broadcast.any() || self.any_view.any()
-    }
-
     /// The views that serve a connection, when those are more than its own.
     pub fn merge_eyes(&self, connection: u32, merged: &mut Vec<Eye>) {
         merged.clear();
@@ -253,7 +248,12 @@ impl Index {
 
     /// Sets or removes the view in a slot, and returns whether that changed anything.
     #[inline]
-    pub fn set_view(&mut self, id: ConnectionId, slot: u32, view: Option<View>) -> Result<bool, Error> {
+    pub fn set_view(
+        &mut self,
+        id: ConnectionId,
+        slot: u32,
+        view: Option<View>,
+    ) -> Result<bool, Error> {
         let holder = self.connections.resolve(id)?;
         if slot >= self.limits.views {
             return Err(Error::Limit { name: "views", limit: self.limits.views });

@@ -92,7 +92,7 @@ impl InstructionSet {
                 _ => "SSE2",
             },
             #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
-            Some(_) => [ "SIMD128", "NEON" ][usize::from(cfg!(target_arch = "aarch64"))],
+            Some(_) => ["SIMD128", "NEON"][usize::from(cfg!(target_arch = "aarch64"))],
         }
     }
 

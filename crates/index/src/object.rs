@@ -5,7 +5,8 @@ use smallvec::SmallVec;
 
 use crate::links::Links;
 use crate::{
-    Class, ConnectionId, Error, Flag, Index, ObjectId, OrderedMap, Page, PageId, RouteIndex, Slot, Tag,
+    Class, ConnectionId, Error, Flag, Index, ObjectId, OrderedMap, Page, PageId, RouteIndex, Slot,
+    Tag,
 };
 
 /// The connections that are allowed to know about an object.
@@ -34,8 +35,8 @@ pub struct Personal {
     pub dormant: Option<bool>,
     /// The last tick before which it was awake for a moment.
     pub stirred_for: u64,
-    /// The tick on which it is, or was, torn off for this connection.
-    pub torn_on: Option<u64>,
+    /// Whether it was torn off for this connection.
+    pub torn: bool,
 }
 
 /// What few objects have.
@@ -267,6 +268,11 @@ impl Index {
     pub fn is_dormant_for(&self, object: u32, connection: u32) -> bool {
         let personal = self.data(self.root(object)).personal(connection);
         personal.and_then(|personal| personal.dormant).unwrap_or(self.has(object, Flag::Dormant))
+    }
+
+    /// Whether an object's root was torn off for a connection.
+    pub fn is_torn_off_for(&self, object: u32, connection: u32) -> bool {
+        self.data(self.root(object)).personal(connection).is_some_and(|personal| personal.torn)
     }
 
     /// An object's period for a connection.

@@ -2,7 +2,7 @@
 
 use crate::error::check_finite;
 use crate::object::NOBODY;
-use crate::{Audience, Changes, Error, Flag, Index, ObjectId, Personal, RouteIndex};
+use crate::{Audience, Changes, ConnectionId, Error, Flag, Index, ObjectId, Personal, RouteIndex};
 
 impl Index {
     /// Moves a root object within its space, and returns whether that changed anything.
@@ -153,7 +153,8 @@ impl Index {
 
     /// Puts a root object to sleep, or wakes it, for every connection.
     pub fn set_dormant(&mut self, root: u32, dormant: bool) {
-        let exceptions = self.data(root).personals().filter(|(_, own)| own.dormant == Some(!dormant));
+        let exceptions =
+            self.data(root).personals().filter(|(_, own)| own.dormant == Some(!dormant));
         for connection in exceptions.map(|(connection, _)| connection).collect::<Vec<_>>() {
             self.set_dormant_for(root, connection, dormant);
         }
@@ -177,8 +178,25 @@ impl Index {
         }
     }
 
+    /// Ends the replication of a root object to one connection.
+    pub fn tear_off_for(
+        &mut self,
+        object: ObjectId,
+        connection: ConnectionId,
+    ) -> Result<(), Error> {
+        let root = self.resolve_root(object, "a tear-off for one connection")?;
+        let connection = self.connections.resolve_parent(connection, "a tear-off")?;
+        self.edit_personal(root, connection, |personal| personal.torn = true);
+        Ok(())
+    }
+
     /// Changes an object's settings for one connection.
-    pub fn edit_personal(&mut self, object: u32, connection: u32, edit: impl FnOnce(&mut Personal)) {
+    pub fn edit_personal(
+        &mut self,
+        object: u32,
+        connection: u32,
+        edit: impl FnOnce(&mut Personal),
+    ) {
         let before = self.data(object).personal(connection).copied().unwrap_or_default();
         let mut after = before;
         edit(&mut after);

@@ -218,7 +218,6 @@ impl Index {
         let slot = self.slot(object);
         self.store.flag(slot, Flag::Dead, true);
         self.store.flag(slot, Flag::Torn, torn);
-        self.store.flag(slot, Flag::Record, self.store.has(slot, Flag::Preplaced));
         self.store.touch(slot);
     }
 

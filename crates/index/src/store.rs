@@ -101,6 +101,12 @@ impl Store {
         self.touched.insert(slot.page());
     }
 
+    /// Makes every connection that has to do with a page look at it, though no lane has changed.
+    pub fn alert(&mut self, page: PageId) {
+        self.changed.insert(page);
+        self.touched.insert(page);
+    }
+
     /// Whether the object in a slot has a flag.
     #[inline]
     pub fn has(&self, slot: Slot, flag: Flag) -> bool {
@@ -145,7 +151,8 @@ impl Store {
     /// Moves an object into a free lane of another page.
     pub(crate) fn relocate(&mut self, from: Slot, page: PageId) -> Slot {
         let to = Slot::new(page, self[page].free().trailing_zeros() as usize);
-        let Ok([source, target]) = self.pages.get_disjoint_mut([from.page() as usize, page as usize])
+        let Ok([source, target]) =
+            self.pages.get_disjoint_mut([from.page() as usize, page as usize])
         else {
             return from;
         };

@@ -1,0 +1,201 @@
+//! Works out a connection's scope, 32 objects at a time, in the pages where it may have changed.
+
+use relevancy_bitset::{assign, ones};
+use relevancy_hysteresis::throttled;
+use relevancy_index::{Flag, Page, PageId};
+
+use super::{Client, ScopeEvent, Scratch, want};
+use crate::driver::Viewer;
+use crate::tick::Tick;
+
+/// What one connection makes of one page.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct ScopeRow {
+    /// The driver wants it.
+    pub(crate) selected: u32,
+    /// The driver wants it by something other than distance, so no cap applies.
+    pub(crate) listed: u32,
+    /// The driver wants it, and it is allowed.
+    pub(crate) picked: u32,
+    pub(crate) lingering: u32,
+    /// The cap has no room for it.
+    pub(crate) displaced: u32,
+    /// Wanted as owned, as a view target, or through an inclusion group.
+    pub(crate) pinned: u32,
+    /// What carries it, or something that it depends on, is in scope.
+    pub(crate) led: u32,
+    pub(crate) scope: u32,
+    /// The scope as it was last reported.
+    pub(super) reported: u32,
+    /// The lanes whose rules have been read since they last changed, and those that they forbid.
+    judged: u32,
+    banned: u32,
+    /// The lanes whose `pinned` and `led` are out of date.
+    pub(super) repin: u32,
+    pub(super) relead: u32,
+}
+
+impl ScopeRow {
+    /// The lanes that are, or might come, in scope. A row without any is dropped.
+    #[inline]
+    pub(super) fn known(&self) -> u32 {
+        self.selected | self.lingering | self.pinned | self.led | self.scope
+    }
+
+    /// The lanes that are wanted by distance alone, if the page's route goes by distance.
+    pub(crate) fn by_range(&self) -> u32 {
+        (self.picked | self.lingering) & !self.listed & !self.pinned
+    }
+
+    #[inline]
+    pub(super) fn reconsider(&mut self, lanes: u32) {
+        self.judged &= !lanes;
+        self.repin |= lanes & self.pinned;
+        self.relead |= lanes & self.led;
+    }
+
+    /// The masks that go with an object to another page.
+    pub(super) fn portable(&mut self) -> [&mut u32; 8] {
+        let Self { selected, picked, lingering, displaced, pinned, led, scope, reported, .. } =
+            self;
+        [selected, picked, lingering, displaced, pinned, led, scope, reported]
+    }
+
+    /// Those of some lanes that are allowed. Rules are read only where they exist and are unread.
+    #[inline]
+    fn allowed(&mut self, viewer: Viewer<'_>, page: &Page, lanes: u32) -> u32 {
+        let (lanes, ruled) = (lanes & page.alive(), page.flagged(Flag::Ruled));
+        for lane in ones(lanes & ruled & !self.judged) {
+            assign(
+                &mut self.banned,
+                1 << lane,
+                !viewer.world.admits(page.object(lane), viewer.connection),
+            );
+        }
+        self.judged |= lanes & ruled;
+        lanes & !(self.banned & ruled)
+    }
+}
+
+impl Client {
+    /// Reports what entered and left, and returns whether anything did. Leaves the pages whose
+    /// scope changed in `scratch.pages`.
+    #[inline]
+    pub(super) fn settle(
+        &mut self,
+        tick: &Tick<'_>,
+        viewer: Viewer<'_>,
+        scratch: &mut Scratch,
+    ) -> bool {
+        let cap = viewer.world.index.connections[viewer.connection].cap;
+        if scratch.pages.is_empty() && cap.is_none() && !self.any_displaced {
+            return false;
+        }
+        sort(&mut scratch.pages);
+        scratch.pages.retain(|&page| self.take_selection(tick, viewer, page));
+        if cap.is_some() || self.any_displaced {
+            self.apply_cap(viewer, cap, scratch);
+        }
+        scratch.wave.clone_from(&scratch.pages);
+        while !scratch.wave.is_empty() {
+            for &page in &scratch.wave {
+                self.resolve(viewer, page, &mut scratch.next_wave);
+            }
+            sort(&mut scratch.next_wave);
+            scratch.pages.extend_from_slice(&scratch.next_wave);
+            std::mem::swap(&mut scratch.wave, &mut scratch.next_wave);
+            scratch.next_wave.clear();
+        }
+        sort(&mut scratch.pages);
+        scratch.pages.retain(|&page| self.report(&viewer.world.index.store[page], page));
+        self.rows.fit();
+        !scratch.pages.is_empty()
+    }
+
+    /// Applies the rules and lingering to what the driver wants. Returns whether there is a row.
+    #[inline]
+    fn take_selection(&mut self, tick: &Tick<'_>, viewer: Viewer<'_>, id: PageId) -> bool {
+        let (world, page) = (viewer.world, &viewer.world.index.store[id]);
+        let (want, roots) =
+            (want(world, &self.picks, id), page.alive() & !page.flagged(Flag::Carried));
+        let row = match self.rows.find(id) {
+            Some(row) => row,
+            None if want.given(0) & roots == 0 => return false,
+            None => self.rows.find_or_add(id),
+        };
+        let row = &mut self.rows[row];
+        for lane in ones(std::mem::take(&mut row.repin)) {
+            let pin = world.pin(page.object(lane), viewer.connection, &self.targets);
+            assign(&mut row.pinned, 1 << lane, pin.is_some());
+        }
+        row.pinned &= page.alive();
+        (row.selected, row.listed) = (want.given(row.picked) & roots, want.listed);
+
+        let allowed = row.allowed(viewer, page, row.selected | row.picked | row.lingering);
+        let picked = row.selected & allowed;
+        let dropped = std::mem::replace(&mut row.picked, picked) & !picked;
+        if dropped | row.lingering == 0 {
+            return true;
+        }
+        let unseen = world.plan.route(page.route).ranged
+            && !viewer.views().any(|view| Some(view.space) == page.space);
+        let may_linger = if unseen { 0 } else { allowed & roots & !picked };
+        ones(row.lingering & !may_linger).for_each(|lane| self.linger.cancel(page.object(lane)));
+        row.lingering &= may_linger;
+        for lane in ones(dropped & may_linger) {
+            let (object, throttle) = (page.object(lane), tick.tuning.linger_throttle);
+            if let linger @ 1.. = world.index.data(object).linger {
+                let deadline = world.tick() + u64::from(linger);
+                self.linger.start(object, throttled(deadline, viewer.connection, throttle));
+                row.lingering |= 1 << lane;
+            }
+        }
+        true
+    }
+
+    /// Sets a row's scope, and lists the pages of the followers of what came or went.
+    ///
+    /// Links have no cycles, so doing this until nothing changes reaches the one right answer.
+    #[inline]
+    fn resolve(&mut self, viewer: Viewer<'_>, id: PageId, next: &mut Vec<PageId>) {
+        let (index, at) = (&viewer.world.index, self.rows.find_or_add(id));
+        let page = &index.store[id];
+        for lane in ones(std::mem::take(&mut self.rows[at].relead) & page.alive()) {
+            let led = index.leaders(page.object(lane)).any(|leader| self.sees(index.slot(leader)));
+            assign(&mut self.rows[at].led, 1 << lane, led);
+        }
+        let row = &mut self.rows[at];
+        row.led &= page.alive();
+        let by_itself = (row.picked | row.lingering) & !row.displaced | row.pinned;
+        let scope = row.allowed(viewer, page, by_itself & !page.flagged(Flag::Carried) | row.led);
+        let flipped = std::mem::replace(&mut row.scope, scope) ^ scope;
+        for lane in ones(flipped & page.flagged(Flag::Leads)) {
+            for slot in index.followers(page.object(lane)).map(|follower| index.slot(follower)) {
+                let row = self.rows.find_or_add(slot.page());
+                self.rows[row].relead |= slot.bit();
+                next.push(slot.page());
+            }
+        }
+    }
+
+    /// Turns a row's difference into events, and returns whether it had one.
+    #[inline]
+    fn report(&mut self, page: &Page, id: PageId) -> bool {
+        let at = self.rows.find_or_add(id);
+        let scope = self.rows[at].scope;
+        let before = std::mem::replace(&mut self.rows[at].reported, scope);
+        self.entered.extend(ones(scope & !before).map(|lane| ScopeEvent::from(page.tag(lane))));
+        self.left.extend(ones(before & !scope).map(|lane| ScopeEvent::from(page.tag(lane))));
+        if self.rows[at].known() == 0 {
+            self.rows.swap_remove(at);
+        }
+        scope != before
+    }
+}
+
+/// Puts pages in order, which also keeps the order of events from depending on how they were found.
+#[inline]
+fn sort(pages: &mut Vec<PageId>) {
+    pages.sort_unstable();
+    pages.dedup();
+}

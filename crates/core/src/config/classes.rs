@@ -1,0 +1,149 @@
+//! Classes as they are written, and how they inherit.
+
+use relevancy_index::{
+    Class, Dormancy, Mobility, OnLeave, Relevance, check_cull_distance, check_period,
+    check_priority,
+};
+use serde::{Deserialize, Serialize};
+
+use super::{Config, ConfigError, distance, unknown_name};
+
+/// Defines each field once: in the struct, as a setter, and in inheritance.
+macro_rules! class_fields {
+    ($($(#[doc = $doc:literal])* $(#[serde($serde:meta)])? $field:ident: $type:ty,)*) => {
+        /// A class as it is written. What is left out comes from the class that it extends, or
+        /// else from the defaults.
+        #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+        #[serde(default, deny_unknown_fields)]
+        #[non_exhaustive]
+        pub struct ClassConfig {
+            /// The class whose fields fill in what this one leaves out.
+            #[serde(skip_serializing_if = "Option::is_none")]
+            pub extends: Option<String>,
+            $(
+                $(#[doc = $doc])*
+                $(#[serde($serde)])?
+                #[serde(skip_serializing_if = "Option::is_none")]
+                pub $field: Option<$type>,
+            )*
+        }
+
+        impl ClassConfig {
+            $(
+                #[doc = concat!("Sets [`", stringify!($field), "`](#structfield.", stringify!($field), ").")]
+                #[must_use]
+                pub fn $field(self, $field: $type) -> Self {
+                    Self { $field: Some($field), ..self }
+                }
+            )*
+
+            fn apply_to(&self, class: &mut Class) {
+                $(if let Some(value) = self.$field {
+                    class.$field = value.into();
+                })*
+            }
+        }
+    };
+}
+
+class_fields! {
+    /// Who wants its objects. Default `Spatial`.
+    relevance: Relevance,
+    /// The distance at which an object comes into range: above 0, or `inf`. Default 150 m. Scope
+    /// sizes, and so time and bandwidth, grow with its square.
+    #[serde(with = "distance")]
+    cull_distance: f32,
+    /// How much farther an object must be to go out of range again. Default 0. It stops flicker at
+    /// the edge, for a second comparison in each range test.
+    leave_margin: f32,
+    /// The ticks for which an object stays wanted after it goes out of range. Default 4. Raising
+    /// it saves spawns, and shows objects for longer.
+    linger: u32,
+    /// The least number of ticks between updates to one connection. Default 1. Raising it saves
+    /// bandwidth, and makes objects staler.
+    period: u32,
+    /// The factor on its urgency. Default 1. With 0, it is sent only when forced or along with an
+    /// object that it depends on.
+    priority: f32,
+    /// How its objects tend to move. Default `Dynamic`. A wrong hint costs time, and no accuracy.
+    mobility: Mobility,
+    /// Whether its objects start dormant, or refuse to be. Default `Awake`.
+    dormancy: Dormancy,
+    /// What a client does when an object stops being wanted. Default `Despawn`. Keeping saves
+    /// spawns, and costs memory on both sides for all that a client has visited.
+    on_leave: OnLeave,
+    /// The ticks after which a kept object is despawned. By default it never is.
+    keep_for: u32,
+    /// Whether its owner wants an object at any distance. Default true.
+    owner_sees: bool,
+    /// Whether a multicast forces an object's spawn on those who still wait for it. Default true.
+    multicast_opens: bool,
+}
+
+impl ClassConfig {
+    /// A class with nothing set.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Sets [`extends`](#structfield.extends).
+    #[must_use]
+    pub fn extends(self, class: impl Into<String>) -> Self {
+        Self { extends: Some(class.into()), ..self }
+    }
+
+    fn check(&self) -> Result<(), ConfigError> {
+        let in_field = |field| move |error| ConfigError::new(error).within(field);
+        self.cull_distance
+            .map_or(Ok(()), check_cull_distance)
+            .map_err(in_field("cull_distance"))?;
+        self.period.map_or(Ok(()), check_period).map_err(in_field("period"))?;
+        self.priority.map_or(Ok(()), check_priority).map_err(in_field("priority"))?;
+        let margin = self.leave_margin.unwrap_or(0.0);
+        ConfigError::unless(
+            margin >= 0.0 && margin.is_finite(),
+            "leave_margin",
+            "finite and at least 0",
+        )
+    }
+}
+
+pub(super) fn resolve(config: &Config) -> Result<Vec<Class>, ConfigError> {
+    let written: Vec<_> = config.classes.iter().collect();
+    ConfigError::unless(written.len() <= u16::MAX.into(), "classes", "at most 65535")?;
+    let about = |name| move |error: ConfigError| error.about("class", name).near("classes");
+    let mut parents = Vec::new();
+    for &(name, class) in &written {
+        class.check().map_err(about(name))?;
+        let find = |parent: &str| {
+            config
+                .classes
+                .position(parent)
+                .ok_or_else(|| unknown_name("class", parent, config.classes.names()))
+        };
+        let parent = class.extends.as_deref().map(find).transpose();
+        parents
+            .push(parent.map_err(|error| about(name)(ConfigError::from(error).within("extends")))?);
+    }
+
+    let mut resolved: Vec<Option<Class>> = vec![None; written.len()];
+    for start in 0..written.len() {
+        let ancestors = std::iter::successors(Some(start), |&class| parents[class]);
+        let unresolved = ancestors.take_while(|&class| resolved[class].is_none());
+        let chain: Vec<_> = unresolved.take(written.len() + 1).collect();
+        if let Some(&looping) = chain.get(written.len()) {
+            let error = ConfigError::new("it extends itself, through a cycle").within("extends");
+            return Err(about(written[looping].0)(error));
+        }
+        for at in chain.into_iter().rev() {
+            let (name, own) = written[at];
+            let inherited = parents[at].and_then(|parent| resolved[parent].clone());
+            let mut class =
+                inherited.unwrap_or_else(|| Class::with_defaults(name, config.meters(150.0)));
+            (class.name, class.extends) = (name.to_owned(), own.extends.clone());
+            own.apply_to(&mut class);
+            resolved[at] = Some(class);
+        }
+    }
+    Ok(resolved.into_iter().flatten().collect())
+}

@@ -1,0 +1,127 @@
+//! How a driver paces and scores what waits for one connection.
+
+use relevancy_delivery as delivery;
+use relevancy_index::ObjectId;
+use relevancy_index::lanes::Lanes;
+
+use super::{Batch, Source, Viewer};
+use crate::client::{Picks, picked_on_path};
+
+/// Every spawn and update that waits for one connection.
+pub struct Backlog<'a> {
+    pub(crate) viewer: Viewer<'a>,
+    pub(crate) picks: &'a [Picks],
+    pub(crate) inner: delivery::Backlog<'a>,
+}
+
+impl<'a> Backlog<'a> {
+    /// The connection and its views.
+    #[inline]
+    pub fn viewer(&self) -> Viewer<'a> {
+        self.viewer
+    }
+
+    /// What waits, batch by batch.
+    #[inline]
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = Pending<'_>> {
+        let (viewer, picks) = (self.viewer, self.picks);
+        self.inner.iter_mut().map(move |waiting| Pending::new(viewer, picks, waiting))
+    }
+
+    /// Holds one object's update back for this tick, if that may be held.
+    pub fn hold(&mut self, object: ObjectId) {
+        if let Ok(slot) = self.viewer.world.index.locate(object) {
+            self.inner.hold(slot);
+        }
+    }
+}
+
+/// The spawns and updates that wait in one batch.
+pub struct Pending<'a> {
+    batch: Batch<'a>,
+    picks: &'a [Picks],
+    inner: delivery::Waiting<'a>,
+}
+
+impl<'a> Pending<'a> {
+    #[inline]
+    pub(crate) fn new(
+        viewer: Viewer<'a>,
+        picks: &'a [Picks],
+        inner: delivery::Waiting<'a>,
+    ) -> Self {
+        Self { batch: Batch::new(viewer.world, inner.page(), inner.lanes()), picks, inner }
+    }
+
+    /// The objects that wait.
+    #[inline]
+    pub fn batch(&self) -> Batch<'a> {
+        self.batch
+    }
+
+    /// Those that need an update, and not a spawn.
+    #[inline]
+    pub fn updates(&self) -> Batch<'a> {
+        self.batch.masked(self.inner.updates())
+    }
+
+    /// Those that go unless they are held. Spawns, view targets and the forced cannot be held.
+    #[inline]
+    pub fn holdable(&self) -> Batch<'a> {
+        self.batch.masked(self.inner.holdable())
+    }
+
+    /// Those that a source and its parents have selected.
+    pub fn selected_by(&self, source: Source) -> Batch<'a> {
+        let known = source.0 < self.picks.len();
+        let lanes =
+            known.then(|| picked_on_path(self.batch.world, self.picks, source, self.batch.id));
+        self.batch.masked(lanes.unwrap_or_default().outer)
+    }
+
+    /// The driver's running sum for each lane, which starts over when the lane is sent.
+    #[inline]
+    pub fn credit(&self) -> &Lanes {
+        self.inner.credit()
+    }
+
+    /// The same, to add to. Lanes that do not wait may be given any value.
+    #[inline]
+    pub fn credit_mut(&mut self) -> &mut Lanes {
+        self.inner.credit_mut()
+    }
+
+    /// The ticks for which a lane has waited, this one included.
+    #[inline(always)]
+    pub fn waited(&self, lane: usize) -> u32 {
+        self.inner.waited(lane % super::LANES)
+    }
+
+    /// The same for every lane.
+    #[inline(always)]
+    pub fn waits(&self) -> Lanes {
+        let mut waits = [0.0; super::LANES];
+        for (lane, wait) in waits.iter_mut().enumerate() {
+            // A wait is below 2³¹, and only the signed conversion is one instruction everywhere.
+            *wait = self.inner.waited(lane) as i32 as f32;
+        }
+        waits
+    }
+
+    /// The ticks since a lane was last sent.
+    #[inline(always)]
+    pub fn since_sent(&self, lane: usize) -> u32 {
+        self.inner.since_sent(lane % super::LANES)
+    }
+
+    /// Holds the updates in some lanes back for this tick.
+    #[inline]
+    pub fn hold(&mut self, lanes: u32) {
+        self.inner.hold(lanes);
+    }
+
+    /// Lets some lanes take the fast shared path, if they are not due and have news.
+    pub fn share(&mut self, lanes: u32) {
+        self.inner.share(lanes);
+    }
+}

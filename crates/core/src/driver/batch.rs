@@ -1,0 +1,119 @@
+use std::fmt;
+
+use relevancy_bitset::ones;
+use relevancy_index::lanes::{LANES, Lanes};
+use relevancy_index::{Flag, Page, PageId, Slot};
+
+use super::Route;
+use crate::{ObjectRef, World};
+
+/// Up to 32 objects that are stored together, each in a *lane*.
+///
+/// Walk it with [`iter`](Self::iter), or compute on whole arrays of lanes, which vectorizes. Lanes
+/// outside [`mask`](Self::mask) hold other objects, or nothing.
+#[derive(Clone, Copy)]
+pub struct Batch<'a> {
+    pub(crate) world: &'a World,
+    pub(crate) id: PageId,
+    page: &'a Page,
+    mask: u32,
+}
+
+impl<'a> Batch<'a> {
+    #[inline]
+    pub(crate) fn new(world: &'a World, id: PageId, mask: u32) -> Self {
+        Self { world, id, page: &world.index.store[id], mask }
+    }
+
+    /// Its objects.
+    #[inline]
+    pub fn iter(self) -> impl Iterator<Item = ObjectRef<'a>> {
+        ones(self.mask).map(move |lane| ObjectRef::new(self.world, Slot::new(self.id, lane)))
+    }
+
+    /// The number of its objects.
+    #[inline]
+    pub fn len(self) -> usize {
+        self.mask.count_ones() as usize
+    }
+
+    /// Whether it has none.
+    #[inline]
+    pub fn is_empty(self) -> bool {
+        self.mask == 0
+    }
+
+    /// One bit for the lane of each of its objects.
+    #[inline]
+    pub fn mask(self) -> u32 {
+        self.mask
+    }
+
+    /// Those of its objects whose lanes are in `mask`.
+    #[inline]
+    #[must_use]
+    pub fn masked(self, mask: u32) -> Self {
+        Self { mask: self.mask & mask, ..self }
+    }
+
+    /// Those of its objects that pass a test.
+    #[inline]
+    #[must_use]
+    pub fn filter(self, mut test: impl FnMut(ObjectRef<'a>) -> bool) -> Self {
+        self.masked(
+            self.iter().fold(0, |mask, object| mask | u32::from(test(object)) << object.lane()),
+        )
+    }
+
+    /// Those of its objects that are dormant for all connections.
+    #[inline]
+    #[must_use]
+    pub fn dormant(self) -> Self {
+        self.flagged(Flag::Dormant)
+    }
+
+    #[inline]
+    pub(crate) fn flagged(self, flag: Flag) -> Self {
+        self.masked(self.page.flagged(flag))
+    }
+
+    /// The space that its objects share, or `None` if they have no positions.
+    #[inline]
+    pub fn space(self) -> Option<u32> {
+        self.page.space
+    }
+
+    /// The x, the y and the z of each lane.
+    #[inline]
+    pub fn positions(self) -> &'a [Lanes; 3] {
+        self.page.positions()
+    }
+
+    /// The priority of each lane.
+    #[inline]
+    pub fn priorities(self) -> &'a Lanes {
+        self.page.priorities()
+    }
+
+    /// The squared distance from a point to each lane.
+    #[inline(always)]
+    pub fn distances_squared(self, point: [f32; 3]) -> Lanes {
+        let ([x, y, z], mut distances) = (self.positions(), [0.0; LANES]);
+        for lane in 0..LANES {
+            distances[lane] = super::lanes::distance_squared([x[lane], y[lane], z[lane]], point);
+        }
+        distances
+    }
+
+    #[doc(hidden)]
+    #[inline]
+    pub fn route(self) -> Route {
+        Route(self.page.route)
+    }
+}
+
+impl fmt::Debug for Batch<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.iter()).finish()
+    }
+}

@@ -1,0 +1,152 @@
+use std::hash::Hash;
+
+use relevancy_index::{ConnectionId, Map, ObjectId, OrderedSet};
+
+use super::{Preparation, Selection};
+use crate::ObjectRef;
+
+/// A relation between two kinds of thing, with both directions at hand.
+struct Relation<A, B> {
+    forward: Map<A, OrderedSet<B>>,
+    backward: Map<B, OrderedSet<A>>,
+}
+
+impl<A: Clone + Eq + Hash, B: Clone + Eq + Hash> Relation<A, B> {
+    fn new() -> Self {
+        Self { forward: Map::default(), backward: Map::default() }
+    }
+
+    /// Returns whether that changed anything.
+    fn set(&mut self, a: &A, b: &B, on: bool) -> bool {
+        set_in(&mut self.backward, b, a, on);
+        set_in(&mut self.forward, a, b, on)
+    }
+
+    fn holds(&self, a: &A, b: &B) -> bool {
+        self.forward.get(a).is_some_and(|set| set.contains(b))
+    }
+
+    fn from(&self, a: &A) -> impl Iterator<Item = &B> + use<'_, A, B> {
+        self.forward.get(a).into_iter().flatten()
+    }
+
+    fn to(&self, b: &B) -> impl Iterator<Item = &A> + use<'_, A, B> {
+        self.backward.get(b).into_iter().flatten()
+    }
+}
+
+fn set_in<K: Clone + Eq + Hash, V: Clone + Eq + Hash>(
+    map: &mut Map<K, OrderedSet<V>>,
+    key: &K,
+    value: &V,
+    on: bool,
+) -> bool {
+    if on {
+        return map.entry(key.clone()).or_default().insert(value.clone());
+    }
+    let Some(set) = map.get_mut(key) else { return false };
+    let removed = set.swap_remove(value);
+    if set.is_empty() {
+        map.remove(key);
+    }
+    removed
+}
+
+/// Lists of objects, the connections that read each list, and what has changed for each of those.
+///
+/// Adding, removing and finding take constant time for each reader, and a quiet tick costs nothing.
+pub struct Roster<List> {
+    members: Relation<ObjectId, List>,
+    readers: Relation<ConnectionId, List>,
+    changes: Map<ConnectionId, Vec<ObjectId>>,
+}
+
+impl<List: Clone + Eq + Hash> Default for Roster<List> {
+    fn default() -> Self {
+        Self { members: Relation::new(), readers: Relation::new(), changes: Map::default() }
+    }
+}
+
+impl<List: Clone + Eq + Hash> Roster<List> {
+    /// Puts an object on a list, or takes it off.
+    pub fn set_member(&mut self, list: &List, object: ObjectId, on: bool) {
+        if self.members.set(&object, list, on) {
+            for &reader in self.readers.to(list) {
+                self.changes.entry(reader).or_default().push(object);
+            }
+        }
+    }
+
+    /// Lets a connection read a list, or stops that.
+    pub fn set_reader(&mut self, list: &List, connection: ConnectionId, on: bool) {
+        if self.readers.set(&connection, list, on) {
+            self.changes.entry(connection).or_default().extend(self.members.to(list));
+        }
+    }
+
+    /// Whether an object is on a list.
+    pub fn contains(&self, list: &List, object: ObjectId) -> bool {
+        self.members.holds(&object, list)
+    }
+
+    /// The lists that a connection reads.
+    pub fn lists_of(&self, connection: ConnectionId) -> impl Iterator<Item = &List> {
+        self.readers.from(&connection)
+    }
+
+    /// Takes an object off every list.
+    pub fn forget_object(&mut self, object: ObjectId) {
+        for list in self.members.from(&object).cloned().collect::<Vec<_>>() {
+            self.set_member(&list, object, false);
+        }
+    }
+
+    /// Stops a connection reading, and empties `own_list` if it has one.
+    pub fn forget_connection(&mut self, connection: ConnectionId, own_list: Option<&List>) {
+        for list in self.lists_of(connection).cloned().collect::<Vec<_>>() {
+            self.readers.set(&connection, &list, false);
+        }
+        if let Some(list) = own_list {
+            for object in self.members.to(list).copied().collect::<Vec<_>>() {
+                self.set_member(list, object, false);
+            }
+        }
+        self.changes.remove(&connection);
+    }
+
+    /// Wakes the connections whose lists have changed.
+    pub fn prepare(&self, preparation: &mut Preparation<'_>) {
+        self.changes.keys().for_each(|&connection| preparation.wake(connection));
+    }
+
+    /// Selects what a connection's lists hold, and those of its own objects that pass `if_owned`.
+    #[inline]
+    pub fn select(&self, selection: &mut Selection<'_>, if_owned: impl Fn(ObjectRef<'_>) -> bool) {
+        let (viewer, world) = (selection.viewer(), selection.viewer().world());
+        let wanted = |object: ObjectRef<'_>| {
+            let mut lists = self.members.from(&object.id());
+            lists.any(|list| viewer.family().any(|reader| self.readers.holds(&reader, list)))
+                || viewer.owns(object) && if_owned(object)
+        };
+        if selection.starts_over() {
+            let listed = viewer.family().flat_map(|reader| self.lists_of(reader));
+            let owned =
+                viewer.family().flat_map(|id| world.connection(id)).flat_map(|own| own.owned());
+            let owned = owned.filter(|&id| world.object(id).is_ok_and(&if_owned));
+            return selection
+                .replace(listed.flat_map(|list| self.members.to(list)).copied().chain(owned));
+        }
+        selection.unsettled().for_each(|object| selection.set(object.id(), wanted(object)));
+        if !self.changes.is_empty() {
+            let changed = viewer.family().filter_map(|reader| self.changes.get(&reader)).flatten();
+            changed
+                .flat_map(|&id| world.object(id))
+                .for_each(|object| selection.set(object.id(), wanted(object)));
+        }
+    }
+
+    /// Forgets the changes, once every connection has had them.
+    pub fn finish(&mut self) {
+        self.changes.clear();
+    }
+}

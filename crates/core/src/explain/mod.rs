@@ -1,0 +1,188 @@
+//! Why an object is in a connection's scope or not, and why it is waiting.
+
+mod inquiry;
+
+use std::fmt;
+
+use relevancy_delivery::SendStatus;
+use relevancy_index::ObjectId;
+
+pub(crate) use inquiry::Inquiry;
+
+/// The rule that decided whether an object is in a connection's scope, and where it stands in
+/// delivery. It prints as a sentence.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Explanation {
+    /// Whether the last tick put it in scope.
+    pub in_scope: bool,
+    /// Why.
+    pub reason: Reason,
+    /// What is being sent, or `None` with `delivery: Off`.
+    pub delivery: Option<SendStatus>,
+}
+
+/// An object's distance from the view that it is most nearly in range of.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Range {
+    /// The distance.
+    pub distance: f32,
+    /// The cull distance for that view, times the view's scale.
+    pub cull_distance: f32,
+}
+
+/// A deciding rule.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Reason {
+    /// Hidden: its class is `OwnerOnly`, and the connection does not own it.
+    NotOwner,
+    /// Hidden: the connection is not in its audience.
+    NotInAudience,
+    /// Hidden: the exclusion group with this name does not allow the connection.
+    Excluded(String),
+    /// Hidden: none of its rooms allows the connection.
+    NoRoom,
+    /// Hidden: it was torn off for the connection.
+    TornOff,
+    /// Hidden: this parent or carrier is not in scope.
+    CarrierHidden(ObjectId),
+    /// Hidden: it is too far away.
+    OutOfRange(Range),
+    /// Hidden: it has no position yet.
+    NoPosition,
+    /// Hidden: the connection has no view in this, its space.
+    NoViewInSpace(u32),
+    /// Hidden: this many nearer objects fill the connection's cap.
+    Capped(u32),
+    /// Hidden: the filter or node with this name does not select it.
+    NotSelected(String),
+    /// Hidden: no filter or node is asked about it, and nothing else brings it in.
+    NotWanted,
+    /// Hidden: the connection is a split-screen child, whose output goes to its parent.
+    ChildConnection,
+    /// Hidden: it has been destroyed.
+    Destroyed,
+    /// In scope: every connection wants it.
+    Always,
+    /// In scope: the config has `cull: false`.
+    CullingOff,
+    /// In scope: it is within its cull distance.
+    InRange(Range),
+    /// In scope: it is past its cull distance, and within its leave margin.
+    InMargin(Range),
+    /// In scope: it is no longer selected, and lingers.
+    #[non_exhaustive]
+    Lingering {
+        /// The ticks after this one for which it stays.
+        ticks_left: u64,
+        /// Its distance, where it has one.
+        range: Option<Range>,
+    },
+    /// In scope: the filter or node with this name selects it.
+    Selected(String),
+    /// In scope: the connection owns it.
+    Owned,
+    /// In scope: it is a view's target, or carries one.
+    ViewTarget,
+    /// In scope: the inclusion group with this name allows the connection.
+    Included(String),
+    /// In scope: it depends on this object, which is.
+    Dependent(ObjectId),
+    /// In scope: this parent or carrier is.
+    Carried(ObjectId),
+    /// The facts have changed since the last tick, and the next will decide anew.
+    Outdated,
+}
+
+impl Reason {
+    /// Whether it is an owner, audience, exclusion or room rule, which nothing overrides.
+    pub fn is_forbidden(&self) -> bool {
+        matches!(self, Self::NotOwner | Self::NotInAudience | Self::Excluded(_) | Self::NoRoom)
+    }
+
+    /// The other object that it names, which has an explanation of its own.
+    pub fn other_object(&self) -> Option<ObjectId> {
+        match *self {
+            Self::CarrierHidden(other) | Self::Dependent(other) | Self::Carried(other) => {
+                Some(other)
+            }
+            _ => None,
+        }
+    }
+}
+
+impl fmt::Display for Range {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // Rounding must not make a distance look as if it were on the other side of the bound.
+        let rounded = (self.distance * 100.0).round() / 100.0;
+        let rounded = if self.distance >= 1000.0 { self.distance.round() } else { rounded };
+        let faithful = (rounded <= self.cull_distance) == (self.distance <= self.cull_distance);
+        let distance = if faithful { rounded } else { self.distance };
+        write!(f, "{distance} away, cull distance {}", self.cull_distance)
+    }
+}
+
+impl fmt::Display for Reason {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::NotOwner => {
+                write!(f, "its class is OwnerOnly, and this connection does not own it")
+            }
+            Self::NotInAudience => write!(f, "this connection is not in its audience"),
+            Self::Excluded(group) => {
+                write!(f, "exclusion group {group:?} does not allow this connection")
+            }
+            Self::NoRoom => write!(f, "none of its rooms allows this connection"),
+            Self::TornOff => write!(f, "it was torn off for this connection"),
+            Self::CarrierHidden(other) => {
+                write!(f, "its parent or carrier, {other}, is not in scope")
+            }
+            Self::OutOfRange(range) => write!(f, "out of range ({range})"),
+            Self::NoPosition => write!(f, "it has no position yet"),
+            Self::NoViewInSpace(space) => {
+                write!(f, "this connection has no view in its space ({space})")
+            }
+            Self::Capped(cap) => write!(f, "nearer objects fill this connection's cap of {cap}"),
+            Self::NotSelected(name) => write!(f, "{name} does not select it"),
+            Self::NotWanted => write!(
+                f,
+                "it is not selected by range or class, and no owner, view target, inclusion group or dependency brings it in"
+            ),
+            Self::ChildConnection => {
+                write!(f, "this is a child connection, whose output goes to its parent")
+            }
+            Self::Destroyed => write!(f, "it has been destroyed"),
+            Self::Always => write!(f, "it is always relevant"),
+            Self::CullingOff => write!(f, "culling is off"),
+            Self::InRange(range) => write!(f, "in range ({range})"),
+            Self::InMargin(range) => write!(f, "within its leave margin ({range})"),
+            Self::Lingering { ticks_left, range } => {
+                write!(
+                    f,
+                    "lingering, {ticks_left} tick{} left",
+                    if *ticks_left == 1 { "" } else { "s" }
+                )?;
+                range.map_or(Ok(()), |range| write!(f, " ({range})"))
+            }
+            Self::Selected(name) => write!(f, "{name} selects it"),
+            Self::Owned => write!(f, "this connection owns it"),
+            Self::ViewTarget => write!(f, "it is a view target of this connection, or carries one"),
+            Self::Included(group) => write!(f, "inclusion group {group:?} allows this connection"),
+            Self::Dependent(other) => write!(f, "it depends on {other}, which is in scope"),
+            Self::Carried(other) => write!(f, "its parent or carrier, {other}, is in scope"),
+            Self::Outdated => write!(f, "as of the last tick, and the facts have changed since"),
+        }
+    }
+}
+
+impl fmt::Display for Explanation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}", if self.in_scope { "in scope" } else { "hidden" }, self.reason)?;
+        match self.delivery {
+            None | Some(SendStatus::Absent) => Ok(()),
+            Some(status) => write!(f, "; {status}"),
+        }
+    }
+}

@@ -1,0 +1,40 @@
+//! The replicator, the rules of what is allowed, the common config, and the interface to drivers.
+//!
+//! Games get all of this through `iris`, `repgraph` or `relevancy`.
+
+mod client;
+mod config;
+pub mod driver;
+mod explain;
+mod ghosts;
+mod placement;
+mod replicator;
+mod rules;
+mod stats;
+mod tick;
+mod validate;
+mod workers;
+mod world;
+
+/// What every facade offers.
+pub mod api {
+    pub use relevancy_delivery::{
+        Acks, Delivery, DespawnReason, Item, ItemKind, PacketReceiver, Role, SendStatus,
+    };
+    pub use relevancy_groups::GroupKind;
+    pub use relevancy_index::lanes::InstructionSet;
+    pub use relevancy_index::{
+        Audience, Class, ClassId, ConnectionId, Dormancy, Error, GroupId, Limits, Mobility, Object,
+        ObjectId, OnLeave, Order, Relevance, View,
+    };
+
+    pub use crate::client::ScopeEvent;
+    pub use crate::config::{ClassConfig, Config, ConfigError, DriverKind, Named, Section, UpAxis};
+    pub use crate::explain::{Explanation, Range, Reason};
+    pub use crate::replicator::{Group, Outbox, PacketId, ScopeChanges};
+    pub use crate::stats::{ClassStats, ConnectionStats, Stage, Stats};
+    pub use crate::world::{ConnectionRef, GroupRef, ObjectRef, World};
+}
+
+pub use api::*;
+pub use replicator::Replicator;

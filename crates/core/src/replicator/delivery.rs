@@ -1,0 +1,213 @@
+//! Calls that say what has changed and how it is to be sent, and that report acks.
+
+use relevancy_bitset::ones;
+use relevancy_delivery::{Acks, Context, Ledger};
+use relevancy_index::{
+    ConnectionId, Dormancy, Error, Flag, GroupId, Mobility, News, ObjectId, check_period,
+    check_priority,
+};
+
+use super::{PacketId, Replicator};
+use crate::client::{Referee, viewer};
+use crate::driver::{Driver, Route};
+
+impl<D: Driver> Replicator<D> {
+    /// Says that an object's state has changed. A move or a change of owner says so by itself.
+    #[inline]
+    pub fn mark_dirty(&mut self, object: ObjectId) -> Result<(), Error> {
+        let index = &mut self.engine.world.index;
+        index.mark(index.resolve(object)?, |changes| &mut changes.changed);
+        Ok(())
+    }
+
+    /// As [`mark_dirty`](Self::mark_dirty), and sends the change ahead of ordinary ones, whatever
+    /// its period, pacing or priority. A dormant object also needs a [`flush`](Self::flush).
+    pub fn force_update(&mut self, object: ObjectId) -> Result<(), Error> {
+        let index = &mut self.engine.world.index;
+        let object = index.resolve(object)?;
+        index.mark(object, |changes| &mut changes.changed);
+        index.mark(object, |changes| &mut changes.forced);
+        Ok(())
+    }
+
+    /// Replaces the priority of an object's class, or with `None` goes back to that.
+    pub fn set_priority(&mut self, object: ObjectId, priority: Option<f32>) -> Result<(), Error> {
+        let index = &mut self.engine.world.index;
+        let object = index.resolve(object)?;
+        let priority = priority.unwrap_or(index.class_of(object).priority);
+        check_priority(priority)?;
+        index.set_priority(object, priority);
+        Ok(())
+    }
+
+    /// Replaces the period of an object's class, or with `None` goes back to that.
+    pub fn set_period(&mut self, object: ObjectId, period: Option<u32>) -> Result<(), Error> {
+        let index = &mut self.engine.world.index;
+        let object = index.resolve(object)?;
+        let period = period.unwrap_or(index.class_of(object).period);
+        check_period(period)?;
+        index.set_period(object, period);
+        Ok(())
+    }
+
+    /// Replaces an object's period for one connection, or with `None` stops that.
+    pub fn set_period_for(
+        &mut self,
+        object: ObjectId,
+        connection: ConnectionId,
+        period: Option<u32>,
+    ) -> Result<(), Error> {
+        let index = &mut self.engine.world.index;
+        let object = index.resolve(object)?;
+        let connection = index.connections.resolve_parent(connection, "a period")?;
+        period.map_or(Ok(()), check_period)?;
+        index.edit_personal(object, connection, |personal| personal.period = period);
+        Ok(())
+    }
+
+    /// Makes a root object and its subobjects dormant for all connections, or wakes them.
+    ///
+    /// A dormant object stays in scope, and its changes are held back. Those made up to the next
+    /// tick still go, so the last state before it sleeps is delivered.
+    pub fn set_dormant(&mut self, object: ObjectId, dormant: bool) -> Result<(), Error> {
+        let root = self.check_dormancy(object, dormant)?;
+        let index = &mut self.engine.world.index;
+        let flips = index.has(root, Flag::Dormant) != dormant;
+        index.set_dormant(root, dormant);
+        if flips && dormant && index.class_of(root).mobility == Mobility::Dormancy {
+            for member in index.family(root) {
+                index.store.flag(index.slot(member), Flag::Roaming, false);
+                index.misplaced.push(member);
+            }
+        }
+        if flips {
+            // Its old route is still a correct one, so a driver that has no other changes nothing.
+            let _ = self.engine.route(&mut self.driver, root);
+        }
+        Ok(())
+    }
+
+    /// As [`set_dormant`](Self::set_dormant), for one connection.
+    pub fn set_dormant_for(
+        &mut self,
+        object: ObjectId,
+        connection: ConnectionId,
+        dormant: bool,
+    ) -> Result<(), Error> {
+        let root = self.check_dormancy(object, dormant)?;
+        let index = &mut self.engine.world.index;
+        index.set_dormant_for(
+            root,
+            index.connections.resolve_parent(connection, "dormancy")?,
+            dormant,
+        );
+        Ok(())
+    }
+
+    fn check_dormancy(&self, object: ObjectId, dormant: bool) -> Result<u32, Error> {
+        let root = self.world().index.resolve_root(object, "its own dormancy")?;
+        match self.world().index.class_of(root) {
+            class if dormant && class.dormancy == Dormancy::Never => {
+                Err(Error::RefusesDormancy(class.name.clone()))
+            }
+            _ => Ok(root),
+        }
+    }
+
+    /// Lets every change of a dormant object up to the next tick through, and leaves it dormant.
+    /// Flushing a subobject flushes its root, with all its subobjects.
+    pub fn flush(&mut self, object: ObjectId) -> Result<(), Error> {
+        let index = &mut self.engine.world.index;
+        index.flush(index.root(index.resolve(object)?));
+        Ok(())
+    }
+
+    /// Drops the destruction records of the preplaced objects in a group, as when their level is
+    /// unloaded, or with `None` drops all. Clients that have not been told never will be.
+    pub fn drop_destruction_records(&mut self, level: Option<GroupId>) -> Result<(), Error> {
+        let world = &mut self.engine.world;
+        let level = level.map(|group| world.groups.resolve(group)).transpose()?;
+        let (index, pages) = (&world.index, world.grid.pages_of(Route::RECORDS.0));
+        let placed = pages
+            .map(|id| &index.store[id])
+            .flat_map(|page| ones(page.occupied).map(|lane| page.object(lane)));
+        let in_level = |record| {
+            level.is_none_or(|level| {
+                index.lineage(record).any(|own| world.groups.of(own).contains(&level))
+            })
+        };
+        let records: Vec<_> =
+            placed.chain(index.dying.iter().copied()).filter(|&record| in_level(record)).collect();
+        for record in records {
+            let slot = world.index.slot(record);
+            world.index.store.flag(slot, Flag::Record, false);
+            world.index.store.touch(slot);
+            self.engine.ghosts.reconsider(record);
+        }
+        Ok(())
+    }
+
+    /// Reports that a client has applied a packet. An unknown or repeated id is ignored.
+    pub fn ack(&mut self, connection: ConnectionId, packet: PacketId) -> Result<(), Error> {
+        self.with_ledger(connection, |ledger, cx| ledger.report(cx, packet.to_bits(), true))
+    }
+
+    /// Reports that a packet was lost, so that what it held is pending again. It may in fact have
+    /// arrived. An unknown or repeated id is ignored.
+    pub fn lost(&mut self, connection: ConnectionId, packet: PacketId) -> Result<(), Error> {
+        self.with_ledger(connection, |ledger, cx| ledger.report(cx, packet.to_bits(), false))
+    }
+
+    /// Reports what a client's [`PacketReceiver`](crate::PacketReceiver) says: the packets that it
+    /// names are acked, and the gaps between them are lost.
+    pub fn receive_acks(&mut self, connection: ConnectionId, acks: Acks) -> Result<(), Error> {
+        self.with_ledger(connection, |ledger, cx| ledger.report_acks(cx, acks))
+    }
+
+    /// Forgets what a client holds, and keeps every rule. It is for a client that has cleared its
+    /// world: from the next tick on, it is sent its whole scope again.
+    pub fn resync(&mut self, connection: ConnectionId) -> Result<(), Error> {
+        self.with_ledger(connection, Ledger::resync)
+    }
+
+    /// The connections that should get an event about an object: those that have it in scope and
+    /// hold it. If its class has `multicast_opens`, those that still wait for its spawn are among
+    /// them, and that spawn is forced.
+    pub fn recipients(&mut self, object: ObjectId) -> Result<Vec<ConnectionId>, Error> {
+        let (slot, object) = (self.world().index.locate(object)?, object.index() as u32);
+        let opens = self.world().index.class_of(object).multicast_opens;
+        let mut recipients: Vec<_> = self.watchers_of(slot).collect();
+        recipients.retain(|&connection| {
+            let mut included = true;
+            let _ = self.with_ledger(connection, |ledger, cx| {
+                if opens && ledger.awaits_spawn(slot) {
+                    ledger.hurry_spawn(cx, object);
+                } else {
+                    included = ledger.holds(cx.index, slot);
+                }
+            });
+            included
+        });
+        Ok(recipients)
+    }
+
+    fn with_ledger(
+        &mut self,
+        id: ConnectionId,
+        work: impl FnOnce(&mut Ledger, &Context<'_>),
+    ) -> Result<(), Error> {
+        let engine = &mut self.engine;
+        let connection = engine.world.index.connections.resolve_parent(id, "an outbox")?;
+        let client = &mut engine.clients[id.index()];
+        let Some(ledger) = &mut client.ledger else { return Ok(()) };
+        let viewer = viewer(&engine.world, connection, &client.merged_eyes);
+        work(
+            ledger,
+            &Referee { viewer, driver: &self.driver, picks: &client.picks }
+                .context(&engine.postage),
+        );
+        engine.statuses[id.index()].has_offer = ledger.has_offer();
+        engine.world.index.connections.notify(connection, News::VISIT);
+        Ok(())
+    }
+}

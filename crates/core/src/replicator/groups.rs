@@ -1,0 +1,125 @@
+//! Calls about groups.
+
+use relevancy_groups::GroupKind;
+use relevancy_index::{ConnectionId, Error, GroupId, ObjectId};
+
+use super::Replicator;
+use crate::World;
+use crate::driver::Driver;
+
+/// A description of a group to create.
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Group {
+    kind: Option<GroupKind>,
+    name: Option<String>,
+    allow_by_default: bool,
+}
+
+impl Group {
+    /// A group of a kind, or with `None` one that filters nothing. It allows nobody until told to.
+    pub fn new(kind: impl Into<Option<GroupKind>>) -> Self {
+        Self { kind: kind.into(), ..Self::default() }
+    }
+
+    /// Sets its unique name. Without one, it is given one.
+    pub fn name(self, name: impl Into<String>) -> Self {
+        Self { name: Some(name.into()), ..self }
+    }
+
+    /// Says whether it allows each connection that is never set, later ones included.
+    pub fn allow_by_default(self, allow_by_default: bool) -> Self {
+        Self { allow_by_default, ..self }
+    }
+}
+
+impl<D: Driver> Replicator<D> {
+    /// Adds an empty group.
+    pub fn create_group(&mut self, group: Group) -> Result<GroupId, Error> {
+        let World { groups, index, .. } = &mut self.engine.world;
+        groups.create(index, group.name.as_deref(), group.kind, group.allow_by_default)
+    }
+
+    /// Removes a group and its effect. Its members live on.
+    pub fn destroy_group(&mut self, group: GroupId) -> Result<(), Error> {
+        let World { groups, index, .. } = &mut self.engine.world;
+        groups.destroy(index, groups.resolve(group)?);
+        Ok(())
+    }
+
+    /// Removes every member of a group.
+    pub fn clear_group(&mut self, group: GroupId) -> Result<(), Error> {
+        let World { groups, index, .. } = &mut self.engine.world;
+        groups.clear(index, groups.resolve(group)?);
+        Ok(())
+    }
+
+    /// Changes what a group does. It keeps its members and statuses.
+    pub fn set_group_kind(&mut self, group: GroupId, kind: Option<GroupKind>) -> Result<(), Error> {
+        let World { groups, index, .. } = &mut self.engine.world;
+        let group = groups.resolve(group)?;
+        groups.redefine(index, group, kind, groups[group].default);
+        Ok(())
+    }
+
+    /// Says whether a group allows each connection that was never set, later ones included.
+    pub fn set_group_default(&mut self, group: GroupId, allow: bool) -> Result<(), Error> {
+        let World { groups, index, .. } = &mut self.engine.world;
+        let group = groups.resolve(group)?;
+        groups.redefine(index, group, groups[group].kind, allow);
+        Ok(())
+    }
+
+    /// Adds an object to a group, unless it is a member.
+    pub fn add_to_group(&mut self, group: GroupId, object: ObjectId) -> Result<(), Error> {
+        let World { groups, index, .. } = &mut self.engine.world;
+        let (group, object) = (groups.resolve(group)?, index.resolve(object)?);
+        groups.add(index, group, object);
+        Ok(())
+    }
+
+    /// Removes an object from a group, if it is a member.
+    pub fn remove_from_group(&mut self, group: GroupId, object: ObjectId) -> Result<(), Error> {
+        let World { groups, index, .. } = &mut self.engine.world;
+        let (group, object) = (groups.resolve(group)?, index.resolve(object)?);
+        groups.remove(index, group, object);
+        Ok(())
+    }
+
+    /// Says whether a group allows a connection.
+    pub fn allow(
+        &mut self,
+        group: GroupId,
+        connection: ConnectionId,
+        allow: bool,
+    ) -> Result<(), Error> {
+        let World { groups, index, .. } = &mut self.engine.world;
+        let (group, connection) = (groups.resolve(group)?, index.connections.resolve(connection)?);
+        groups.set_status(index, group, connection, allow);
+        Ok(())
+    }
+
+    /// As [`allow`](Self::allow), for several connections. Returns those that were refused, and
+    /// why; the others are set.
+    pub fn allow_each(
+        &mut self,
+        group: GroupId,
+        connections: impl IntoIterator<Item = ConnectionId>,
+        allow: bool,
+    ) -> Vec<(ConnectionId, Error)> {
+        let outcome = |connection| Some((connection, self.allow(group, connection, allow).err()?));
+        connections.into_iter().filter_map(outcome).collect()
+    }
+
+    /// As [`allow`](Self::allow), for every present connection. Later ones get the default.
+    pub fn allow_all(&mut self, group: GroupId, allow: bool) -> Result<(), Error> {
+        self.world().groups.resolve(group)?;
+        for connection in 0..self.engine.clients.len() as u32 {
+            let id = self.world().index.connections.id(connection);
+            if self.world().connection(id).is_ok() {
+                self.allow(group, id, allow)?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,215 @@
+//! The calls that a game makes.
+
+mod connections;
+mod delivery;
+mod groups;
+mod objects;
+mod outbox;
+mod questions;
+mod rules;
+
+use std::any::Any;
+use std::fmt;
+
+use relevancy_delivery::{Clock, Delivery, Settings};
+use relevancy_index::lanes::InstructionSet;
+use relevancy_index::{ClassId, Error};
+
+pub use groups::Group;
+pub use outbox::{Outbox, PacketId};
+pub use questions::ScopeChanges;
+
+use crate::driver::{Call, Driver, Plan, Setup};
+use crate::tick::{Engine, Postage};
+use crate::workers::Workers;
+use crate::{Config, ConfigError, ObjectRef, World};
+
+/// A game server's answer to "who may know about what, and what is sent now".
+///
+/// It has no socket, clock or game state. Each server frame goes in this order:
+///
+/// 1. State the facts: [`spawn`](Self::spawn), [`set_position`](Self::set_position),
+///    [`set_view`](Self::set_view), [`mark_dirty`](Self::mark_dirty), groups, acks. These only
+///    record, so their order does not matter, and one that fails changes nothing.
+/// 2. Call [`tick`](Self::tick), which evaluates the final state.
+/// 3. Write each of the [`outboxes`](Self::outboxes) to its client, or read the
+///    [`changes`](Self::changes) of scope and do your own sending.
+/// 4. Free what you kept for the [`released`](Self::released) objects.
+///
+/// Whatever was set can be read back through [`world`](Self::world).
+pub struct Replicator<D> {
+    engine: Engine,
+    driver: D,
+}
+
+impl<D: Driver + Default> Replicator<D> {
+    /// An empty world, with the built-in filters and nodes.
+    pub fn new(config: &Config) -> Result<Self, ConfigError> {
+        Self::with_driver(config, D::default())
+    }
+}
+
+impl<D: Driver> Replicator<D> {
+    /// An empty world, with a driver to which the game has added its own filters or nodes.
+    pub fn with_driver(config: &Config, mut driver: D) -> Result<Self, ConfigError> {
+        Ok(Self { engine: Engine::new(config, &mut driver)?, driver })
+    }
+
+    /// Every fact that the game has stated.
+    #[inline]
+    pub fn world(&self) -> &World {
+        &self.engine.world
+    }
+
+    /// The handle of the class with a name.
+    pub fn class(&self, name: &str) -> Result<ClassId, Error> {
+        self.world().class_id(name)
+    }
+
+    /// Works out every connection's scope, and what to send it. Returns the tick's number.
+    pub fn tick(&mut self) -> u64 {
+        self.engine.tick(&mut self.driver);
+        self.world().tick()
+    }
+
+    /// As [`tick`](Self::tick), but first asks `source` for the position of each root object that
+    /// was spawned or marked dirty since the last one. `None` leaves an object where it is.
+    ///
+    /// Returns the objects whose position was refused, and why.
+    pub fn tick_with_positions(
+        &mut self,
+        mut source: impl FnMut(ObjectRef<'_>) -> Option<[f32; 3]>,
+    ) -> Vec<(crate::ObjectId, Error)> {
+        let mut refused = Vec::new();
+        for at in 0..self.world().index.store.changed().as_slice().len() {
+            let id = self.world().index.store.changed().as_slice()[at];
+            let page = &self.world().index.store[id];
+            for lane in
+                relevancy_bitset::ones((page.changes.changed | page.changes.born) & page.alive())
+            {
+                let object = ObjectRef::new(self.world(), relevancy_index::Slot::new(id, lane));
+                let (object, position) =
+                    (object.id(), object.parent().map_or_else(|| source(object), |_| None));
+                let outcome =
+                    position.map_or(Ok(()), |position| self.set_position(object, position));
+                refused.extend(outcome.err().map(|error| (object, error)));
+            }
+        }
+        self.tick();
+        refused
+    }
+
+    /// The name of the driver at work: `Iris`, `RepGraph` or `Legacy`.
+    pub fn driver_name(&self) -> &'static str {
+        self.driver.name()
+    }
+
+    /// The threads that a busy tick uses.
+    pub fn threads(&self) -> usize {
+        self.engine.workers.threads()
+    }
+
+    /// Chooses the vector instructions, which are the best available by default. It is for tests
+    /// and benchmarks, and never changes a result.
+    pub fn set_instruction_set(&mut self, instructions: InstructionSet) {
+        self.engine.world.instructions = instructions;
+        self.engine.postage.settings.instructions = instructions;
+    }
+
+    /// Makes a call that only the driver at work understands. The drivers' own methods use it.
+    pub fn call_driver(&mut self, call: &Call) -> Result<(), Error> {
+        let index = &self.engine.world.index;
+        let object = call.object.map(|object| index.resolve(object)).transpose()?;
+        call.connection.map(|connection| index.connections.resolve(connection)).transpose()?;
+        self.driver.call(call, &self.engine.world)?;
+        object.map_or(Ok(()), |object| self.engine.route(&mut self.driver, object))
+    }
+
+    /// The first fault that the driver's `validate` setting has found. It is a bug in this library.
+    pub fn inconsistency(&self) -> Option<&str> {
+        self.engine.inconsistency.as_deref()
+    }
+
+    #[doc(hidden)]
+    pub fn driver_as<T: Driver>(&self) -> Option<&T> {
+        let driver: &dyn Any = self.driver.inner().unwrap_or(&self.driver);
+        driver.downcast_ref()
+    }
+
+    /// The driver, to change. The next tick calls it for every connection.
+    #[doc(hidden)]
+    pub fn driver_as_mut<T: Driver>(&mut self) -> Option<&mut T> {
+        self.engine.requests.wake_all = true;
+        let driver: &mut dyn Any = match self.driver.inner() {
+            Some(_) => self.driver.inner_mut()?,
+            None => &mut self.driver,
+        };
+        driver.downcast_mut()
+    }
+
+    /// For tests: uses threads however small the world, and validates every tick.
+    #[doc(hidden)]
+    pub fn stress(&mut self) {
+        self.engine.workers.always_parallel = true;
+        self.engine.tuning.validate = true;
+    }
+
+    /// For tests: lets ticks pass without running them.
+    #[doc(hidden)]
+    pub fn skip_ticks(&mut self, ticks: u32) {
+        self.engine.world.index.tick += u64::from(ticks);
+    }
+}
+
+impl<D: Driver> fmt::Debug for Replicator<D> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Replicator")
+            .field("driver", &self.driver_name())
+            .field("tick", &self.world().tick())
+            .field("objects", &self.world().index.live_objects())
+            .field("connections", &self.world().index.connections.live())
+            .finish_non_exhaustive()
+    }
+}
+
+impl Engine {
+    fn new(config: &Config, driver: &mut dyn Driver) -> Result<Self, ConfigError> {
+        let classes = config.resolve_classes()?;
+        let mut setup = Setup { config, classes: &classes, driver: config.driver };
+        let tuning = driver.start(&mut setup).map_err(|error| config.locate(error))?;
+        let world = World::new(config, classes, Plan::default());
+        let settings = Settings {
+            acked: config.delivery == Delivery::Acked,
+            ack_timeout: config.ack_timeout,
+            destruction_distance: world.destruction_distance(),
+            spawn_credit: tuning.spawn_credit,
+            fast_budget: tuning.fast_budget,
+            instructions: world.instructions,
+        };
+        Ok(Self {
+            workers: Workers::new(config.threads).map_err(|error| config.locate(error))?,
+            postage: Postage { settings, clock: Clock::default() },
+            clients: Vec::new(),
+            statuses: Vec::new(),
+            ghosts: Default::default(),
+            frame: Default::default(),
+            requests: Default::default(),
+            inconsistency: None,
+            world,
+            tuning,
+        })
+    }
+
+    /// Asks the driver where an object goes.
+    fn route(&mut self, driver: &mut dyn Driver, object: u32) -> Result<(), Error> {
+        let mut plan = std::mem::take(&mut self.world.plan);
+        let routing = driver.route(self.world.object_at(object), &mut plan);
+        self.world.plan = plan;
+        let (routing, class) = (routing?, self.world.index.class_of(object));
+        let cull_distance = routing.cull_distance.unwrap_or(class.cull_distance);
+        relevancy_index::check_cull_distance(cull_distance)?;
+        let linger = routing.linger.unwrap_or(class.linger);
+        self.world.index.set_route(object, routing.route.0, cull_distance, linger);
+        Ok(())
+    }
+}

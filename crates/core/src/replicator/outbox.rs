@@ -1,0 +1,219 @@
+//! Taking a tick's items.
+
+use std::fmt;
+
+use relevancy_delivery::{Item, Ledger};
+use relevancy_index::{ConnectionId, Error, ObjectId};
+
+use super::Replicator;
+use crate::World;
+use crate::client::{Client, Referee, Status, viewer};
+use crate::driver::Driver;
+use crate::tick::Postage;
+
+/// The id of a packet, with `delivery: Acked`. A connection's ids are consecutive from 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct PacketId(u64);
+
+impl PacketId {
+    /// The low 16 bits, for the packet's header and [`PacketReceiver`](crate::PacketReceiver).
+    pub fn wire(self) -> u16 {
+        self.0 as u16
+    }
+
+    /// The whole id.
+    pub fn to_bits(self) -> u64 {
+        self.0
+    }
+
+    /// The reverse of [`to_bits`](Self::to_bits).
+    pub fn from_bits(bits: u64) -> Self {
+        Self(bits)
+    }
+}
+
+/// The items that one client is offered on this tick, most urgent first.
+///
+/// Ask for the [`next_item`](Self::next_item), write it, and say that it was [`sent`](Self::sent)
+/// or is to be [`skip`](Self::skip)ped; [`drain`](Self::drain) and
+/// [`fill_packet`](Self::fill_packet) are the short forms. Stop at any point: the rest stays pending.
+pub struct Outbox<'a> {
+    /// Absent with `delivery: Off`.
+    ledger: Option<&'a mut Ledger>,
+    referee: Referee<'a>,
+    postage: &'a Postage,
+}
+
+impl<'a> Outbox<'a> {
+    #[inline]
+    fn new(
+        world: &'a World,
+        driver: &'a dyn Driver,
+        postage: &'a Postage,
+        connection: u32,
+        client: &'a mut Client,
+    ) -> Self {
+        let viewer = viewer(world, connection, &client.merged_eyes);
+        let referee = Referee { viewer, driver, picks: &client.picks };
+        Self { ledger: client.ledger.as_deref_mut(), referee, postage }
+    }
+
+    /// The client.
+    #[inline]
+    pub fn connection(&self) -> ConnectionId {
+        self.referee.viewer.connection().id()
+    }
+
+    /// The world, to read while writing.
+    #[inline]
+    pub fn world(&self) -> &'a World {
+        self.referee.viewer.world
+    }
+
+    /// Whether the client is sure to have an object by the time that it applies what is written
+    /// next, so that a reference to it can be resolved.
+    pub fn holds(&self, object: ObjectId) -> bool {
+        let index = &self.world().index;
+        self.ledger
+            .as_ref()
+            .zip(index.locate_even_dead(object))
+            .is_some_and(|(ledger, slot)| ledger.surely_holds(index, slot))
+    }
+
+    /// The item to write next, while there is one and any budget is left. It stays on offer until
+    /// it is sent or skipped, or the packet is closed.
+    #[inline]
+    pub fn next_item(&mut self) -> Option<Item> {
+        self.ledger.as_mut()?.next_item(&self.referee.context(self.postage))
+    }
+
+    /// Says that the item on offer was written, in so many bytes. Without one, it does nothing.
+    #[inline]
+    pub fn sent(&mut self, bytes: usize) {
+        if let Some(ledger) = &mut self.ledger {
+            ledger.sent(
+                &self.referee.context(self.postage),
+                u32::try_from(bytes).unwrap_or(u32::MAX),
+            );
+        }
+    }
+
+    /// Passes over the item on offer, which stays pending for the next tick.
+    pub fn skip(&mut self) {
+        if let Some(ledger) = &mut self.ledger {
+            ledger.skip();
+        }
+    }
+
+    /// Hands every item that the budget allows to `write`, which returns the bytes that it wrote.
+    #[inline]
+    pub fn drain(&mut self, mut write: impl FnMut(Item) -> usize) {
+        while let Some(item) = self.next_item() {
+            self.sent(write(item));
+        }
+    }
+
+    /// The id that the packet being written will have, for its header.
+    pub fn packet_id(&self) -> PacketId {
+        PacketId(self.ledger.as_ref().map_or(0, |ledger| ledger.open_packet_id()))
+    }
+
+    /// Ends the packet being written, and returns its id. There is none if the packet is empty, or
+    /// delivery is not `Acked`. A packet left open is closed by the next tick.
+    pub fn close_packet(&mut self) -> Option<PacketId> {
+        self.ledger.as_mut()?.close_packet(&self.referee.context(self.postage)).map(PacketId)
+    }
+
+    /// Has `write` append items to `packet` until the next would make it longer than `max_len`,
+    /// and closes it. Returns whether it holds any, so call it until it returns false.
+    ///
+    /// What `packet` holds at first is its header, which does not count against the budget. An
+    /// item that does not fit is cut off again and starts the next packet, so `write` should do
+    /// nothing else. One that is too long for any packet is skipped, with a warning traced.
+    pub fn fill_packet(
+        &mut self,
+        packet: &mut Vec<u8>,
+        max_len: usize,
+        mut write: impl FnMut(Item, &mut Vec<u8>),
+    ) -> bool {
+        let mut any = false;
+        while let Some(item) = self.next_item() {
+            let before = packet.len();
+            write(item, packet);
+            if packet.len() <= max_len {
+                self.sent(packet.len().saturating_sub(before));
+                any = true;
+                continue;
+            }
+            packet.truncate(before);
+            if any {
+                break;
+            }
+            tracing::warn!("the {} of {} does not fit in {max_len} bytes", item.kind, item.object);
+            self.skip();
+        }
+        self.close_packet();
+        any
+    }
+}
+
+impl fmt::Debug for Outbox<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Outbox").field(&self.connection()).finish()
+    }
+}
+
+impl<D: Driver> Replicator<D> {
+    /// The outbox of each client that has items on offer. They can be sent to other threads.
+    pub fn outboxes(&mut self) -> impl Iterator<Item = Outbox<'_>> {
+        let engine = &mut self.engine;
+        with_offers(
+            &engine.world,
+            &self.driver,
+            &engine.postage,
+            0,
+            &mut engine.clients,
+            &engine.statuses,
+        )
+    }
+
+    /// Hands the same outboxes to `write` on the replicator's own threads, in no fixed order.
+    pub fn for_each_outbox(&mut self, write: impl Fn(Outbox<'_>) + Sync) {
+        let (engine, driver) = (&mut self.engine, &self.driver);
+        engine.workers.run(
+            &mut engine.clients,
+            &mut engine.statuses,
+            |(first, clients, statuses), _| {
+                with_offers(&engine.world, driver, &engine.postage, first, clients, statuses)
+                    .for_each(&write);
+            },
+        );
+    }
+
+    /// One client's outbox, which may be empty.
+    pub fn outbox(&mut self, id: ConnectionId) -> Result<Outbox<'_>, Error> {
+        let engine = &mut self.engine;
+        let connection = engine.world.index.connections.resolve_parent(id, "an outbox")?;
+        Ok(Outbox::new(
+            &engine.world,
+            &self.driver,
+            &engine.postage,
+            connection,
+            &mut engine.clients[id.index()],
+        ))
+    }
+}
+
+fn with_offers<'a>(
+    world: &'a World,
+    driver: &'a dyn Driver,
+    postage: &'a Postage,
+    first: u32,
+    clients: &'a mut [Client],
+    statuses: &'a [Status],
+) -> impl Iterator<Item = Outbox<'a>> {
+    let offering = (first..).zip(clients).zip(statuses).filter(|(_, status)| status.has_offer);
+    offering.map(move |((connection, client), _)| {
+        Outbox::new(world, driver, postage, connection, client)
+    })
+}

@@ -1,0 +1,106 @@
+//! Calls that say who may see an object, and from how far.
+
+use relevancy_index::{Audience, ConnectionId, Error, ObjectId, Order, check_cull_distance};
+
+use super::Replicator;
+use crate::driver::Driver;
+
+impl<D: Driver> Replicator<D> {
+    /// Gives a root object to a connection, or to nobody. It and its subobjects count as changed.
+    pub fn set_owner(
+        &mut self,
+        object: ObjectId,
+        owner: Option<ConnectionId>,
+    ) -> Result<(), Error> {
+        let index = &mut self.engine.world.index;
+        let root = index.resolve_root(object, "an owner")?;
+        index.set_owner(root, owner.map(|owner| index.connections.resolve(owner)).transpose()?);
+        Ok(())
+    }
+
+    /// Says whether a root object's owner has the role `Authority`, and not `Autonomous`.
+    pub fn set_role_swap(&mut self, object: ObjectId, on: bool) -> Result<(), Error> {
+        let index = &mut self.engine.world.index;
+        index.set_role_swap(index.resolve_root(object, "a role swap")?, on);
+        Ok(())
+    }
+
+    /// Says which connections are allowed to know about an object. Nothing overrides it.
+    pub fn set_audience(&mut self, object: ObjectId, audience: Audience) -> Result<(), Error> {
+        let index = &mut self.engine.world.index;
+        index.set_audience(index.resolve(object)?, audience)
+    }
+
+    /// Replaces the cull distance of a root object's class, or with `None` goes back to that.
+    pub fn set_cull_distance(
+        &mut self,
+        object: ObjectId,
+        distance: Option<f32>,
+    ) -> Result<(), Error> {
+        let root = self.check_cull(object, distance)?;
+        self.engine.world.index.set_cull_distance(root, distance);
+        Ok(())
+    }
+
+    /// Replaces a root object's cull distance for one connection, or with `None` stops that.
+    ///
+    /// Each one is tested by itself on every tick, so keep them to a few for a connection.
+    pub fn set_cull_distance_for(
+        &mut self,
+        object: ObjectId,
+        connection: ConnectionId,
+        distance: Option<f32>,
+    ) -> Result<(), Error> {
+        let root = self.check_cull(object, distance)?;
+        let world = &mut self.engine.world;
+        let connection = world.index.connections.resolve(connection)?;
+        world.index.edit_personal(root, connection, |personal| personal.cull_distance = distance);
+        world.any_personal_cull = true;
+        Ok(())
+    }
+
+    fn check_cull(&self, object: ObjectId, distance: Option<f32>) -> Result<u32, Error> {
+        let root = self.world().index.resolve_root(object, "a cull distance")?;
+        if let Some(distance) = distance {
+            check_cull_distance(distance)?;
+            self.driver.check_cull_distance(self.world().object_at(root), distance)?;
+        }
+        Ok(root)
+    }
+
+    /// Attaches one root object to another. It is then in scope exactly when its carrier is, as far
+    /// as its own rules allow.
+    pub fn attach(&mut self, object: ObjectId, carrier: ObjectId) -> Result<(), Error> {
+        let [object, carrier] = self.roots([object, carrier], "an attachment")?;
+        self.engine.world.index.attach(object, Some(carrier))
+    }
+
+    /// Makes an attached object stand by itself again, at its own position.
+    pub fn detach(&mut self, object: ObjectId) -> Result<(), Error> {
+        let index = &mut self.engine.world.index;
+        index.attach(index.resolve_root(object, "an attachment")?, None)
+    }
+
+    /// Makes one root object wanted whenever another is in scope, and as urgent as that one.
+    pub fn add_dependency(
+        &mut self,
+        object: ObjectId,
+        on: ObjectId,
+        order: Order,
+    ) -> Result<(), Error> {
+        let [object, on] = self.roots([object, on], "a dependency")?;
+        self.engine.world.index.depend(object, on, order)
+    }
+
+    /// Removes a dependency, if there is one.
+    pub fn remove_dependency(&mut self, object: ObjectId, on: ObjectId) -> Result<(), Error> {
+        let [object, on] = self.roots([object, on], "a dependency")?;
+        self.engine.world.index.undepend(object, on);
+        Ok(())
+    }
+
+    fn roots(&self, [a, b]: [ObjectId; 2], what: &'static str) -> Result<[u32; 2], Error> {
+        let index = &self.world().index;
+        Ok([index.resolve_root(a, what)?, index.resolve_root(b, what)?])
+    }
+}

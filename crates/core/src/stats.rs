@@ -1,0 +1,134 @@
+//! Counts, worked out when they are asked for.
+
+use relevancy_index::{ClassId, ConnectionId, Slot};
+
+use crate::tick::Engine;
+
+/// A point in a tick at which a connection has a set of objects.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Stage {
+    /// After owners, audiences and groups: all that it may know about.
+    Allowed,
+    /// After the driver's filters or nodes: the allowed root objects that they want.
+    Selected,
+    /// After hysteresis: those, and the ones that linger.
+    Lingered,
+    /// After ownership, targets, inclusion groups, the cap, dependents and subobjects.
+    Scope,
+    /// After delivery: the objects that need an item, destroyed ones included.
+    Pending,
+}
+
+/// Counts for a whole replicator, as of the last tick.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Stats {
+    /// The live objects.
+    pub objects: usize,
+    /// The destroyed objects that a client may still have to hear of.
+    pub destroyed: usize,
+    /// The pages that hold both, each with room for 32.
+    pub pages: usize,
+    /// The most ticks that an item has waited, for any present connection.
+    pub longest_wait: u32,
+    /// Each connection that gets output.
+    pub connections: Vec<ConnectionStats>,
+    /// Each class, by id.
+    pub classes: Vec<ClassStats>,
+}
+
+/// Counts for one connection.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ConnectionStats {
+    /// The connection.
+    pub connection: ConnectionId,
+    /// The root objects that the driver wants, and the rules forbid.
+    pub forbidden: usize,
+    /// The root objects that the driver wants, and the rules allow.
+    pub selected: usize,
+    /// The objects that linger.
+    pub lingering: usize,
+    /// The objects that its cap has no room for.
+    pub displaced: usize,
+    /// The objects in scope.
+    pub in_scope: usize,
+    /// The objects that need an item.
+    pub pending: usize,
+    /// The items sent since it connected.
+    pub items: u64,
+    /// Their bytes.
+    pub bytes: u64,
+    /// The most ticks that an item waited before it was sent, or has waited and is due.
+    pub longest_wait: u32,
+}
+
+/// Counts for one class.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ClassStats {
+    /// The class.
+    pub class: ClassId,
+    /// Its live objects.
+    pub objects: usize,
+    /// The pairs of one of them and a connection that has it in scope.
+    pub in_scope: usize,
+    /// The pairs that need an item.
+    pub pending: usize,
+}
+
+impl Engine {
+    pub(crate) fn connection_stats(&self, connection: u32) -> ConnectionStats {
+        let client = &self.clients[connection as usize];
+        let count = |mask: fn(&crate::client::ScopeRow) -> u32| {
+            client.rows.iter().map(|(_, row)| mask(row).count_ones() as usize).sum()
+        };
+        let ledger = client.ledger.as_deref();
+        let traffic = ledger.map(|ledger| ledger.traffic(self.postage.clock)).unwrap_or_default();
+        ConnectionStats {
+            connection: self.world.index.connections.id(connection),
+            forbidden: count(|row| row.selected & !row.picked),
+            selected: count(|row| row.picked),
+            lingering: count(|row| row.lingering),
+            displaced: count(|row| row.displaced),
+            in_scope: count(|row| row.scope),
+            pending: ledger.map_or(0, |ledger| ledger.pending().count()),
+            items: traffic.items,
+            bytes: traffic.bytes,
+            longest_wait: traffic.longest_wait,
+        }
+    }
+
+    pub(crate) fn stats(&self) -> Stats {
+        let store = &self.world.index.store;
+        let empty = |(class, _)| ClassStats { class, objects: 0, in_scope: 0, pending: 0 };
+        let mut stats =
+            Stats { classes: self.world.classes().map(empty).collect(), ..Stats::default() };
+        for (_, page) in store.iter() {
+            stats.pages += 1;
+            stats.objects += page.alive().count_ones() as usize;
+            stats.destroyed += (page.occupied & !page.alive()).count_ones() as usize;
+            for lane in relevancy_bitset::ones(page.alive()) {
+                stats.classes[usize::from(page.classes()[lane])].objects += 1;
+            }
+        }
+        let class = |slot: Slot| usize::from(store[slot.page()].classes()[slot.lane()]);
+        for (connection, client) in self.active_clients() {
+            let own = self.connection_stats(connection);
+            stats.longest_wait = stats.longest_wait.max(own.longest_wait);
+            stats.connections.push(own);
+            client.slots(|row| row.scope).for_each(|slot| stats.classes[class(slot)].in_scope += 1);
+            let pending = client.ledger.iter().flat_map(|ledger| ledger.pending());
+            pending.for_each(|slot| stats.classes[class(slot)].pending += 1);
+        }
+        stats
+    }
+
+    /// The connections that get output.
+    pub(crate) fn active_clients(&self) -> impl Iterator<Item = (u32, &crate::client::Client)> {
+        (0..)
+            .zip(&self.clients)
+            .filter(|&(connection, _)| self.statuses[connection as usize].active)
+    }
+}

@@ -1,0 +1,69 @@
+use std::fmt;
+
+use relevancy_index::{Connection, ConnectionId, ObjectId, View};
+
+use super::World;
+
+/// A connection, for reading.
+#[derive(Clone, Copy)]
+pub struct ConnectionRef<'a> {
+    pub(crate) world: &'a World,
+    pub(crate) index: u32,
+}
+
+impl<'a> ConnectionRef<'a> {
+    fn data(self) -> &'a Connection {
+        &self.world.index.connections[self.index]
+    }
+
+    /// Its handle.
+    #[inline]
+    pub fn id(self) -> ConnectionId {
+        self.world.index.connections.id(self.index)
+    }
+
+    /// The connection that gets its output, if it is a split-screen child.
+    pub fn parent(self) -> Option<ConnectionId> {
+        self.data().parent.map(|parent| self.world.index.connections.id(parent))
+    }
+
+    /// Its split-screen children.
+    pub fn children(self) -> impl Iterator<Item = ConnectionId> + 'a {
+        self.data().children.iter().map(|&child| self.world.index.connections.id(child))
+    }
+
+    /// Whether it uses the views of all other connections.
+    pub fn is_replay(self) -> bool {
+        self.data().replay
+    }
+
+    /// Its own views, each with its slot. A target that has been destroyed reads as none.
+    pub fn views(self) -> impl Iterator<Item = (u32, View)> + 'a {
+        self.data().eyes.iter().map(|eye| {
+            let mut view = eye.view;
+            view.target = view.target.filter(|&target| self.world.index.locate(target).is_ok());
+            (eye.slot, view)
+        })
+    }
+
+    /// Its bytes a tick.
+    pub fn budget(self) -> Option<u32> {
+        self.data().budget
+    }
+
+    /// The most objects that it may have by range alone.
+    pub fn cap(self) -> Option<u32> {
+        self.data().cap
+    }
+
+    /// The root objects that it owns itself.
+    pub fn owned(self) -> impl Iterator<Item = ObjectId> + 'a {
+        self.world.live_ids(self.data().owned.iter().copied())
+    }
+}
+
+impl fmt::Debug for ConnectionRef<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.id().fmt(f)
+    }
+}

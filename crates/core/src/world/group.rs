@@ -1,0 +1,66 @@
+use std::fmt;
+
+use relevancy_groups::{Group, GroupKind};
+use relevancy_index::{ConnectionId, GroupId, ObjectId};
+
+use super::World;
+
+/// A group, for reading.
+#[derive(Clone, Copy)]
+pub struct GroupRef<'a> {
+    pub(crate) world: &'a World,
+    pub(crate) index: u32,
+}
+
+impl<'a> GroupRef<'a> {
+    fn data(self) -> &'a Group {
+        &self.world.groups[self.index]
+    }
+
+    /// Its handle.
+    pub fn id(self) -> GroupId {
+        self.world.groups.id(self.index)
+    }
+
+    /// Its unique name.
+    pub fn name(self) -> &'a str {
+        &self.data().name
+    }
+
+    /// What it does. Without a kind it filters nothing.
+    pub fn kind(self) -> Option<GroupKind> {
+        self.data().kind
+    }
+
+    /// Whether it allows a connection that was never set.
+    pub fn allows_by_default(self) -> bool {
+        self.data().default
+    }
+
+    /// What a connection was set to, if it was.
+    pub fn status(self, connection: ConnectionId) -> Option<bool> {
+        self.data().status.get(&self.world.index.connections.resolve(connection).ok()?).copied()
+    }
+
+    /// Whether it allows a connection, by its status, its children's or the default.
+    pub fn allows(self, connection: ConnectionId) -> bool {
+        let all = &self.world.index.connections;
+        all.resolve(connection).is_ok_and(|connection| self.data().allows(all, connection))
+    }
+
+    /// Whether an object is a member.
+    pub fn contains(self, object: ObjectId) -> bool {
+        self.world.index.resolve(object).is_ok_and(|object| self.data().members.contains(&object))
+    }
+
+    /// Its members.
+    pub fn members(self) -> impl Iterator<Item = ObjectId> + 'a {
+        self.world.live_ids(self.data().members.iter().copied())
+    }
+}
+
+impl fmt::Debug for GroupRef<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "group {:?}", self.name())
+    }
+}

@@ -1,0 +1,146 @@
+//! The facts, for reading.
+
+mod connection;
+mod group;
+mod object;
+
+use std::collections::HashMap;
+
+use relevancy_grid::Grid;
+use relevancy_groups::Groups;
+use relevancy_index::lanes::InstructionSet;
+use relevancy_index::{Class, ClassId, ConnectionId, Error, GroupId, Index, ObjectId};
+
+pub use connection::ConnectionRef;
+pub use group::GroupRef;
+pub use object::ObjectRef;
+
+use crate::Config;
+use crate::config::unknown_name;
+use crate::driver::Plan;
+
+/// Everything that the game has told a replicator, as it stands now.
+pub struct World {
+    pub(crate) index: Index,
+    pub(crate) groups: Groups,
+    pub(crate) grid: Grid,
+    pub(crate) plan: Plan,
+    pub(crate) config: Config,
+    pub(crate) instructions: InstructionSet,
+    /// Whether a cull distance has ever been set for one connection. Most games never look for any.
+    pub(crate) any_personal_cull: bool,
+    classes_by_name: HashMap<String, u16>,
+}
+
+impl World {
+    pub(crate) fn new(config: &Config, classes: Vec<Class>, plan: Plan) -> Self {
+        let classes_by_name =
+            classes.iter().map(|class| class.name.clone()).zip(0..=u16::MAX).collect();
+        let index = Index::new(classes, config.limits);
+        Self {
+            groups: Groups::new(&index),
+            grid: Grid::new(config.up_axis.ground_axes()),
+            config: config.clone(),
+            instructions: InstructionSet::detect(),
+            any_personal_cull: false,
+            index,
+            plan,
+            classes_by_name,
+        }
+    }
+
+    /// The number of the last tick. The first is 1.
+    #[inline]
+    pub fn tick(&self) -> u64 {
+        self.index.tick
+    }
+
+    /// The config that the replicator was made from.
+    pub fn config(&self) -> &Config {
+        &self.config
+    }
+
+    /// The vector instructions in use.
+    #[inline]
+    pub fn instruction_set(&self) -> InstructionSet {
+        self.instructions
+    }
+
+    /// A position without its height.
+    #[inline]
+    pub fn ground(&self, position: [f32; 3]) -> [f32; 2] {
+        self.grid.ground(position)
+    }
+
+    /// The handle of the class with a name.
+    pub fn class_id(&self, name: &str) -> Result<ClassId, Error> {
+        match self.classes_by_name.get(name) {
+            Some(&class) => Ok(self.index.class_id(class)),
+            None => Err(unknown_name("class", name, self.config.classes.names())),
+        }
+    }
+
+    /// A class.
+    pub fn class(&self, id: ClassId) -> Result<&Class, Error> {
+        self.index.resolve_class(id)
+    }
+
+    /// Every class, in the order of the config.
+    pub fn classes(&self) -> impl Iterator<Item = (ClassId, &Class)> {
+        (0..=u16::MAX).map(|class| self.index.class_id(class)).zip(self.index.classes())
+    }
+
+    /// A live object.
+    #[inline]
+    pub fn object(&self, id: ObjectId) -> Result<ObjectRef<'_>, Error> {
+        self.index.locate(id).map(|slot| ObjectRef::new(self, slot))
+    }
+
+    /// Every live object.
+    pub fn objects(&self) -> impl Iterator<Item = ObjectRef<'_>> {
+        self.index.object_ids().map(|id| self.object_at(id.index() as u32))
+    }
+
+    /// A connection.
+    pub fn connection(&self, id: ConnectionId) -> Result<ConnectionRef<'_>, Error> {
+        self.index.connections.resolve(id).map(|index| ConnectionRef { world: self, index })
+    }
+
+    /// Every connection, children included.
+    pub fn connections(&self) -> impl Iterator<Item = ConnectionRef<'_>> {
+        let all = self.index.connections.iter();
+        all.map(|(id, _)| ConnectionRef { world: self, index: id.index() as u32 })
+    }
+
+    /// A group.
+    pub fn group(&self, id: GroupId) -> Result<GroupRef<'_>, Error> {
+        self.groups.resolve(id).map(|index| GroupRef { world: self, index })
+    }
+
+    /// The group with a name.
+    pub fn find_group(&self, name: &str) -> Option<GroupRef<'_>> {
+        self.groups.find(name).map(|index| GroupRef { world: self, index })
+    }
+
+    /// Every group.
+    pub fn groups(&self) -> impl Iterator<Item = GroupRef<'_>> {
+        self.groups.iter().map(|(id, _)| GroupRef { world: self, index: id.index() as u32 })
+    }
+
+    #[inline]
+    pub(crate) fn object_at(&self, object: u32) -> ObjectRef<'_> {
+        ObjectRef::new(self, self.index.slot(object))
+    }
+
+    /// The handles of those of some objects that are not ghosts.
+    pub(crate) fn live_ids(
+        &self,
+        objects: impl Iterator<Item = u32>,
+    ) -> impl Iterator<Item = ObjectId> {
+        objects.map(|object| self.index.tag(object).id).filter(|&id| self.index.locate(id).is_ok())
+    }
+
+    pub(crate) fn destruction_distance(&self) -> f32 {
+        self.config.destruction_distance.unwrap_or(self.config.meters(300.0))
+    }
+}

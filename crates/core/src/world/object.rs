@@ -1,0 +1,198 @@
+use std::fmt;
+
+use relevancy_index::{
+    Audience, Class, ClassId, ConnectionId, Flag, GroupId, ObjectData, ObjectId, Order, Page,
+    Personal, Slot,
+};
+
+use super::World;
+
+/// An object, for reading.
+#[derive(Clone, Copy)]
+pub struct ObjectRef<'a> {
+    pub(crate) world: &'a World,
+    pub(crate) slot: Slot,
+    page: &'a Page,
+}
+
+impl<'a> ObjectRef<'a> {
+    #[inline]
+    pub(crate) fn new(world: &'a World, slot: Slot) -> Self {
+        Self { world, slot, page: &world.index.store[slot.page()] }
+    }
+
+    #[inline]
+    pub(crate) fn index(self) -> u32 {
+        self.page.object(self.slot.lane())
+    }
+
+    fn data(self) -> &'a ObjectData {
+        self.world.index.data(self.index())
+    }
+
+    fn root_data(self) -> &'a ObjectData {
+        self.world.index.data(self.world.index.root(self.index()))
+    }
+
+    fn personal(self, data: &'a ObjectData, connection: ConnectionId) -> Option<&'a Personal> {
+        data.personal(self.world.index.connections.resolve(connection).ok()?)
+    }
+
+    /// Its handle.
+    #[inline]
+    pub fn id(self) -> ObjectId {
+        self.page.tag(self.slot.lane()).id
+    }
+
+    /// The game's key for it.
+    #[inline]
+    pub fn key(self) -> u64 {
+        self.page.tag(self.slot.lane()).key
+    }
+
+    /// Its lane in a batch, below 32.
+    #[inline]
+    pub fn lane(self) -> usize {
+        self.slot.lane()
+    }
+
+    /// The handle of its class.
+    #[inline]
+    pub fn class_id(self) -> ClassId {
+        self.world.index.class_id(self.page.classes()[self.slot.lane()])
+    }
+
+    /// Its class.
+    #[inline]
+    pub fn class(self) -> &'a Class {
+        &self.world.index.classes()[self.class_id().index()]
+    }
+
+    /// Its position, or its root's.
+    #[inline]
+    pub fn position(self) -> Option<[f32; 3]> {
+        match self.page.flagged(Flag::Carried) & self.slot.bit() {
+            0 => self.page.position(self.slot.lane()),
+            _ => self.world.index.position(self.world.index.root(self.index())),
+        }
+    }
+
+    /// Its space.
+    pub fn space(self) -> u32 {
+        self.data().space
+    }
+
+    /// Its owner, or its root's.
+    pub fn owner(self) -> Option<ConnectionId> {
+        self.data().owner().map(|owner| self.world.index.connections.id(owner))
+    }
+
+    /// Whether its owner has authority over it.
+    pub fn role_swap(self) -> bool {
+        self.root_data().role_swap()
+    }
+
+    /// Its parent, if it is a subobject.
+    pub fn parent(self) -> Option<ObjectId> {
+        self.world.live_ids(self.data().parent().into_iter()).next()
+    }
+
+    /// The subobjects just below it.
+    pub fn subobjects(self) -> impl Iterator<Item = ObjectId> + 'a {
+        self.world.live_ids(self.world.index.subobjects(self.index()))
+    }
+
+    /// The object that it is attached to.
+    pub fn attached_to(self) -> Option<ObjectId> {
+        self.world.live_ids(self.data().carrier().into_iter()).next()
+    }
+
+    /// The objects that it depends on.
+    pub fn dependencies(self) -> impl Iterator<Item = (ObjectId, Order)> + 'a {
+        let index = &self.world.index;
+        index.dependencies(self.index()).map(|(other, order)| (index.tag(other).id, order))
+    }
+
+    /// The objects that depend on it.
+    pub fn dependents(self) -> impl Iterator<Item = ObjectId> + 'a {
+        self.world.live_ids(self.world.index.dependents(self.index()).map(|link| link.0))
+    }
+
+    /// Its audience.
+    pub fn audience(self) -> Audience {
+        let mut audience = self.data().audience().clone();
+        if let Audience::Only(set) | Audience::Except(set) = &mut audience {
+            set.retain(|&connection| self.world.index.connections.resolve(connection).is_ok());
+        }
+        audience
+    }
+
+    /// The groups that it is in.
+    pub fn groups(self) -> impl Iterator<Item = GroupId> + 'a {
+        self.world.groups.of(self.index()).iter().map(|&group| self.world.groups.id(group))
+    }
+
+    /// Its cull distance: its own, or else its class's or its profile's.
+    #[inline]
+    pub fn cull_distance(self) -> f32 {
+        self.page.radii()[self.slot.lane()]
+    }
+
+    /// The cull distance that was set on this very object.
+    pub fn own_cull_distance(self) -> Option<f32> {
+        self.data().own_cull_distance()
+    }
+
+    /// The cull distance that was set on it for one connection.
+    pub fn cull_distance_for(self, connection: ConnectionId) -> Option<f32> {
+        self.personal(self.data(), connection)?.cull_distance
+    }
+
+    /// The ticks for which it lingers.
+    pub fn linger(self) -> u32 {
+        self.data().linger
+    }
+
+    /// Its priority.
+    #[inline]
+    pub fn priority(self) -> f32 {
+        self.page.priorities()[self.slot.lane()]
+    }
+
+    /// Its period.
+    pub fn period(self) -> u32 {
+        self.page.periods()[self.slot.lane()]
+    }
+
+    /// The period that was set on it for one connection.
+    pub fn period_for(self, connection: ConnectionId) -> Option<u32> {
+        self.personal(self.data(), connection)?.period
+    }
+
+    /// Whether it was last made dormant for all connections, and not woken for all.
+    pub fn is_dormant(self) -> bool {
+        self.page.flagged(Flag::Dormant) & self.slot.bit() != 0
+    }
+
+    /// Whether it is dormant for one connection.
+    pub fn is_dormant_for(self, connection: ConnectionId) -> bool {
+        let personal = self.personal(self.root_data(), connection);
+        personal.and_then(|personal| personal.dormant).unwrap_or(self.is_dormant())
+    }
+
+    /// Whether it was torn off for one connection.
+    pub fn is_torn_off_for(self, connection: ConnectionId) -> bool {
+        self.personal(self.root_data(), connection).is_some_and(|own| own.torn)
+    }
+
+    /// Whether clients have it from the level.
+    pub fn is_preplaced(self) -> bool {
+        self.page.flagged(Flag::Preplaced) & self.slot.bit() != 0
+    }
+}
+
+impl fmt::Debug for ObjectRef<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} of class {:?}", self.id(), self.class().name)
+    }
+}

@@ -1,0 +1,167 @@
+use relevancy_core::driver::lanes::{max, min};
+use relevancy_core::driver::{Batch, LANES, Lanes, Settings, Viewer};
+use relevancy_core::{ConfigError, View};
+use serde::{Deserialize, Serialize};
+
+use super::{Ramp, check_amounts};
+use crate::Prioritizer;
+
+/// The settings of the `FieldOfView` prioritizer, which gives an object the highest priority of
+/// the shapes that it is in. A view without a direction has only the spheres.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct FieldOfViewSettings {
+    /// The whole angle of the cone, for a view with no field of view of its own. Default 45.
+    pub cone_degrees: f32,
+    /// How far the cone has its full priority. Default 30 m.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cone_inner_length: Option<f32>,
+    /// Where the cone and the line of sight end. Default 200 m.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cone_length: Option<f32>,
+    /// The cone's full priority. Default 1.
+    pub cone_inner_priority: f32,
+    /// What that falls to at its end. Default 0.2.
+    pub cone_outer_priority: f32,
+    /// Default 30 m.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub inner_radius: Option<f32>,
+    /// The priority in the inner sphere. Default 1.
+    pub inner_priority: f32,
+    /// Default 100 m.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub outer_radius: Option<f32>,
+    /// The priority in the outer sphere. Default 0.2.
+    pub outer_priority: f32,
+    /// The width of the capsule along the line of sight. Default 2 m.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sight_width: Option<f32>,
+    /// The priority in that capsule. Default 1.
+    pub sight_priority: f32,
+    /// The least priority. Default 0.1.
+    pub outside_priority: f32,
+}
+
+impl Default for FieldOfViewSettings {
+    fn default() -> Self {
+        Self {
+            cone_degrees: 45.0,
+            cone_inner_length: None,
+            cone_length: None,
+            cone_inner_priority: 1.0,
+            cone_outer_priority: 0.2,
+            inner_radius: None,
+            inner_priority: 1.0,
+            outer_radius: None,
+            outer_priority: 0.2,
+            sight_width: None,
+            sight_priority: 1.0,
+            outside_priority: 0.1,
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct FieldOfView {
+    settings: FieldOfViewSettings,
+    cone: Ramp,
+    inner_radius: f32,
+    outer_radius: f32,
+    sight_radius: f32,
+}
+
+impl FieldOfView {
+    pub(super) fn new(source: Settings<'_>) -> Result<Self, ConfigError> {
+        let settings: FieldOfViewSettings = source.parse()?;
+        let or = |given: Option<f32>, meters| given.unwrap_or(source.meters(meters));
+        let cone = [or(settings.cone_inner_length, 30.0), or(settings.cone_length, 200.0)];
+        let (inner_radius, outer_radius) =
+            (or(settings.inner_radius, 30.0), or(settings.outer_radius, 100.0));
+        let sight_width = or(settings.sight_width, 2.0);
+        check_amounts(&[
+            ("cone_inner_length", cone[0]),
+            ("cone_length", cone[1]),
+            ("cone_inner_priority", settings.cone_inner_priority),
+            ("cone_outer_priority", settings.cone_outer_priority),
+            ("inner_radius", inner_radius),
+            ("inner_priority", settings.inner_priority),
+            ("outer_radius", outer_radius),
+            ("outer_priority", settings.outer_priority),
+            ("sight_width", sight_width),
+            ("sight_priority", settings.sight_priority),
+            ("outside_priority", settings.outside_priority),
+        ])?;
+        let degrees = settings.cone_degrees;
+        ConfigError::unless(
+            degrees > 0.0 && degrees <= 360.0,
+            "cone_degrees",
+            "above 0 and at most 360",
+        )?;
+        ConfigError::unless(cone[0] <= cone[1], "cone_inner_length", "at most `cone_length`")?;
+        let cone = Ramp::new(cone, [settings.cone_inner_priority, settings.cone_outer_priority]);
+        Ok(Self { settings, cone, inner_radius, outer_radius, sight_radius: sight_width / 2.0 })
+    }
+
+    #[inline(always)]
+    fn raise(self, view: &View, batch: Batch<'_>, priorities: &mut Lanes) {
+        let Self { settings, cone, .. } = self;
+        let (directed, forward) = (view.direction.is_some(), view.forward().unwrap_or_default());
+        let cosine = cosine_of_half(view.fov.unwrap_or(settings.cone_degrees));
+        let ([x, y, z], squares) = (batch.positions(), batch.distances_squared(view.position));
+        let within = |inside: bool, priority: f32| if inside { priority } else { 0.0 };
+        for lane in 0..LANES {
+            let offset = [
+                x[lane] - view.position[0],
+                y[lane] - view.position[1],
+                z[lane] - view.position[2],
+            ];
+            let along = (offset[0] * forward[0] + offset[1] * forward[1]) + offset[2] * forward[2];
+            let (distance, foot) = (squares[lane].sqrt(), max(min(along, cone.end), 0.0));
+            let aside = [
+                offset[0] - forward[0] * foot,
+                offset[1] - forward[1] * foot,
+                offset[2] - forward[2] * foot,
+            ];
+            let off_line = (aside[0] * aside[0] + aside[1] * aside[1]) + aside[2] * aside[2];
+
+            let in_cone = directed & (along >= distance * cosine) & (distance <= cone.end);
+            let in_sight = directed & (off_line <= self.sight_radius * self.sight_radius);
+            let ahead =
+                max(within(in_cone, cone.at(distance)), within(in_sight, settings.sight_priority));
+            let inner = within(distance <= self.inner_radius, settings.inner_priority);
+            let outer = within(distance <= self.outer_radius, settings.outer_priority);
+            priorities[lane] = max(max(ahead, max(inner, outer)), priorities[lane]);
+        }
+    }
+}
+
+/// By a series, since the platform's cosine differs between machines in its last bit.
+fn cosine_of_half(degrees: f32) -> f32 {
+    let squared = f64::from(degrees / 2.0).to_radians() * f64::from(degrees / 2.0).to_radians();
+    (1..=10).rev().fold(1.0, |rest, n| 1.0 - rest * squared / f64::from(2 * n * (2 * n - 1))) as f32
+}
+
+impl Prioritizer for FieldOfView {
+    fn prioritize(&self, viewer: Viewer<'_>, batch: Batch<'_>, priorities: &mut Lanes) {
+        *priorities = [self.settings.outside_priority; LANES];
+        for view in viewer.views_of(batch) {
+            viewer.world().instruction_set().vectorize(
+                #[inline(always)]
+                || self.raise(view, batch, priorities),
+            );
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_series_is_a_cosine() {
+        for degrees in [1.0f32, 45.0, 90.0, 180.0, 360.0] {
+            assert!(
+                (super::cosine_of_half(degrees) - (degrees / 2.0).to_radians().cos()).abs() < 1e-6
+            );
+        }
+    }
+}

@@ -1,0 +1,100 @@
+use relevancy_core::ConfigError;
+use relevancy_core::driver::lanes::max;
+use relevancy_core::driver::{Batch, LANES, Lanes, Settings, Viewer};
+use serde::{Deserialize, Serialize};
+
+use super::{Ramp, check_amounts};
+use crate::Prioritizer;
+
+/// The settings of the `Sphere` and `SphereWithOwnerBoost` prioritizers.
+///
+/// The wider the priorities spread, the longer far objects wait under a tight budget.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct SphereSettings {
+    /// Default 20 m.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub inner_radius: Option<f32>,
+    /// Default 100 m.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub outer_radius: Option<f32>,
+    /// The priority inside the inner radius. Default 1.
+    pub inner_priority: f32,
+    /// The priority that it falls to at the outer radius. Default 0.2.
+    pub outer_priority: f32,
+    /// The priority beyond that, and without a position or a view. Default 0.1.
+    pub outside_priority: f32,
+    /// Added for the owner. Default 0, and 2 in `SphereWithOwnerBoost`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub owner_boost: Option<f32>,
+}
+
+impl Default for SphereSettings {
+    fn default() -> Self {
+        Self {
+            inner_radius: None,
+            outer_radius: None,
+            inner_priority: 1.0,
+            outer_priority: 0.2,
+            outside_priority: 0.1,
+            owner_boost: None,
+        }
+    }
+}
+
+pub(super) struct Sphere {
+    ramp: Ramp,
+    outside: f32,
+    owner_boost: f32,
+}
+
+impl Sphere {
+    pub(super) fn new(source: Settings<'_>, default_boost: f32) -> Result<Self, ConfigError> {
+        let settings: SphereSettings = source.parse()?;
+        let inner = settings.inner_radius.unwrap_or(source.meters(20.0));
+        let outer = settings.outer_radius.unwrap_or(source.meters(100.0));
+        let owner_boost = settings.owner_boost.unwrap_or(default_boost);
+        check_amounts(&[
+            ("inner_radius", inner),
+            ("outer_radius", outer),
+            ("inner_priority", settings.inner_priority),
+            ("outer_priority", settings.outer_priority),
+            ("outside_priority", settings.outside_priority),
+            ("owner_boost", owner_boost),
+        ])?;
+        ConfigError::unless(inner <= outer, "inner_radius", "at most `outer_radius`")?;
+        let ramp = Ramp::new([inner, outer], [settings.inner_priority, settings.outer_priority]);
+        Ok(Self { ramp, outside: settings.outside_priority, owner_boost })
+    }
+}
+
+impl Prioritizer for Sphere {
+    fn prioritize(&self, viewer: Viewer<'_>, batch: Batch<'_>, priorities: &mut Lanes) {
+        let (ramp, outside) = (self.ramp, self.outside);
+        viewer.world().instruction_set().vectorize(
+            #[inline(always)]
+            || {
+                let mut highest = [-1.0; LANES];
+                for view in viewer.views_of(batch) {
+                    let squares = batch.distances_squared(view.position);
+                    for lane in 0..LANES {
+                        let distance = squares[lane].sqrt();
+                        let priority =
+                            if distance <= ramp.end { ramp.at(distance) } else { outside };
+                        highest[lane] = max(priority, highest[lane]);
+                    }
+                }
+                for lane in 0..LANES {
+                    priorities[lane] = if highest[lane] > -1.0 { highest[lane] } else { outside };
+                }
+            },
+        );
+        if self.owner_boost != 0.0 {
+            viewer
+                .owned(batch)
+                .iter()
+                .for_each(|object| priorities[object.lane()] += self.owner_boost);
+        }
+    }
+}

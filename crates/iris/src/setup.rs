@@ -1,0 +1,138 @@
+//! From a config to filters, prioritizers and each class's choice of them.
+
+use relevancy_core::driver::{Component, Registry, Setup, Tuning};
+use relevancy_core::{Class, ConfigError, Named, Relevance};
+
+use crate::choice::Choice;
+use crate::pipeline::NamedFilter;
+use crate::{Iris, IrisClass, IrisConfig};
+
+const SHIPPED_LINGERS: [(&str, u32); 4] =
+    [("Default", 4), ("Important", 8), ("Decoration", 2), ("Pawn", 30)];
+
+impl Iris {
+    pub(crate) fn configure(&mut self, setup: &Setup<'_>) -> Result<Tuning, ConfigError> {
+        let config: IrisConfig = setup.config.iris.parse()?;
+        let (threshold, hysteresis) = (config.send_threshold, &config.hysteresis);
+        ConfigError::unless(
+            threshold.is_finite() && threshold >= 0.0,
+            "send_threshold",
+            "finite and at least 0",
+        )?;
+        ConfigError::unless((1..=128).contains(&hysteresis.throttle), "throttle", "from 1 to 128")?;
+        self.send_threshold = threshold;
+        let own_lingers = hysteresis.profiles.iter().map(|(name, linger)| (name, *linger));
+        let lingers: Named<u32> = SHIPPED_LINGERS.into_iter().chain(own_lingers).collect();
+        self.linger_names = lingers.names().map(str::to_owned).collect();
+        self.lingers = hysteresis.enabled.then_some(lingers);
+
+        let classes = setup.inherit(&config.classes, |merged: &mut IrisClass, own| {
+            merged.filters = own.filters.clone().or(merged.filters.take());
+            merged.profile = own.profile.clone().or(merged.profile.take());
+            merged.prioritizer = own.prioritizer.clone().or(merged.prioritizer.take());
+        })?;
+        let named_filters: Vec<_> =
+            classes.iter().flat_map(|class| class.filters.iter().flatten()).collect();
+        for (name, kind, filter) in
+            make_all("filter", &self.filter_kinds, &config.filters, &named_filters, setup)?
+        {
+            let profiles: Named<_> = filter.profiles().into_iter().collect();
+            for (profile, settings) in profiles.iter() {
+                let valid = settings.cull_distance.is_none_or(|distance| distance > 0.0);
+                ConfigError::unless(valid, "cull_distance", "above 0: use `inf` for any distance")
+                    .map_err(|error| error.about("profile", profile).about("filter", &name))?;
+            }
+            self.filters.push(NamedFilter { name, kind, filter, profiles });
+        }
+        let named: Vec<_> = classes.iter().flat_map(|class| &class.prioritizer).collect();
+        let prioritizers =
+            make_all("prioritizer", &self.prioritizer_kinds, &config.prioritizers, &named, setup)?;
+        self.prioritizers =
+            prioritizers.into_iter().map(|(name, _, prioritizer)| (name, prioritizer)).collect();
+        for (class, written) in setup.classes.iter().zip(&classes) {
+            let choice = self.choose_for(class, written);
+            self.by_class.push(
+                choice.map_err(|error| ConfigError::from(error).about("class", &class.name))?,
+            );
+        }
+
+        let mut tuning = Tuning::default();
+        (tuning.spawn_credit, tuning.linger_throttle, tuning.validate) =
+            (1.0, hysteresis.throttle, config.validate);
+        Ok(tuning)
+    }
+
+    fn choose_for(
+        &self,
+        class: &Class,
+        written: &IrisClass,
+    ) -> Result<Choice, relevancy_core::Error> {
+        let (filter, prioritizer) = match class.relevance {
+            Relevance::Spatial => (Some("Grid"), "Sphere"),
+            Relevance::Manual => (Some("FilterOut"), "Static"),
+            _ => (None, "Static"),
+        };
+        let filters = written
+            .filters
+            .clone()
+            .unwrap_or_else(|| filter.map(str::to_owned).into_iter().collect());
+        let prioritizer =
+            self.find_prioritizer(written.prioritizer.as_deref().unwrap_or(prioritizer))?;
+        let choice = self.choose(&filters, written.profile.as_deref(), prioritizer)?;
+        self.check_distance(&choice, choice.settings.cull_distance.unwrap_or(class.cull_distance))?;
+        Ok(choice)
+    }
+
+    /// How the `iris` section gives a class a smaller scope than the class itself asks for.
+    #[doc(hidden)]
+    pub fn narrowing(&self, at: usize, class: &Class) -> Option<String> {
+        let choice = self.by_class.get(at)?;
+        let harmless = |named: &&NamedFilter| {
+            named.filter.constant() == Some(true)
+                || named.kind == "Grid" && class.relevance == Relevance::Spatial
+        };
+        match choice
+            .chain
+            .iter()
+            .map(|&filter| &self.filters[filter])
+            .find(|named| !harmless(named))
+        {
+            Some(named) => Some(format!("the filter {:?}", named.name)),
+            None => (choice.settings.cull_distance? < class.cull_distance
+                && class.relevance == Relevance::Spatial)
+                .then(|| {
+                    format!(
+                        "the shorter cull distance of the profile {:?}",
+                        choice.profile.as_deref().unwrap_or_default()
+                    )
+                }),
+        }
+    }
+}
+
+/// Makes what the config defines, and one of each other kind under the kind's name, as (name,
+/// kind, value). A kind that cannot do without settings is an error only if a class names it.
+fn make_all<T: ?Sized>(
+    noun: &str,
+    kinds: &Registry<T>,
+    defined: &Named<Component>,
+    named_by_classes: &[&String],
+    setup: &Setup<'_>,
+) -> Result<Vec<(String, String, Box<T>)>, ConfigError> {
+    let mut all = Vec::new();
+    for (name, Component { kind, settings, .. }) in defined.iter() {
+        let made =
+            kinds.make(kind, settings, setup.config).map_err(|error| error.about(noun, name))?;
+        all.push((name.to_owned(), kind.clone(), made));
+    }
+    for kind in kinds.kinds().filter(|kind| defined.get(kind).is_none()) {
+        match kinds.make(kind, &Default::default(), setup.config) {
+            Ok(made) => all.push((kind.to_owned(), kind.to_owned(), made)),
+            Err(error) if named_by_classes.iter().any(|name| *name == kind) => {
+                return Err(error.about(noun, kind));
+            }
+            Err(_) => {}
+        }
+    }
+    Ok(all)
+}

@@ -1,0 +1,49 @@
+//! Tells a game server what each client may know about, and what to send it now, through a graph
+//! of nodes.
+//!
+//! ```
+//! use repgraph::{Config, ItemKind, Object, Replicator, View};
+//!
+//! let config = Config::from_ron(r#"(budget: 1200, classes: {"Pawn": (cull_distance: 15000)})"#)?;
+//! let mut net = Replicator::new(&config)?;
+//!
+//! let player = net.connect()?;
+//! let hero = net.spawn(Object::new(net.class("Pawn")?).at([100.0, 0.0, 0.0]))?;
+//! net.set_view(player, View::at([0.0, 0.0, 0.0]))?;
+//! net.tick();
+//!
+//! let mut sent = Vec::new();
+//! net.outbox(player)?.drain(|item| {
+//!     sent.push((item.kind, item.object));
+//!     32 // The bytes that the game wrote.
+//! });
+//! assert_eq!(sent, [(ItemKind::Spawn, hero)]);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! [`RepGraphConfig`] describes the graph. A game adds to it with a [`Node`].
+
+mod config;
+mod control;
+mod graph;
+mod node;
+mod nodes;
+mod print;
+mod routes;
+mod setup;
+mod urgency;
+
+pub use relevancy_core::api::*;
+pub use relevancy_core::driver::{
+    Batch, Call, CellLayout, LANES, Lanes, Preparation, Selection, Settings, Viewer,
+};
+
+pub use config::{FastSharedConfig, GraphClass, NodeConfig, RepGraphConfig};
+pub use control::RepGraphControl;
+pub use graph::RepGraph;
+pub use node::{Arrival, ConnectionNode, Node, Pacing, PerConnection};
+pub use nodes::{BucketSettings, GridSettings, LimiterSettings, SpatialFrequencySettings, Zone};
+pub use print::GraphView;
+
+/// A replicator with the RepGraph driver.
+pub type Replicator = relevancy_core::Replicator<RepGraph>;

@@ -1,0 +1,188 @@
+//! The trait of nodes.
+
+use std::any::Any;
+
+use relevancy_core::driver::{Batch, Call, CellLayout, Pending, Preparation, Selection, Viewer};
+use relevancy_core::{Class, ConnectionId, Error, ObjectRef, World};
+
+/// Decides which of its objects each connection gathers, and on which ticks their updates go.
+///
+/// An object is gathered if every node gathers it on some path from the top of the graph to where
+/// its route ends. Its update goes if every node on such a path lets it. So any node works alone or
+/// inside any other, and pace never affects scope. Whatever a node gathers, nothing that the owner,
+/// audience and group rules forbid gets through.
+///
+/// ```
+/// use repgraph::{Config, Node, RepGraph, Replicator, Selection};
+///
+/// /// Gathers only what is above water.
+/// struct AboveWater;
+///
+/// impl Node for AboveWater {
+///     fn gather(&self, selection: &mut Selection<'_>) {
+///         selection.retain(|object| object.position().is_some_and(|[_, _, z]| z >= 0.0));
+///     }
+/// }
+///
+/// let config = Config::from_ron(
+///     r#"(
+///         classes: {"Pawn": ()},
+///         repgraph: (nodes: {
+///             "grid": (kind: "GridSpatialization2D", children: {"dry": (kind: "AboveWater")}),
+///         }),
+///     )"#,
+/// )?;
+/// let net = Replicator::with_driver(&config, RepGraph::new().node("AboveWater", |_| Ok(AboveWater)))?;
+/// # Ok::<(), repgraph::ConfigError>(())
+/// ```
+pub trait Node: Any + Send + Sync {
+    /// Brings one connection's selection up to date. Connections may be gathered in parallel.
+    fn gather(&self, _selection: &mut Selection<'_>) {}
+
+    /// Whether everyone gathers all the objects that come in by an entry, so that
+    /// [`gather`](Self::gather) is not needed for them. It is so for a node that only paces.
+    fn gathers_all(&self, _entry: Option<&str>) -> bool {
+        false
+    }
+
+    /// Declares the node spatial: its objects are laid out in these cells, so that it can search
+    /// by range, and they count against a connection's cap.
+    fn cells(&self) -> Option<CellLayout> {
+        None
+    }
+
+    /// Whether [`gather`](Self::gather) may be left out for a connection while neither the world
+    /// nor its views change, and [`prepare`](Self::prepare) does not wake it. That makes a quiet
+    /// tick free.
+    fn only_reports_changes(&self) -> bool {
+        false
+    }
+
+    /// Whether to call [`pace`](Self::pace). It is asked once.
+    fn paces(&self) -> bool {
+        false
+    }
+
+    /// Holds back those of one connection's updates whose turn it is not.
+    fn pace(&self, _pacing: &mut Pacing<'_>) {}
+
+    /// Whether it gathers just what a class's relevance asks for. A class without a route goes to
+    /// the first node that does.
+    fn is_meant_for(&self, _class: &Class) -> bool {
+        false
+    }
+
+    /// Accepts or refuses a route that brings a class's objects here. An entry is what follows the
+    /// slash in `"node/entry"`; by default there may be none.
+    fn check_route(&self, _class: &Class, entry: Option<&str>) -> Result<(), String> {
+        entry.map_or(Ok(()), |entry| Err(format!("it has no entry {entry:?}")))
+    }
+
+    /// Whether an object goes on to the child at a place. It is asked again when the object's
+    /// dormancy changes. By default, objects go on to every child.
+    fn hands_to(&self, _child: usize, _arrival: Arrival<'_>) -> bool {
+        true
+    }
+
+    /// Takes in a root object, once for each entry that it comes by, or refuses it with a reason.
+    fn add_object(&mut self, _arrival: Arrival<'_>) -> Result<(), String> {
+        Ok(())
+    }
+
+    /// Forgets that an object came by an entry.
+    fn remove_object(&mut self, _arrival: Arrival<'_>) {}
+
+    /// Takes in a connection, which may be a split-screen child.
+    fn add_connection(&mut self, _connection: ConnectionId) {}
+
+    /// Forgets a connection.
+    fn remove_connection(&mut self, _connection: ConnectionId) {}
+
+    /// Gets ready for a tick, before any connection.
+    fn prepare(&mut self, _preparation: &mut Preparation<'_>) {}
+
+    /// Ends a tick, after every connection.
+    fn finish(&mut self, _world: &World) {}
+
+    /// Carries out a call that names it as its target. Unlike a change made through
+    /// [`node_mut`](crate::RepGraphControl::node_mut), a call is recorded.
+    fn call(&mut self, call: &Call, _world: &World) -> Result<(), Error> {
+        Err(call.refusal())
+    }
+}
+
+/// An object that a route brings to a node.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Arrival<'a> {
+    /// The object.
+    pub object: ObjectRef<'a>,
+    /// What follows the slash in the route, such as a level or a team.
+    pub entry: Option<&'a str>,
+}
+
+/// A batch of one connection's pending updates, for a node to hold back.
+pub struct Pacing<'a> {
+    pub(crate) viewer: Viewer<'a>,
+    pub(crate) pending: &'a Pending<'a>,
+    pub(crate) batch: Batch<'a>,
+    pub(crate) due: u32,
+    pub(crate) fast: u32,
+}
+
+impl<'a> Pacing<'a> {
+    /// The connection and its views.
+    #[inline]
+    pub fn viewer(&self) -> Viewer<'a> {
+        self.viewer
+    }
+
+    /// The objects.
+    #[inline]
+    pub fn batch(&self) -> Batch<'a> {
+        self.batch
+    }
+
+    /// The ticks since one of them was last sent to the connection in full.
+    #[inline]
+    pub fn since_sent(&self, object: ObjectRef<'_>) -> u32 {
+        self.pending.since_sent(object.lane())
+    }
+
+    /// Holds back the full updates of the objects that pass a test.
+    #[inline]
+    pub fn hold(&mut self, test: impl FnMut(ObjectRef<'a>) -> bool) {
+        self.due &= !self.batch.masked(self.due).filter(test).mask();
+    }
+
+    /// Keeps the objects that pass a test off the fast shared path.
+    #[inline]
+    pub fn hold_fast(&mut self, test: impl FnMut(ObjectRef<'a>) -> bool) {
+        self.fast &= !self.batch.masked(self.fast).filter(test).mask();
+    }
+}
+
+/// A node of which each connection has its own, in a [`PerConnection`].
+pub trait ConnectionNode: Any + Send + Sync {
+    /// Brings its connection's selection up to date, on every tick.
+    fn gather(&mut self, selection: &mut Selection<'_>);
+}
+
+/// Makes a [`ConnectionNode`] for each connection, and drops it with the connection.
+pub struct PerConnection<N>(Box<dyn Fn(ConnectionId) -> N + Send + Sync>);
+
+impl<N: ConnectionNode> PerConnection<N> {
+    /// A node that calls `make` on the first tick on which a connection needs its own.
+    pub fn new(make: impl Fn(ConnectionId) -> N + Send + Sync + 'static) -> Self {
+        Self(Box::new(make))
+    }
+}
+
+impl<N: ConnectionNode> Node for PerConnection<N> {
+    fn gather(&self, selection: &mut Selection<'_>) {
+        let connection = selection.viewer().connection().id();
+        selection.with_state(|own: &mut Option<N>, selection| {
+            own.get_or_insert_with(|| self.0(connection)).gather(selection);
+        });
+    }
+}

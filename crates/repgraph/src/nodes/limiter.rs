@@ -1,0 +1,74 @@
+use relevancy_core::ConfigError;
+use relevancy_core::driver::Preparation;
+use serde::{Deserialize, Serialize};
+
+use super::rotation::Rotation;
+use crate::{Arrival, Node, Pacing};
+
+/// The settings of a `FrequencyLimiter` node, which is meant for player states.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct LimiterSettings {
+    /// The objects whose updates are offered on each tick, in turn. Default 2. With n objects, each
+    /// has a turn every n over this many ticks.
+    pub count: u32,
+    /// A connection's own objects are also offered on every so many ticks. Default 2.
+    pub owner_period: u32,
+}
+
+impl Default for LimiterSettings {
+    fn default() -> Self {
+        Self { count: 2, owner_period: 2 }
+    }
+}
+
+pub(super) struct Limiter {
+    settings: LimiterSettings,
+    rotation: Rotation,
+    /// The number of the first object whose turn it is.
+    first: u32,
+    owners_turn: bool,
+}
+
+impl Limiter {
+    pub(super) fn new(settings: LimiterSettings) -> Result<Self, ConfigError> {
+        ConfigError::unless(settings.count > 0, "count", "at least 1")?;
+        ConfigError::unless(settings.owner_period > 0, "owner_period", "at least 1")?;
+        Ok(Self { settings, rotation: Rotation::default(), first: 0, owners_turn: false })
+    }
+}
+
+impl Node for Limiter {
+    fn gathers_all(&self, _entry: Option<&str>) -> bool {
+        true
+    }
+
+    fn paces(&self) -> bool {
+        true
+    }
+
+    fn pace(&self, pacing: &mut Pacing<'_>) {
+        let (viewer, objects) = (pacing.viewer(), self.rotation.len().max(1));
+        pacing.hold(|object| {
+            let place_in_line =
+                (self.rotation.number(object.id()) + objects - self.first) % objects;
+            place_in_line >= self.settings.count && !(self.owners_turn && viewer.owns(object))
+        });
+    }
+
+    fn add_object(&mut self, arrival: Arrival<'_>) -> Result<(), String> {
+        self.rotation.add(arrival.object.id());
+        Ok(())
+    }
+
+    fn remove_object(&mut self, arrival: Arrival<'_>) {
+        self.rotation.remove(arrival.object.id());
+    }
+
+    fn prepare(&mut self, preparation: &mut Preparation<'_>) {
+        self.first = self.first.saturating_add(self.settings.count) % self.rotation.len().max(1);
+        self.owners_turn =
+            preparation.world().tick().is_multiple_of(self.settings.owner_period.into());
+    }
+}

@@ -1,0 +1,144 @@
+use glam::Vec3;
+use relevancy_core::driver::{LANES, Settings};
+use relevancy_core::{ConfigError, View};
+use serde::{Deserialize, Serialize};
+
+use crate::{Node, Pacing};
+
+/// The settings of a `DynamicSpatialFrequency` node, which sets each object's period from where it
+/// is in the view.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct SpatialFrequencySettings {
+    /// Up to this distance, a zone's near periods apply. Default 10 m.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub near_distance: Option<f32>,
+    /// From this distance on, its far periods apply. Default 150 m.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub far_distance: Option<f32>,
+    /// From behind the view to ahead of it. The last also takes what no other does, and everything
+    /// for a view without a direction. By default:
+    ///
+    /// | Zone | `max_cosine` | `period` | `fast_period` |
+    /// |---|---|---|---|
+    /// | behind | 0 | (4, 12) | (2, 6) |
+    /// | to the side | 0.71 | (2, 8) | (1, 4) |
+    /// | ahead | 1 | (1, 4) | (1, 2) |
+    pub zones: Vec<Zone>,
+}
+
+impl Default for SpatialFrequencySettings {
+    fn default() -> Self {
+        let zones = vec![
+            Zone::new(0.0, [4, 12], [2, 6]),
+            Zone::new(0.71, [2, 8], [1, 4]),
+            Zone::new(1.0, [1, 4], [1, 2]),
+        ];
+        Self { near_distance: None, far_distance: None, zones }
+    }
+}
+
+/// A band of angles to the view's direction. Longer periods save bandwidth, and look jerkier.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Zone {
+    /// The greatest cosine of that angle.
+    pub max_cosine: f32,
+    /// The ticks between full updates, near and far.
+    pub period: [u32; 2],
+    /// The ticks between fast shared ones, near and far.
+    pub fast_period: [u32; 2],
+}
+
+impl Zone {
+    /// A zone with these fields.
+    pub fn new(max_cosine: f32, period: [u32; 2], fast_period: [u32; 2]) -> Self {
+        Self { max_cosine, period, fast_period }
+    }
+}
+
+pub(super) struct SpatialFrequency {
+    near: f32,
+    far: f32,
+    zones: Vec<Zone>,
+}
+
+impl SpatialFrequency {
+    pub(super) fn new(source: Settings<'_>) -> Result<Self, ConfigError> {
+        let SpatialFrequencySettings { near_distance, far_distance, zones } = source.parse()?;
+        let (near, far) = (
+            near_distance.unwrap_or(source.meters(10.0)),
+            far_distance.unwrap_or(source.meters(150.0)),
+        );
+        ConfigError::unless(far.is_finite(), "far_distance", "finite")?;
+        ConfigError::unless(
+            (0.0..far).contains(&near),
+            "near_distance",
+            "at least 0, and below `far_distance`",
+        )?;
+        let rising = zones.is_sorted_by(|a, b| a.max_cosine < b.max_cosine);
+        let cosines =
+            !zones.is_empty() && rising && zones.iter().all(|zone| zone.max_cosine.abs() <= 1.0);
+        ConfigError::unless(
+            cosines,
+            "zones",
+            "one or more, with `max_cosine` rising from -1 to 1",
+        )?;
+        let mut periods =
+            zones.iter().flat_map(|zone| zone.period.into_iter().chain(zone.fast_period));
+        ConfigError::unless(periods.all(|period| period > 0), "period", "at least 1")?;
+        Ok(Self { near, far, zones })
+    }
+
+    /// The full and the fast period of a position, for one view.
+    fn periods(&self, view: &View, forward: Option<[f32; 3]>, position: [f32; 3]) -> [u32; 2] {
+        let (offset, distance) = (
+            Vec3::from(position) - Vec3::from(view.position),
+            view.distance_squared(position).sqrt(),
+        );
+        let cosine = forward.map_or(f32::NAN, |forward| offset.dot(forward.into()) / distance);
+        let Some(zone) =
+            self.zones.iter().find(|zone| cosine <= zone.max_cosine).or(self.zones.last())
+        else {
+            return [1; 2];
+        };
+        let farness = ((distance - self.near) / (self.far - self.near)).clamp(0.0, 1.0);
+        [zone.period, zone.fast_period]
+            .map(|[near, far]| (near as f32 + (far as f32 - near as f32) * farness + 0.5) as u32)
+    }
+}
+
+impl Node for SpatialFrequency {
+    fn gathers_all(&self, _entry: Option<&str>) -> bool {
+        true
+    }
+
+    fn paces(&self) -> bool {
+        true
+    }
+
+    fn pace(&self, pacing: &mut Pacing<'_>) {
+        let batch = pacing.batch();
+        let (mut shortest, mut since_sent) = ([None::<[u32; 2]>; LANES], [0; LANES]);
+        for view in pacing.viewer().views_of(batch) {
+            let forward = view.forward();
+            for (object, position) in
+                batch.iter().filter_map(|object| Some((object, object.position()?)))
+            {
+                let [full, fast] = self.periods(view, forward, position);
+                let [least_full, least_fast] = shortest[object.lane()].unwrap_or([u32::MAX; 2]);
+                shortest[object.lane()] = Some([full.min(least_full), fast.min(least_fast)]);
+                since_sent[object.lane()] = pacing.since_sent(object);
+            }
+        }
+        pacing.hold(|object| {
+            shortest[object.lane()].is_some_and(|[full, _]| since_sent[object.lane()] < full)
+        });
+        pacing.hold_fast(|object| {
+            shortest[object.lane()]
+                .is_some_and(|[_, fast]| !since_sent[object.lane()].is_multiple_of(fast))
+        });
+    }
+}

@@ -1,0 +1,34 @@
+use relevancy_core::driver::{Call, Preparation};
+use relevancy_core::{ConnectionId, Error, ObjectId, World};
+
+use crate::Node;
+
+pub(crate) const TEAR_OFF_CALL: &str = "tear_off";
+
+/// Carries the final state of its objects to single connections. It gathers nothing, so an object
+/// is routed here as well as to the node that finds it.
+#[derive(Default)]
+pub(super) struct TearOffForConnection(Vec<(ObjectId, ConnectionId)>);
+
+impl Node for TearOffForConnection {
+    fn only_reports_changes(&self) -> bool {
+        true
+    }
+
+    fn prepare(&mut self, preparation: &mut Preparation<'_>) {
+        self.0.drain(..).for_each(|(object, connection)| preparation.tear_off(object, connection));
+    }
+
+    fn call(&mut self, call: &Call, world: &World) -> Result<(), Error> {
+        let (TEAR_OFF_CALL, Some(object), Some(connection)) =
+            (&*call.name, call.object, call.connection)
+        else {
+            return Err(call.refusal());
+        };
+        if world.connection(connection)?.parent().is_some() {
+            return Err(Error::ChildConnection("a tear-off"));
+        }
+        self.0.push((object, connection));
+        Ok(())
+    }
+}
