@@ -1,0 +1,10 @@
+//! What scenes and traces both report.
+
+/// Where one object or view is.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Placement {
+    /// The number of the object or connection. Numbers are dense, so they can index a table.
+    pub id: u32,
+    /// Its position.
+    pub position: [f32; 3],
+}

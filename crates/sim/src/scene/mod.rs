@@ -1,0 +1,113 @@
+//! Seeded worlds for demos and benchmarks, as plain data.
+//!
+//! A scene plays the same on every platform. Z is up.
+//!
+//! ```
+//! use relevancy_sim::scene::Scene;
+//!
+//! let mut world = Scene::named("small").unwrap().start();
+//! assert_eq!(world.objects().count(), 500);
+//! world.step();
+//! assert_eq!((world.moves().len(), world.views().len()), (250, 16));
+//! ```
+
+mod levels;
+mod object;
+mod random;
+mod terrain;
+mod world;
+
+pub use levels::LevelToggle;
+pub use object::{Object, Role};
+pub use world::World;
+
+/// The recipe for a [`World`].
+#[derive(Clone, Copy, Debug)]
+pub struct Scene {
+    name: &'static str,
+    side: f32,
+    connections: u32,
+    objects: u32,
+    percent_moving: u32,
+    style: Style,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Style {
+    /// Evenly spread, with one speed and one cull distance.
+    Uniform,
+    /// As `Uniform`, but the views stand still.
+    Idle,
+    /// Hot spots, three cull distances, fast movers, replaced objects and teleports.
+    Battle,
+    /// As `Battle`, with teams, levels, subobjects, dependents and dormancy.
+    Rules,
+}
+
+impl Style {
+    fn is_untidy(self) -> bool {
+        matches!(self, Self::Battle | Self::Rules)
+    }
+}
+
+const SCENES: [Scene; 9] = [
+    Scene::new("small", 10_000.0, 16, 500, 50, Style::Uniform),
+    Scene::new("royale", 250_000.0, 100, 50_000, 10, Style::Uniform),
+    Scene::new("mmo", 1_000_000.0, 2_000, 200_000, 25, Style::Uniform),
+    Scene::new("crowd", 20_000.0, 1_000, 5_000, 100, Style::Uniform),
+    Scene::new("planet", 2_000_000.0, 10_000, 1_000_000, 10, Style::Uniform),
+    Scene::new("battle", 250_000.0, 200, 50_000, 20, Style::Battle),
+    Scene::new("rules", 250_000.0, 200, 50_000, 20, Style::Rules),
+    Scene::new("idle", 2_000_000.0, 10_000, 1_000_000, 0, Style::Idle),
+    Scene::new("royale-x10", 790_000.0, 1_000, 500_000, 10, Style::Uniform),
+];
+
+impl Scene {
+    const fn new(
+        name: &'static str,
+        side: f32,
+        connections: u32,
+        objects: u32,
+        percent_moving: u32,
+        style: Style,
+    ) -> Self {
+        Self { name, side, connections, objects, percent_moving, style }
+    }
+
+    /// Every built-in scene.
+    pub fn all() -> &'static [Self] {
+        &SCENES
+    }
+
+    /// The built-in scene called `name`.
+    pub fn named(name: &str) -> Option<Self> {
+        SCENES.into_iter().find(|scene| scene.name == name)
+    }
+
+    /// Its name, such as `royale`.
+    pub fn name(&self) -> &'static str {
+        self.name
+    }
+
+    /// Whether it uses more than range: see [`Role`], [`Object::level`] and [`Object::dormant`].
+    pub fn has_rules(&self) -> bool {
+        self.style == Style::Rules
+    }
+
+    /// The same scene with `divisor` times fewer objects and connections, and that much less area.
+    #[must_use]
+    pub fn scaled_down(self, divisor: u32) -> Self {
+        let divisor = divisor.clamp(1, self.objects);
+        Self {
+            side: self.side / (divisor as f32).sqrt(),
+            connections: self.connections.div_ceil(divisor),
+            objects: self.objects / divisor,
+            ..self
+        }
+    }
+
+    /// Builds the world as it is before the first tick.
+    pub fn start(&self) -> World {
+        World::new(self)
+    }
+}

@@ -1,0 +1,98 @@
+//! Movement traces: tables of who was where and when, played back tick by tick.
+//!
+//! ```
+//! use relevancy_sim::text::Lines;
+//! use relevancy_sim::trace::{Options, Trace};
+//!
+//! let table = "time;id;x;y\n0;ann;0;0\n1;ann;2,5;0\n";
+//! let options = Options::default().tick_rate(2.0).scale(100.0);
+//! let trace = Trace::read(Lines::new(table.as_bytes()), &options)?;
+//! assert_eq!((trace.tracks()[0].name(), trace.tick_count()), ("ann", 3));
+//!
+//! let mut playback = trace.play();
+//! assert_eq!(playback.next_step().unwrap().appeared()[0].position, [0.0, 0.0, 0.0]);
+//! assert_eq!(playback.next_step().unwrap().moved()[0].position, [125.0, 0.0, 0.0]);
+//! # Ok::<(), relevancy_sim::trace::TraceError>(())
+//! ```
+
+mod cells;
+mod clock;
+mod columns;
+mod error;
+mod header;
+mod number;
+mod options;
+mod playback;
+mod preamble;
+mod table;
+mod track;
+mod warnings;
+
+use std::io::Read;
+
+pub use columns::Columns;
+pub use error::TraceError;
+pub use options::{Decimal, Delimiter, Options, TimeUnit};
+pub use playback::{Playback, Step};
+pub use track::Track;
+
+use crate::text::Lines;
+use clock::Clock;
+use table::Table;
+
+/// Whether `lines` holds a trace rather than a log in JSON Lines. Consumes nothing.
+///
+/// A log opens with `{`, after any blank lines and `#` comments. A file with nothing else, or
+/// one that is not text, counts as a log, and reading it reports what is wrong.
+pub fn is_trace(lines: &mut Lines<impl Read>) -> bool {
+    lines.peek_content().is_some_and(|first| first != '{')
+}
+
+/// A whole trace, checked and ready to play.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Trace {
+    tracks: Vec<Track>,
+    interpolates: bool,
+    warnings: Vec<String>,
+}
+
+impl Trace {
+    /// Reads a table to its end. Every fault is found here, so playing cannot fail.
+    pub fn read(lines: Lines<impl Read>, options: &Options) -> Result<Self, TraceError> {
+        options.validate()?;
+        let table = Table::read(lines, options)?;
+        let clock = Clock::new(&table, options)?;
+        let tracks = track::collect(&table, &clock, options)?;
+        clock.refuse_excess(&table, &tracks)?;
+        Ok(Self { tracks, interpolates: clock.is_continuous(), warnings: warnings::find(&table) })
+    }
+
+    /// One track for each id, in order of first sample and then of name, whatever the order of
+    /// the rows. The ids in a [`Step`] index this list.
+    pub fn tracks(&self) -> &[Track] {
+        &self.tracks
+    }
+
+    /// The classes in use, sorted.
+    pub fn classes(&self) -> Vec<&str> {
+        let mut classes: Vec<_> = self.tracks.iter().map(Track::class).collect();
+        classes.sort_unstable();
+        classes.dedup();
+        classes
+    }
+
+    /// How many steps a playback has.
+    pub fn tick_count(&self) -> u64 {
+        self.tracks.iter().map(|track| track.last_tick() + 1).max().unwrap_or(0)
+    }
+
+    /// Things that were read as written but look like mistakes. Show them to the user.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// Starts a playback.
+    pub fn play(&self) -> Playback<'_> {
+        Playback::new(self)
+    }
+}

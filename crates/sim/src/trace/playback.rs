@@ -1,0 +1,117 @@
+//! Plays a trace tick by tick.
+
+use super::Trace;
+use super::track::Sample;
+use crate::Placement;
+
+/// A trace being played. A tick costs time in proportion to the ids alive on it.
+#[derive(Clone, Debug)]
+pub struct Playback<'a> {
+    trace: &'a Trace,
+    ticks: std::ops::Range<u64>,
+    /// How many tracks have appeared. They do so in order.
+    started: usize,
+    alive: Vec<Cursor<'a>>,
+    step: Step,
+}
+
+/// What changed on one tick. Each list is in order of id, an index into [`Trace::tracks`].
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Step {
+    gone: Vec<u32>,
+    appeared: Vec<Placement>,
+    moved: Vec<Placement>,
+}
+
+impl Step {
+    /// The ids whose last tick was the one before.
+    pub fn gone(&self) -> &[u32] {
+        &self.gone
+    }
+
+    /// The ids whose first tick this is.
+    pub fn appeared(&self) -> &[Placement] {
+        &self.appeared
+    }
+
+    /// The ids that are somewhere else than on the tick before.
+    pub fn moved(&self) -> &[Placement] {
+        &self.moved
+    }
+}
+
+impl<'a> Playback<'a> {
+    pub(super) fn new(trace: &'a Trace) -> Self {
+        let ticks = 0..trace.tick_count();
+        Self { trace, ticks, started: 0, alive: Vec::new(), step: Step::default() }
+    }
+
+    /// The changes of the next tick, or `None` after the last.
+    pub fn next_step(&mut self) -> Option<&Step> {
+        let tick = self.ticks.next()?;
+        self.advance_the_living(tick);
+        self.start_tracks(tick);
+        Some(&self.step)
+    }
+
+    fn advance_the_living(&mut self, tick: u64) {
+        self.step.gone.clear();
+        self.step.moved.clear();
+        self.alive.retain_mut(|cursor| {
+            if tick > cursor.last_tick {
+                self.step.gone.push(cursor.placement.id);
+                return false;
+            }
+            let before = cursor.placement;
+            cursor.seek(tick, self.trace.interpolates);
+            if cursor.placement != before {
+                self.step.moved.push(cursor.placement);
+            }
+            true
+        });
+    }
+
+    fn start_tracks(&mut self, tick: u64) {
+        self.step.appeared.clear();
+        let waiting = &self.trace.tracks[self.started..];
+        for track in waiting.iter().take_while(|track| track.first_tick() <= tick) {
+            let placement = Placement { id: self.started as u32, position: [0.0; 3] };
+            let mut cursor =
+                Cursor { placement, last_tick: track.last_tick(), samples: &track.samples };
+            cursor.seek(tick, self.trace.interpolates);
+            self.step.appeared.push(cursor.placement);
+            self.alive.push(cursor);
+            self.started += 1;
+        }
+    }
+}
+
+/// How far along its track a living id is.
+#[derive(Clone, Debug)]
+struct Cursor<'a> {
+    placement: Placement,
+    last_tick: u64,
+    /// From the latest sample that has been reached.
+    samples: &'a [Sample],
+}
+
+impl Cursor<'_> {
+    fn seek(&mut self, tick: u64, interpolates: bool) {
+        let tick = tick as f64;
+        while self.samples.get(1).is_some_and(|next| next.tick <= tick) {
+            self.samples = &self.samples[1..];
+        }
+        self.placement.position = match self.samples {
+            [from, to, ..] if interpolates && tick > from.tick => between(from, to, tick),
+            _ => self.samples[0].position,
+        };
+    }
+}
+
+fn between(from: &Sample, to: &Sample, tick: f64) -> [f32; 3] {
+    let share = (tick - from.tick) / (to.tick - from.tick);
+    std::array::from_fn(|axis| {
+        let (from, to) = (f64::from(from.position[axis]), f64::from(to.position[axis]));
+        (from + (to - from) * share) as f32
+    })
+}
