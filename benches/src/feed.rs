@@ -1,0 +1,114 @@
+//! Turns scenes and traces into the input of the scope job. None of this is timed.
+
+use relevancy_sim::scene::{Object, Scene, World};
+use relevancy_sim::trace::{Playback, Trace};
+
+use crate::job::{Changes, Placement, Setup, Spawn};
+
+/// A source of ticks.
+pub trait Feed {
+    /// What a contender is built from. Ask before the first tick.
+    fn setup(&self) -> Setup;
+
+    /// The next tick, or `None` once there are no more.
+    fn next_tick(&mut self) -> Option<Changes<'_>>;
+}
+
+/// Plays a scene without end.
+#[derive(Debug)]
+pub struct SceneFeed {
+    world: World,
+    spawned: Vec<Spawn>,
+}
+
+impl SceneFeed {
+    /// `None` for a scene with rules, which the job cannot express.
+    pub fn new(scene: &Scene) -> Option<Self> {
+        (!scene.has_rules()).then(|| Self { world: scene.start(), spawned: Vec::new() })
+    }
+
+    /// The world, to make connections join or teleport.
+    pub fn world_mut(&mut self) -> &mut World {
+        &mut self.world
+    }
+}
+
+impl Feed for SceneFeed {
+    fn setup(&self) -> Setup {
+        Setup {
+            objects: self.world.objects().map(spawn).collect(),
+            id_bound: self.world.id_bound(),
+        }
+    }
+
+    fn next_tick(&mut self) -> Option<Changes<'_>> {
+        self.world.step();
+        self.spawned.clear();
+        self.spawned.extend(self.world.spawned().iter().copied().map(spawn));
+        Some(Changes {
+            disconnected: &[],
+            destroyed: self.world.destroyed(),
+            spawned: &self.spawned,
+            moves: self.world.moves(),
+            views: self.world.views(),
+        })
+    }
+}
+
+fn spawn(Object { id, position, cull_distance, moves, .. }: Object) -> Spawn {
+    Spawn { id, position, cull_distance, moves }
+}
+
+/// Plays a trace to its end. The peers index x and y, so Z should be up in it.
+#[derive(Debug)]
+pub struct TraceFeed<'a> {
+    trace: &'a Trace,
+    playback: Playback<'a>,
+    cull_distance: f32,
+    disconnected: Vec<u32>,
+    spawned: Vec<Spawn>,
+    /// In order of id.
+    views: Vec<Placement>,
+}
+
+impl<'a> TraceFeed<'a> {
+    /// Gives every object this cull distance, which must be finite and above 0.
+    pub fn new(trace: &'a Trace, cull_distance: f32) -> Self {
+        let (disconnected, spawned, views) = Default::default();
+        Self { trace, playback: trace.play(), cull_distance, disconnected, spawned, views }
+    }
+}
+
+impl Feed for TraceFeed<'_> {
+    fn setup(&self) -> Setup {
+        Setup { objects: Vec::new(), id_bound: self.trace.tracks().len() }
+    }
+
+    fn next_tick(&mut self) -> Option<Changes<'_>> {
+        let step = self.playback.next_step()?;
+        let track = |id: u32| &self.trace.tracks()[id as usize];
+        self.disconnected.clear();
+        self.disconnected.extend(step.gone().iter().filter(|&&id| track(id).is_viewer()));
+        self.spawned.clear();
+        self.spawned.extend(step.appeared().iter().map(|&Placement { id, position }| Spawn {
+            id,
+            position,
+            cull_distance: self.cull_distance,
+            moves: track(id).moves(),
+        }));
+        self.views.retain(|view| step.gone().binary_search(&view.id).is_err());
+        self.views.extend(step.appeared().iter().filter(|new| track(new.id).is_viewer()));
+        for moved in step.moved() {
+            if let Ok(at) = self.views.binary_search_by_key(&moved.id, |view| view.id) {
+                self.views[at] = *moved;
+            }
+        }
+        Some(Changes {
+            disconnected: &self.disconnected,
+            destroyed: step.gone(),
+            spawned: &self.spawned,
+            moves: step.moved(),
+            views: &self.views,
+        })
+    }
+}
