@@ -99,6 +99,7 @@ fn every_form_gives_the_clean_result() {
         &format!("Player x y over time\n{CLEAN}"),
         &format!("Match 7\nExported: \"today\n\n{CLEAN}"),
         &format!("# columns: time id x y\n{CLEAN}"),
+        &format!("time,id,x,y\n#2nd of four runs\n{rows}"),
         &format!("sep=,\n```csv\n{CLEAN}```\n"),
         &format!("{CLEAN}\u{feff}{CLEAN}"),
         &format!("Timestamp,PlayerId,x_pos,Pos Y\n{rows}"),
@@ -135,6 +136,7 @@ fn options_settle_what_the_file_does_not() {
 fn a_mark_before_three_digits_follows_the_evidence() {
     let x = |text: &str| xs(&read(text), "a")[0].unwrap();
     assert_eq!(x("tick,id,x,y\n0,a,1.234,0"), 1.234);
+    assert_eq!(x("tick;id;x;y\n0;a;1.234e1;0"), 12.34);
     assert_eq!(x("tick;id;x;y\n0;a;1,234;0"), 1.234);
     assert_eq!(x("tick;id;x;y\n0;a;1.234;0.5"), 1.234);
     assert_eq!(x("tick;id;x;y\n0;a;1.234;1.000,5"), 1234.0);

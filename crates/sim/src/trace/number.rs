@@ -122,6 +122,9 @@ fn parse(text: &str, decimal: Decimal) -> Option<f64> {
         let text = text.replace('−', "-");
         let digits = text.trim_start_matches(['-', '+']);
         let (whole, rest) = digits.split_at(digits.find([point, 'e', 'E']).unwrap_or(digits.len()));
+        if rest.contains(['e', 'E']) && whole.contains(group) {
+            return None;
+        }
         let (sign, whole) = (&text[..text.len() - digits.len()], ungroup(whole, group)?);
         format!("{sign}{whole}{}", rest.replacen(point, ".", 1)).into()
     };

@@ -38,7 +38,7 @@ impl Table {
     pub(super) fn read(mut lines: Lines<impl Read>, options: &Options) -> Result<Self, TraceError> {
         let (mut header, first_line, first_row) = find_header(&mut lines, options)?;
         header.validate(&options.columns)?;
-        if options.delimiter.is_none() {
+        if options.delimiter.is_none() && LineKind::of(&first_row) == LineKind::Row {
             header.adopt_delimiter_of(&first_row);
         }
         let (ids, classes) = Default::default();
