@@ -4,7 +4,8 @@ use flat_spatial::grid::GridHandle;
 use flat_spatial::{Grid, Vec2};
 
 use super::geometry::{Point, Range};
-use super::index::{Hits, Index};
+use super::hits::Hits;
+use super::index::Index;
 use super::roster::Roster;
 use crate::job::Placement;
 
@@ -75,7 +76,8 @@ impl Index for Grids {
         let range = self.range;
         let [low, high] = range.square_around(eye);
         for part in [&self.still, &self.movers] {
-            part.grid.query_visitor(low.into(), high.into(), |(_, point)| {
+            let mut hits = hits.appender();
+            part.grid.query_visitor(low.into(), high.into(), move |(_, point)| {
                 hits.push_if(point.id, range.holds(point.position, eye));
             });
         }

@@ -3,7 +3,8 @@
 use ahash::{AHashMap, AHashSet};
 
 use super::geometry::{Cell, Point, Range};
-use super::index::{Hits, Index, Layers};
+use super::hits::Hits;
+use super::index::{Index, Layers};
 use super::viewers::slot;
 use crate::job::{Changes, Contender, Events, Placement, Setup};
 
@@ -73,6 +74,7 @@ impl Index for Grid {
 
     #[inline]
     fn query(&self, eye: [f32; 3], hits: &mut Hits) {
+        let mut hits = hits.appender();
         for cell in self.range.cells_around(eye) {
             for &id in self.cells.get(&cell).into_iter().flatten() {
                 hits.push_if(id, self.range.holds(self.positions[id as usize], eye));

@@ -3,7 +3,8 @@
 use ahash::AHashMap;
 
 use super::geometry::{Cell, Point, Range};
-use super::index::{Hits, Index};
+use super::hits::Hits;
+use super::index::Index;
 use crate::job::Placement;
 
 /// A hash grid with the positions stored in the cells.
@@ -56,9 +57,12 @@ impl Index for Grid {
 
     #[inline]
     fn query(&self, eye: [f32; 3], hits: &mut Hits) {
-        for cell in self.range.cells_around(eye) {
+        let (range, mut hits) = (self.range, hits.appender());
+        for cell in range.cells_around(eye) {
             if let Some(points) = self.cells.get(&cell) {
-                hits.scan(points, self.range, eye);
+                for point in points {
+                    hits.push_if(point.id, range.holds(point.position, eye));
+                }
             }
         }
     }

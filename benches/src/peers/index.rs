@@ -1,6 +1,7 @@
 //! What a peer has to supply, and the layering by cull distance that all of them share.
 
 use super::geometry::{Point, Range};
+use super::hits::Hits;
 use crate::job::{Changes, Placement, Setup, Spawn};
 
 /// A spatial index of objects that have one cull distance.
@@ -11,52 +12,6 @@ pub(super) trait Index {
     /// Applies `moves` and gets ready for queries. Called once a tick, after the two above.
     fn update(&mut self, moves: &[Placement]);
     fn query(&self, eye: [f32; 3], hits: &mut Hits);
-}
-
-/// A reusable list of ids that is appended to without a data-dependent branch.
-#[derive(Default)]
-pub(super) struct Hits {
-    ids: Vec<u32>,
-    len: usize,
-}
-
-impl Hits {
-    #[inline(always)]
-    pub(super) fn push_if(&mut self, id: u32, keep: bool) {
-        match self.ids.get_mut(self.len) {
-            Some(slot) => *slot = id,
-            None => self.ids.push(id),
-        }
-        self.len += usize::from(keep);
-    }
-
-    #[inline(always)]
-    pub(super) fn scan(&mut self, points: &[Point], range: Range, eye: [f32; 3]) {
-        let mut len = self.len;
-        if self.ids.len() < len + points.len() {
-            self.ids.resize(len + points.len(), 0);
-        }
-        let ids = &mut self.ids[..];
-        for point in points {
-            ids[len] = point.id;
-            len += usize::from(range.holds(point.position, eye));
-        }
-        self.len = len;
-    }
-
-    /// Lets `add` append, then takes back the ids that it should not have added.
-    #[inline(always)]
-    pub(super) fn filtered(&mut self, add: impl FnOnce(&mut Self), keep: impl Fn(u32) -> bool) {
-        let mut len = self.len;
-        let start = len;
-        add(self);
-        let ids = &mut self.ids[..self.len];
-        for at in start..ids.len() {
-            ids[len] = ids[at];
-            len += usize::from(keep(ids[at]));
-        }
-        self.len = len;
-    }
 }
 
 /// An index for each cull distance, so that the largest does not set the search radius for all.
@@ -75,8 +30,11 @@ struct Layer<I> {
 
 impl<I: Index> Layers<I> {
     pub(super) fn new(setup: &Setup) -> Self {
-        let mut layers =
-            Self { layers: Vec::new(), layer_of: vec![0; setup.id_bound], hits: Hits::default() };
+        let mut layers = Self {
+            layers: Vec::new(),
+            layer_of: vec![0; setup.id_bound],
+            hits: Hits::with_id_bound(setup.id_bound),
+        };
         setup.objects.iter().for_each(|object| layers.spawn(object));
         layers.update(&[]);
         layers
@@ -93,11 +51,11 @@ impl<I: Index> Layers<I> {
     /// The ids in range of `eye`.
     #[inline]
     pub(super) fn query(&mut self, eye: [f32; 3]) -> &[u32] {
-        self.hits.len = 0;
+        self.hits.clear();
         for layer in &self.layers {
             layer.index.query(eye, &mut self.hits);
         }
-        &self.hits.ids[..self.hits.len]
+        self.hits.ids()
     }
 
     /// The range whose cells make neighbours of viewers.

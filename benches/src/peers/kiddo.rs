@@ -4,7 +4,7 @@ use kiddo::leaf_strategies::VecOfArenas;
 use kiddo::{Eytzinger, KdTree, SquaredEuclidean};
 
 use super::geometry::{Point, Range};
-use super::index::Hits;
+use super::hits::Hits;
 use super::trees::Tree;
 
 /// The tree is 2D. An item is the bits of z above the id.
@@ -21,11 +21,12 @@ impl Tree for Kiddo {
 
     #[inline]
     fn query(&self, range: Range, [x, y, z]: [f32; 3], hits: &mut Hits) {
+        let mut hits = hits.appender();
         self.0
             .query(&[x, y])
             .within::<SquaredEuclidean<f32>>(range.reach * range.reach)
             .unsorted()
-            .visit(|hit| {
+            .visit(move |hit| {
                 let dz = f32::from_bits((hit.item >> 32) as u32) - z;
                 hits.push_if(hit.item as u32, hit.distance + dz * dz <= range.squared);
             });

@@ -9,6 +9,7 @@ mod flat_spatial;
 mod geometry;
 mod grid_hashset;
 mod grid_packed;
+mod hits;
 mod index;
 mod kiddo;
 mod roster;

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use rstar::{AABB, RStarInsertionStrategy, RTree, RTreeObject, RTreeParams};
 
 use super::geometry::{Point, Range};
-use super::index::Hits;
+use super::hits::Hits;
 use super::trees::Tree;
 
 pub(super) struct Rstar(RTree<Point, WideNodes>);
@@ -37,7 +37,8 @@ impl Tree for Rstar {
     #[inline]
     fn query(&self, range: Range, eye: [f32; 3], hits: &mut Hits) {
         let [low, high] = range.square_around(eye);
-        let _ = self.0.locate_in_envelope_int(AABB::from_corners(low, high), |point| {
+        let mut hits = hits.appender();
+        let _ = self.0.locate_in_envelope_int(AABB::from_corners(low, high), move |point| {
             hits.push_if(point.id, range.holds(point.position, eye));
             ControlFlow::<()>::Continue(())
         });

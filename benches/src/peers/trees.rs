@@ -1,7 +1,8 @@
 //! Keeps bulk-loaded trees current, for the libraries that build faster than they update.
 
 use super::geometry::{Point, Range};
-use super::index::{Hits, Index};
+use super::hits::Hits;
+use super::index::Index;
 use super::roster::Roster;
 use crate::job::Placement;
 
