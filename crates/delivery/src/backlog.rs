@@ -62,7 +62,7 @@ impl Waiting<'_> {
 
     /// The lanes that wait.
     #[inline]
-    pub fn lanes(&self) -> u32 {
+    pub fn scored(&self) -> u32 {
         self.wait.scored
     }
 

@@ -50,7 +50,7 @@ impl<'a> Pending<'a> {
         picks: &'a [Picks],
         inner: delivery::Waiting<'a>,
     ) -> Self {
-        Self { batch: Batch::new(viewer.world, inner.page(), inner.lanes()), picks, inner }
+        Self { batch: Batch::new(viewer.world, inner.page(), inner.scored()), picks, inner }
     }
 
     /// The objects that wait.
