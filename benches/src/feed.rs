@@ -1,4 +1,4 @@
-//! Turns scenes and traces into the input of the scope job. None of this is timed.
+//! Turns scenes and traces into the input of a job. None of this is timed.
 
 use relevancy_sim::scene::{Object, Scene, World};
 use relevancy_sim::trace::{Playback, Trace};
@@ -12,24 +12,25 @@ pub trait Feed {
 
     /// The next tick, or `None` once there are no more.
     fn next_tick(&mut self) -> Option<Changes<'_>>;
+
+    /// The world, to make connections join or teleport. A trace has none.
+    fn world_mut(&mut self) -> Option<&mut World> {
+        None
+    }
 }
 
 /// Plays a scene without end.
 #[derive(Debug)]
 pub struct SceneFeed {
     world: World,
+    has_rules: bool,
     spawned: Vec<Spawn>,
 }
 
 impl SceneFeed {
-    /// `None` for a scene with rules, which the job cannot express.
-    pub fn new(scene: &Scene) -> Option<Self> {
-        (!scene.has_rules()).then(|| Self { world: scene.start(), spawned: Vec::new() })
-    }
-
-    /// The world, to make connections join or teleport.
-    pub fn world_mut(&mut self) -> &mut World {
-        &mut self.world
+    /// Starts a scene.
+    pub fn new(scene: &Scene) -> Self {
+        Self { world: scene.start(), has_rules: scene.has_rules(), spawned: Vec::new() }
     }
 }
 
@@ -38,6 +39,7 @@ impl Feed for SceneFeed {
         Setup {
             objects: self.world.objects().map(spawn).collect(),
             id_bound: self.world.id_bound(),
+            rules: self.has_rules.then(|| self.world.clone()),
         }
     }
 
@@ -51,7 +53,12 @@ impl Feed for SceneFeed {
             spawned: &self.spawned,
             moves: self.world.moves(),
             views: self.world.views(),
+            rules: self.has_rules.then_some(&self.world),
         })
+    }
+
+    fn world_mut(&mut self) -> Option<&mut World> {
+        Some(&mut self.world)
     }
 }
 
@@ -81,7 +88,7 @@ impl<'a> TraceFeed<'a> {
 
 impl Feed for TraceFeed<'_> {
     fn setup(&self) -> Setup {
-        Setup { objects: Vec::new(), id_bound: self.trace.tracks().len() }
+        Setup { objects: Vec::new(), id_bound: self.trace.tracks().len(), rules: None }
     }
 
     fn next_tick(&mut self) -> Option<Changes<'_>> {
@@ -109,6 +116,7 @@ impl Feed for TraceFeed<'_> {
             spawned: &self.spawned,
             moves: step.moved(),
             views: &self.views,
+            rules: None,
         })
     }
 }

@@ -1,6 +1,27 @@
-//! The scope job: take a tick's changes, and list what entered and left each viewer's range.
+//! The work that is timed: take a tick's changes, and say what each viewer is to learn.
 
 pub use relevancy_sim::Placement;
+use relevancy_sim::scene::World;
+
+/// How much a contender does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Job {
+    /// List what entered and left each viewer's range.
+    Scope,
+    /// Also rank what has changed, and send each viewer 64 items.
+    Full,
+}
+
+impl Job {
+    /// Its name in results.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Scope => "scope",
+            Self::Full => "full",
+        }
+    }
+}
 
 /// A new object.
 #[derive(Clone, Copy, Debug)]
@@ -22,6 +43,8 @@ pub struct Setup {
     pub objects: Vec<Spawn>,
     /// A number above every object's id, now and later.
     pub id_bound: usize,
+    /// The whole world, if it has rules other than range. No peer can follow those.
+    pub rules: Option<World>,
 }
 
 /// One tick's input, to be applied in the order of the fields.
@@ -37,12 +60,19 @@ pub struct Changes<'a> {
     pub moves: &'a [Placement],
     /// Every viewer there is, moved or not. An id not seen before is a new viewer.
     pub views: &'a [Placement],
+    /// The whole world, if it has rules other than range.
+    pub rules: Option<&'a World>,
 }
 
 /// Something that does the job.
 pub trait Contender {
     /// Applies `changes`, then appends what entered and left since the last call.
     fn tick(&mut self, changes: &Changes, out: &mut Events);
+
+    /// Whether every viewer has been told of all that it can see. This is not timed.
+    fn has_caught_up(&self) -> bool {
+        true
+    }
 }
 
 /// One tick's output, as (viewer, object) pairs in any order.
@@ -52,13 +82,16 @@ pub struct Events {
     pub entered: Vec<(u32, u32)>,
     /// The pairs that went out of range.
     pub left: Vec<(u32, u32)>,
+    /// In the full job, a sum over the items that were sent, in place of the lists.
+    pub sent: u64,
 }
 
 impl Events {
-    /// Empties both lists, and keeps their memory.
+    /// Empties it, and keeps its memory.
     pub fn clear(&mut self) {
         self.entered.clear();
         self.left.clear();
+        self.sent = 0;
     }
 
     /// A hash that ignores order. A run's checksum is the wrapping sum over its ticks, from 0.
@@ -69,7 +102,7 @@ impl Events {
                 .map(|&(viewer, id)| mix(salt ^ (u64::from(viewer) << 32 | u64::from(id))))
                 .fold(0, u64::wrapping_add)
         };
-        sum(&self.entered, 1).wrapping_add(sum(&self.left, 2))
+        sum(&self.entered, 1).wrapping_add(sum(&self.left, 2)).wrapping_add(mix(self.sent))
     }
 }
 

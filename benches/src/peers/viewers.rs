@@ -31,7 +31,7 @@ impl<I: Index + 'static> Diffed<I> {
 
 impl<I: Index> Contender for Diffed<I> {
     fn tick(&mut self, changes: &Changes, out: &mut Events) {
-        let Changes { disconnected, destroyed, spawned, moves, views } = *changes;
+        let Changes { disconnected, destroyed, spawned, moves, views, .. } = *changes;
         for &viewer in disconnected {
             self.seen[viewer as usize] = Vec::new();
         }

@@ -1,9 +1,11 @@
-//! Every peer gives the events that brute force gives.
+//! Every contender gives the events that brute force gives.
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use relevancy::DriverKind;
 use relevancy_benches::feed::{Feed, SceneFeed, TraceFeed};
-use relevancy_benches::job::{Changes, Events, Spawn};
+use relevancy_benches::job::{Changes, Contender, Events, Job, Setup, Spawn};
+use relevancy_benches::ours::Ours;
 use relevancy_benches::peers::PEERS;
 use relevancy_sim::scene::Scene;
 use relevancy_sim::text::Lines;
@@ -33,23 +35,34 @@ impl BruteForce {
         }
         let before = std::mem::replace(&mut self.pairs, now);
         let entered = self.pairs.difference(&before).copied().collect();
-        Events { entered, left: before.difference(&self.pairs).copied().collect() }
+        Events { entered, left: before.difference(&self.pairs).copied().collect(), sent: 0 }
     }
+}
+
+fn contenders(setup: &Setup) -> Vec<(String, Box<dyn Contender>)> {
+    let mut all = Vec::from(PEERS.map(|peer| (peer.name.to_owned(), (peer.build)(setup))));
+    for driver in [DriverKind::Iris, DriverKind::RepGraph, DriverKind::Legacy] {
+        for threads in [1, 2] {
+            let ours = Ours::new(driver, Job::Scope, threads, setup);
+            all.push((format!("{driver:?} on {threads} threads"), Box::new(ours)));
+        }
+    }
+    all
 }
 
 /// Returns how many pairs entered and left in all.
 fn check<F: Feed>(mut feed: F, ticks: u64, before_tick: impl Fn(&mut F, u64)) -> (usize, usize) {
     let setup = feed.setup();
-    let mut peers = PEERS.map(|peer| (peer.name, (peer.build)(&setup)));
+    let mut contenders = contenders(&setup);
     let objects = setup.objects.iter().map(|object| (object.id, *object)).collect();
     let (mut oracle, mut totals) = (BruteForce { objects, pairs: BTreeSet::new() }, (0, 0));
     for tick in 0..ticks {
         before_tick(&mut feed, tick);
         let changes = feed.next_tick().unwrap();
         let expected = oracle.tick(&changes);
-        for (name, peer) in &mut peers {
+        for (name, contender) in &mut contenders {
             let mut found = Events::default();
-            peer.tick(&changes, &mut found);
+            contender.tick(&changes, &mut found);
             assert_eq!(found.checksum(tick), expected.checksum(tick), "{name}, tick {tick}");
             found.entered.sort_unstable();
             found.left.sort_unstable();
@@ -79,10 +92,10 @@ fn scenes_with_spikes() {
         ("idle", 400, 20),
         ("royale-x10", 100, 20),
     ] {
-        let feed = SceneFeed::new(&Scene::named(name).unwrap().scaled_down(divisor)).unwrap();
+        let feed = SceneFeed::new(&Scene::named(name).unwrap().scaled_down(divisor));
         let (entered, left) = check(feed, ticks, |feed, tick| match tick {
-            5 => feed.world_mut().teleport(7),
-            9 => feed.world_mut().join(7),
+            5 => feed.world_mut().unwrap().teleport(7),
+            9 => feed.world_mut().unwrap().join(7),
             _ => {}
         });
         assert!(entered > 0 && (left > 0 || ["small", "crowd"].contains(&name)), "{name}");
@@ -112,7 +125,7 @@ fn a_trace_with_everything_on_one_point() {
 #[test]
 fn the_checksum_tells_events_apart() {
     let sum = |entered: &[_], left: &[_], tick| {
-        Events { entered: entered.to_vec(), left: left.to_vec() }.checksum(tick)
+        Events { entered: entered.to_vec(), left: left.to_vec(), sent: 0 }.checksum(tick)
     };
     let sums = [
         sum(&[], &[], 0),

@@ -1,0 +1,203 @@
+//! Relevancy as a contender, through its public API alone.
+
+mod rules;
+
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use relevancy::{
+    ClassConfig, ClassId, Config, ConnectionId, Delivery, DriverKind, ItemKind, Mobility, Object,
+    ObjectId, Outbox, Relevance, Replicator, View,
+};
+
+use crate::job::{Changes, Contender, Events, Job, Setup, Spawn};
+use rules::Rules;
+
+/// The cull distance of a class that does not set one.
+pub(crate) const USUAL_CULL_DISTANCE: f32 = 15_000.0;
+const ITEM_BYTES: u32 = 32;
+const ITEMS_PER_TICK: u32 = 64;
+
+type Outcome<T = ()> = Result<T, relevancy::Error>;
+
+/// A replicator, and the little that a game keeps beside it.
+#[derive(Debug)]
+pub struct Ours {
+    game: Game,
+    rules: Option<Rules>,
+    job: Job,
+}
+
+impl Ours {
+    /// Builds the world. Panics if the library refuses it.
+    pub fn new(driver: DriverKind, job: Job, threads: usize, setup: &Setup) -> Self {
+        let net = Replicator::new(&config(driver, job, threads)).expect("the config is valid");
+        Self::populate(net, job, setup).expect("the world is valid")
+    }
+
+    fn populate(net: Replicator, job: Job, setup: &Setup) -> Outcome<Self> {
+        let mut game = Game::new(net, setup.id_bound)?;
+        let rules = setup.rules.as_ref().map(|world| Rules::new(&mut game, world)).transpose()?;
+        if rules.is_none() {
+            setup.objects.iter().try_for_each(|object| game.spawn_plain(object))?;
+        }
+        Ok(Self { game, rules, job })
+    }
+
+    fn apply(&mut self, changes: &Changes) -> Outcome {
+        let game = &mut self.game;
+        changes.disconnected.iter().try_for_each(|&viewer| game.disconnect(viewer))?;
+        changes.destroyed.iter().try_for_each(|&id| game.net.destroy(game.object(id)))?;
+        match self.rules.as_mut().zip(changes.rules) {
+            Some((rules, world)) => rules.follow(game, world)?,
+            None => changes.spawned.iter().try_for_each(|object| game.spawn_plain(object))?,
+        }
+        let moves = changes.moves.iter().map(|to| (game.objects[to.id as usize], to.position));
+        if let Some((_, error)) = game.net.set_positions(moves).pop() {
+            return Err(error);
+        }
+        for view in changes.views {
+            let connection = game.connection(view.id)?;
+            game.net.set_view(connection, View::at(view.position))?;
+        }
+        Ok(())
+    }
+}
+
+impl Contender for Ours {
+    fn tick(&mut self, changes: &Changes, out: &mut Events) {
+        self.apply(changes).expect("the changes are valid");
+        self.game.net.tick();
+        match self.job {
+            Job::Scope => self.game.read_changes(out),
+            Job::Full => out.sent = send(&mut self.game.net),
+        }
+    }
+
+    fn has_caught_up(&self) -> bool {
+        let net = &self.game.net;
+        let holds_its_scope = |&connection| {
+            let held = |object| net.holds(connection, object).is_ok_and(|holds| holds);
+            net.scope(connection).is_ok_and(|mut scope| scope.all(held))
+        };
+        self.job == Job::Scope || self.game.connections.iter().flatten().all(holds_its_scope)
+    }
+}
+
+fn config(driver: DriverKind, job: Job, threads: usize) -> Config {
+    let mut config = Config::default();
+    config.driver = Some(driver);
+    config.threads = threads;
+    let mut class = ClassConfig::new();
+    match job {
+        Job::Scope => (config.delivery, class.linger) = (Delivery::Off, Some(0)),
+        Job::Full => config.budget = Some(ITEMS_PER_TICK * ITEM_BYTES),
+    }
+    config
+        // The peers too are told what never moves.
+        .with_class("Still", class.clone().mobility(Mobility::Static))
+        .with_class("Dormant", class.clone().mobility(Mobility::Dormancy))
+        .with_class("Subobject", class.clone().relevance(Relevance::OwnerOnly))
+        .with_class("Dependent", class.clone().relevance(Relevance::Manual))
+        .with_class("Always", class.clone().relevance(Relevance::Always))
+        .with_class("Mover", class)
+}
+
+/// Drains every outbox, and returns a sum that depends on each item.
+fn send(net: &mut Replicator) -> u64 {
+    if net.threads() == 1 {
+        return net.outboxes().map(drain).fold(0, u64::wrapping_add);
+    }
+    let total = AtomicU64::new(0);
+    net.for_each_outbox(|outbox| {
+        total.fetch_add(drain(outbox), Ordering::Relaxed);
+    });
+    total.into_inner()
+}
+
+fn drain(mut outbox: Outbox) -> u64 {
+    let mut sum = 0u64;
+    outbox.drain(|item| {
+        let kind = match item.kind {
+            ItemKind::Update { since } => since,
+            ItemKind::Spawn => 1,
+            _ => 2,
+        };
+        sum = sum.wrapping_add(item.key << 8 ^ kind);
+        ITEM_BYTES as usize
+    });
+    sum.wrapping_mul(2 * outbox.connection().index() as u64 + 1)
+}
+
+/// Translates between the feed's ids and the replicator's handles.
+#[derive(Debug)]
+struct Game {
+    net: Replicator,
+    still: ClassId,
+    mover: ClassId,
+    objects: Vec<ObjectId>,
+    connections: Vec<Option<ConnectionId>>,
+    /// The viewer's id, by the connection's index.
+    viewers: Vec<u32>,
+}
+
+impl Game {
+    fn new(net: Replicator, id_bound: usize) -> Outcome<Self> {
+        let (still, mover) = (net.class("Still")?, net.class("Mover")?);
+        let objects = vec![ObjectId::from_bits(0); id_bound];
+        Ok(Self { net, still, mover, objects, connections: Vec::new(), viewers: Vec::new() })
+    }
+
+    fn object(&self, id: u32) -> ObjectId {
+        self.objects[id as usize]
+    }
+
+    fn spawn(&mut self, id: u32, object: Object) -> Outcome<ObjectId> {
+        self.objects[id as usize] = self.net.spawn(object.key(id.into()))?;
+        Ok(self.object(id))
+    }
+
+    fn spawn_plain(&mut self, new: &Spawn) -> Outcome {
+        let class = if new.moves { self.mover } else { self.still };
+        self.spawn(new.id, placed(class, new.position, new.cull_distance)).map(drop)
+    }
+
+    /// A viewer's connection, which is made on first use.
+    #[inline]
+    fn connection(&mut self, viewer: u32) -> Outcome<ConnectionId> {
+        match self.connections.get(viewer as usize) {
+            Some(&Some(connection)) => Ok(connection),
+            _ => self.connect(viewer),
+        }
+    }
+
+    #[cold]
+    fn connect(&mut self, viewer: u32) -> Outcome<ConnectionId> {
+        let connection = self.net.connect()?;
+        *entry(&mut self.connections, viewer as usize) = Some(connection);
+        *entry(&mut self.viewers, connection.index()) = viewer;
+        Ok(connection)
+    }
+
+    fn disconnect(&mut self, viewer: u32) -> Outcome {
+        let connection = self.connections[viewer as usize].take();
+        connection.map_or(Ok(()), |connection| self.net.disconnect(connection))
+    }
+
+    fn read_changes(&self, out: &mut Events) {
+        for changes in self.net.changes() {
+            let viewer = self.viewers[changes.connection.index()];
+            out.entered.extend(changes.entered.iter().map(|event| (viewer, event.key as u32)));
+            out.left.extend(changes.left.iter().map(|event| (viewer, event.key as u32)));
+        }
+    }
+}
+
+fn placed(class: ClassId, position: [f32; 3], cull_distance: f32) -> Object {
+    let object = Object::new(class).at(position);
+    if cull_distance == USUAL_CULL_DISTANCE { object } else { object.cull_distance(cull_distance) }
+}
+
+fn entry<T: Default>(list: &mut Vec<T>, index: usize) -> &mut T {
+    list.resize_with(list.len().max(index + 1), T::default);
+    &mut list[index]
+}

@@ -1,0 +1,5 @@
+//! The contenders do the same work, and the command reports it.
+
+mod command;
+mod rules;
+mod scope;
