@@ -88,7 +88,7 @@ impl Engine {
         let traffic = ledger.map(|ledger| ledger.traffic(self.postage.clock)).unwrap_or_default();
         ConnectionStats {
             connection: self.world.index.connections.id(connection),
-            forbidden: count(|row| row.selected & !row.picked),
+            forbidden: count(|row| row.selected & row.banned & !row.picked),
             selected: count(|row| row.picked),
             lingering: count(|row| row.lingering),
             displaced: count(|row| row.displaced),

@@ -182,7 +182,7 @@ impl Ledger {
                 self.waits[wait as usize].due &= !bit;
                 self.waits[wait as usize].lanes &= !bit;
             }
-            self.unacked_farewells -= 1;
+            self.unacked_farewells -= (bit & !row.masks.scope).count_ones();
             self.untidy.push(self.rows.pages()[at]);
             self.offer.retract();
         }

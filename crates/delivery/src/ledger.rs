@@ -34,7 +34,8 @@ pub struct Ledger {
     /// Pages in which lanes have come or gone.
     pub(crate) untidy: Buffer<PageId>,
     pub(crate) traffic: Traffic,
-    /// The number of `owed` lanes.
+    /// The number of `owed` lanes out of scope. One that has returned gets no more despawns, so
+    /// counting it could stall the client for good.
     pub(crate) unacked_farewells: u32,
     /// Whether any lane may be `doomed`.
     pub(crate) any_doomed: bool,
@@ -104,8 +105,10 @@ impl Ledger {
         let (row, page) = (self.row_for(id), &cx.index.store[id]);
         let masks = &mut self.rows[row].masks;
         let entered = scope & !masks.scope;
-        masks.left |= masks.scope & !scope;
-        masks.scope = scope;
+        let left = std::mem::replace(&mut masks.scope, scope) & !scope;
+        masks.left |= left;
+        self.unacked_farewells += (masks.owed & left).count_ones();
+        self.unacked_farewells -= (masks.owed & entered).count_ones();
 
         let returned = entered & masks.held;
         masks.end_farewell(returned);

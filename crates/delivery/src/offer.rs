@@ -214,8 +214,11 @@ impl Ledger {
                 .any(|child| self.test(index.slot(child), |masks| masks.leaving & !masks.torn)),
             ItemKind::Spawn | ItemKind::TearOff => {
                 index.data(object).parent().is_some_and(|parent| {
+                    // A parent of priority 0 may never be spawned, and a tear-off cannot wait for that.
+                    let optional = kind == ItemKind::TearOff && index.has(parent, Flag::Muted);
                     self.test(index.slot(parent), |masks| {
-                        (masks.scope & !masks.confirmed | masks.torn) & !masks.in_packet
+                        let unspawned = if optional { 0 } else { masks.scope & !masks.confirmed };
+                        (unspawned | masks.torn) & !masks.in_packet
                     })
                 })
             }
@@ -284,7 +287,6 @@ impl Ledger {
     fn sent_spawn(&mut self, row: usize, lane: usize, now: u32) {
         let (row, bit) = (&mut self.rows[row], 1 << lane);
         if row.masks.held & bit == 0 {
-            self.unacked_farewells -= (row.masks.owed & bit).count_ones();
             row.masks.end_farewell(bit);
             row.masks.held |= bit;
             row.since[lane] = now;

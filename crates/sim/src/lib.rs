@@ -1,5 +1,6 @@
 //! Logs, traces, scenes and a simulated client.
 
+pub mod harness;
 mod placement;
 pub mod scene;
 pub mod text;

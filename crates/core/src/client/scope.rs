@@ -11,11 +11,11 @@ use crate::tick::Tick;
 /// What one connection makes of one page.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct ScopeRow {
-    /// The driver wants it.
+    /// The driver wants it. An attached object counts too, so that its row is here when it is dropped.
     pub(crate) selected: u32,
     /// The driver wants it by something other than distance, so no cap applies.
     pub(crate) listed: u32,
-    /// The driver wants it, and it is allowed.
+    /// The driver wants it, it is allowed, and nothing carries it.
     pub(crate) picked: u32,
     pub(crate) lingering: u32,
     /// The cap has no room for it.
@@ -29,7 +29,7 @@ pub(crate) struct ScopeRow {
     pub(super) reported: u32,
     /// The lanes whose rules have been read since they last changed, and those that they forbid.
     judged: u32,
-    banned: u32,
+    pub(crate) banned: u32,
     /// The lanes whose `pinned` and `led` are out of date.
     pub(super) repin: u32,
     pub(super) relead: u32,
@@ -120,7 +120,7 @@ impl Client {
             (want(world, &self.picks, id), page.alive() & !page.flagged(Flag::Carried));
         let row = match self.rows.find(id) {
             Some(row) => row,
-            None if want.given(0) & roots == 0 => return false,
+            None if want.given(0) & page.alive() == 0 => return false,
             None => self.rows.find_or_add(id),
         };
         let row = &mut self.rows[row];
@@ -129,10 +129,10 @@ impl Client {
             assign(&mut row.pinned, 1 << lane, pin.is_some());
         }
         row.pinned &= page.alive();
-        (row.selected, row.listed) = (want.given(row.picked) & roots, want.listed);
+        (row.selected, row.listed) = (want.given(row.picked) & page.alive(), want.listed);
 
         let allowed = row.allowed(viewer, page, row.selected | row.picked | row.lingering);
-        let picked = row.selected & allowed;
+        let picked = row.selected & allowed & roots;
         let dropped = std::mem::replace(&mut row.picked, picked) & !picked;
         if dropped | row.lingering == 0 {
             return true;

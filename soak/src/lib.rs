@@ -1,0 +1,9 @@
+//! Seeded random games that mix every rule, played through a lossy link and checked on every tick
+//! against a model that shares no code with the library.
+
+mod calls;
+mod game;
+mod model;
+mod setting;
+
+pub use game::{Failure, Outcome, Run};
