@@ -1,6 +1,9 @@
 //! One random call, valid or not. Each that succeeds must read back as it was made.
 
-use relevancy::{Acks, Audience, ConnectionId, Error, Group, GroupId, GroupKind, Object, ObjectId, ObjectRef, Order, PacketId, View};
+use relevancy::{
+    Acks, Audience, ConnectionId, Error, Group, GroupId, GroupKind, Object, ObjectId, ObjectRef,
+    Order, PacketId, View,
+};
 
 use crate::game::Game;
 use crate::setting::pick;
@@ -27,7 +30,9 @@ const CALLS: &[(u32, Call)] = &[
 impl Game {
     pub(crate) fn call(&mut self) -> Result<bool, Error> {
         let mut ticket = self.rng.u32(..CALLS.iter().map(|call| call.0).sum::<u32>());
-        let chosen = CALLS.iter().find(|call| ticket.checked_sub(call.0).map(|rest| ticket = rest).is_none());
+        let chosen = CALLS
+            .iter()
+            .find(|call| ticket.checked_sub(call.0).map(|rest| ticket = rest).is_none());
         chosen.map_or(Ok(true), |call| call.1(self))
     }
 
@@ -55,13 +60,18 @@ impl Game {
     fn position(&mut self, from: Option<[f32; 3]>) -> [f32; 3] {
         match (self.rng.u8(..100), from) {
             (0, _) => [0.0, pick(&mut self.rng, &[f32::NAN, f32::INFINITY, 1e9, -3e38]), 0.0],
-            (20.., Some(from)) => from.map(|at| at + pick(&mut self.rng, &[-10.0, -0.7, 0.0, 0.0, 0.7, 10.0])),
+            (20.., Some(from)) => {
+                from.map(|at| at + pick(&mut self.rng, &[-10.0, -0.7, 0.0, 0.0, 0.7, 10.0]))
+            }
             _ => [0; 3].map(|_| self.rng.i8(-7..=7) as f32 * 20.0),
         }
     }
 
     fn distance(&mut self) -> Option<f32> {
-        pick(&mut self.rng, &[None, None, Some(20.0), Some(140.0), Some(f32::INFINITY), Some(0.0), Some(f32::NAN)])
+        pick(
+            &mut self.rng,
+            &[None, None, Some(20.0), Some(140.0), Some(f32::INFINITY), Some(0.0), Some(f32::NAN)],
+        )
     }
 
     fn spawn(&mut self) -> Result<bool, Error> {
@@ -88,7 +98,12 @@ impl Game {
     fn end_object(&mut self) -> Result<bool, Error> {
         let (object, connection) = (self.object(), self.connection());
         match self.rng.u8(..8) {
-            0 => return self.net.tear_off_for(object, connection).and_then(|()| Ok(self.read(object)?.is_torn_off_for(connection))),
+            0 => {
+                return self
+                    .net
+                    .tear_off_for(object, connection)
+                    .and_then(|()| Ok(self.read(object)?.is_torn_off_for(connection)));
+            }
             1 | 2 => self.net.tear_off(object)?,
             _ => self.net.destroy(object)?,
         }
@@ -99,7 +114,10 @@ impl Game {
         let object = self.object();
         if self.one_in(20) {
             let space = u32::from(self.one_in(3));
-            return self.net.set_space(object, space).and_then(|()| Ok(self.read(object)?.space() == space));
+            return self
+                .net
+                .set_space(object, space)
+                .and_then(|()| Ok(self.read(object)?.space() == space));
         }
         let position = self.position(self.read(object).ok().and_then(ObjectRef::position));
         self.net.set_position(object, position)?;
@@ -107,8 +125,17 @@ impl Game {
     }
 
     fn set_view(&mut self) -> Result<bool, Error> {
-        let (connection, slot) = (self.connection(), pick(&mut self.rng, &[0, 0, 0, 0, 0, 0, 1, 3]));
-        let in_slot = |game: &Self| Ok(game.net.world().connection(connection)?.views().find(|own| own.0 == slot).map(|own| own.1));
+        let (connection, slot) =
+            (self.connection(), pick(&mut self.rng, &[0, 0, 0, 0, 0, 0, 1, 3]));
+        let in_slot = |game: &Self| {
+            Ok(game
+                .net
+                .world()
+                .connection(connection)?
+                .views()
+                .find(|own| own.0 == slot)
+                .map(|own| own.1))
+        };
         let before: Option<View> = in_slot(self)?;
         let mut view = before.filter(|_| !self.one_in(4)).unwrap_or(View::at([0.0; 3]));
         view.position = self.position(before.map(|view| view.position));
@@ -137,17 +164,28 @@ impl Game {
     }
 
     fn tend_connection(&mut self) -> Result<bool, Error> {
-        let (connection, number) = (self.connection(), pick(&mut self.rng, &[None, Some(0), Some(2), Some(9), Some(90)]));
+        let (connection, number) =
+            (self.connection(), pick(&mut self.rng, &[None, Some(0), Some(2), Some(9), Some(90)]));
         match self.rng.u8(..6) {
-            0 | 1 => self.net.disconnect(connection).map(|()| self.net.world().connection(connection).is_err()),
+            0 | 1 => self
+                .net
+                .disconnect(connection)
+                .map(|()| self.net.world().connection(connection).is_err()),
             2 => self.harness.resync(&mut self.net, connection).map(|()| true),
-            3 => self.net.set_budget(connection, number).and_then(|()| Ok(self.net.world().connection(connection)?.budget() == number)),
-            _ => self.net.set_cap(connection, number).and_then(|()| Ok(self.net.world().connection(connection)?.cap() == number)),
+            3 => self
+                .net
+                .set_budget(connection, number)
+                .and_then(|()| Ok(self.net.world().connection(connection)?.budget() == number)),
+            _ => self
+                .net
+                .set_cap(connection, number)
+                .and_then(|()| Ok(self.net.world().connection(connection)?.cap() == number)),
         }
     }
 
     fn set_rule(&mut self) -> Result<bool, Error> {
-        let (object, connection, distance, on) = (self.object(), self.connection(), self.distance(), self.rng.bool());
+        let (object, connection, distance, on) =
+            (self.object(), self.connection(), self.distance(), self.rng.bool());
         let audience = match self.rng.u8(..6) {
             0 => Audience::Only(vec![connection]),
             1 => Audience::Except(vec![connection]),
@@ -156,11 +194,26 @@ impl Game {
         };
         let (net, owner) = (&mut self.net, on.then_some(connection));
         Ok(match self.rng.u8(..9) {
-            0..3 => net.set_audience(object, audience.clone()).and_then(|()| self.read(object))?.audience() == audience,
+            0..3 => {
+                net.set_audience(object, audience.clone())
+                    .and_then(|()| self.read(object))?
+                    .audience()
+                    == audience
+            }
             3..6 => net.set_owner(object, owner).and_then(|()| self.read(object))?.owner() == owner,
             6 => net.set_role_swap(object, on).and_then(|()| self.read(object))?.role_swap() == on,
-            7 => net.set_cull_distance(object, distance).and_then(|()| self.read(object))?.own_cull_distance() == distance,
-            _ => net.set_cull_distance_for(object, connection, distance).and_then(|()| self.read(object))?.cull_distance_for(connection) == distance,
+            7 => {
+                net.set_cull_distance(object, distance)
+                    .and_then(|()| self.read(object))?
+                    .own_cull_distance()
+                    == distance
+            }
+            _ => {
+                net.set_cull_distance_for(object, connection, distance)
+                    .and_then(|()| self.read(object))?
+                    .cull_distance_for(connection)
+                    == distance
+            }
         })
     }
 
@@ -170,22 +223,47 @@ impl Game {
         let existing = self.read(object)?.dependencies().next().map_or(other, |link| link.0);
         let net = &mut self.net;
         Ok(match self.rng.u8(..8) {
-            0 => net.attach(object, other).and_then(|()| self.read(object))?.attached_to() == Some(other),
+            0 => {
+                net.attach(object, other).and_then(|()| self.read(object))?.attached_to()
+                    == Some(other)
+            }
             1 | 2 => net.detach(object).and_then(|()| self.read(object))?.attached_to().is_none(),
-            3..6 => net.add_dependency(object, other, order).and_then(|()| self.read(object))?.dependencies().any(|link| link == (other, order)),
-            _ => net.remove_dependency(object, existing).and_then(|()| self.read(object))?.dependencies().all(|link| link.0 != existing),
+            3..6 => net
+                .add_dependency(object, other, order)
+                .and_then(|()| self.read(object))?
+                .dependencies()
+                .any(|link| link == (other, order)),
+            _ => net
+                .remove_dependency(object, existing)
+                .and_then(|()| self.read(object))?
+                .dependencies()
+                .all(|link| link.0 != existing),
         })
     }
 
     fn tend_group(&mut self) -> Result<bool, Error> {
         let (group, on) = (self.group(), self.rng.bool());
-        let kind = pick(&mut self.rng, &[Some(GroupKind::Exclusion), Some(GroupKind::Room), Some(GroupKind::Inclusion), None]);
+        let kind = pick(
+            &mut self.rng,
+            &[Some(GroupKind::Exclusion), Some(GroupKind::Room), Some(GroupKind::Inclusion), None],
+        );
         let net = &mut self.net;
         Ok(match self.rng.u8(..12) {
             0 => net.destroy_group(group).map(|()| net.world().group(group).is_err())?,
-            1 => net.clear_group(group).and_then(|()| net.world().group(group))?.members().count() == 0,
-            2 | 3 => net.set_group_kind(group, kind).and_then(|()| net.world().group(group))?.kind() == kind,
-            4 => net.set_group_default(group, on).and_then(|()| net.world().group(group))?.allows_by_default() == on,
+            1 => {
+                net.clear_group(group).and_then(|()| net.world().group(group))?.members().count()
+                    == 0
+            }
+            2 | 3 => {
+                net.set_group_kind(group, kind).and_then(|()| net.world().group(group))?.kind()
+                    == kind
+            }
+            4 => {
+                net.set_group_default(group, on)
+                    .and_then(|()| net.world().group(group))?
+                    .allows_by_default()
+                    == on
+            }
             5 => net.drop_destruction_records(on.then_some(group)).map(|()| true)?,
             6 => {
                 net.allow_all(group, on)?;
@@ -193,20 +271,39 @@ impl Game {
                 net.world().connections().all(|connection| read.status(connection.id()) == Some(on))
             }
             7 => {
-                let live: Vec<_> = self.objects.iter().filter(|&&id| net.world().object(id).is_ok()).collect();
-                live.iter().step_by(2).try_for_each(|&&object| net.add_to_group(group, object)).map(|()| true)?
+                let live: Vec<_> =
+                    self.objects.iter().filter(|&&id| net.world().object(id).is_ok()).collect();
+                live.iter()
+                    .step_by(2)
+                    .try_for_each(|&&object| net.add_to_group(group, object))
+                    .map(|()| true)?
             }
-            _ => net.create_group(Group::new(kind).allow_by_default(on)).map(|id| self.groups.push(id)).map(|()| true)?,
+            _ => net
+                .create_group(Group::new(kind).allow_by_default(on))
+                .map(|id| self.groups.push(id))
+                .map(|()| true)?,
         })
     }
 
     fn use_group(&mut self) -> Result<bool, Error> {
-        let (group, object, connection, on) = (self.group(), self.object(), self.connection(), !self.one_in(3));
+        let (group, object, connection, on) =
+            (self.group(), self.object(), self.connection(), !self.one_in(3));
         let net = &mut self.net;
         Ok(match self.rng.u8(..4) {
-            0 => net.add_to_group(group, object).and_then(|()| net.world().group(group))?.contains(object),
-            1 => !net.remove_from_group(group, object).and_then(|()| net.world().group(group))?.contains(object),
-            _ => net.allow(group, connection, on).and_then(|()| net.world().group(group))?.status(connection) == Some(on),
+            0 => net
+                .add_to_group(group, object)
+                .and_then(|()| net.world().group(group))?
+                .contains(object),
+            1 => !net
+                .remove_from_group(group, object)
+                .and_then(|()| net.world().group(group))?
+                .contains(object),
+            _ => {
+                net.allow(group, connection, on)
+                    .and_then(|()| net.world().group(group))?
+                    .status(connection)
+                    == Some(on)
+            }
         })
     }
 
@@ -218,15 +315,39 @@ impl Game {
 
     fn tune_delivery(&mut self) -> Result<bool, Error> {
         let (object, connection, on) = (self.object(), self.connection(), self.one_in(3));
-        let (priority, period) = (pick(&mut self.rng, &[0.0, 0.5, 1.0, 9.0, -1.0]), self.rng.u32(..5));
+        let (priority, period) =
+            (pick(&mut self.rng, &[0.0, 0.5, 1.0, 9.0, -1.0]), self.rng.u32(..5));
         let net = &mut self.net;
         Ok(match self.rng.u8(..9) {
-            0..3 => net.set_dormant(object, on).and_then(|()| self.read(object))?.is_dormant_for(connection) == on,
-            3 => net.set_dormant_for(object, connection, on).and_then(|()| self.read(object))?.is_dormant_for(connection) == on,
+            0..3 => {
+                net.set_dormant(object, on)
+                    .and_then(|()| self.read(object))?
+                    .is_dormant_for(connection)
+                    == on
+            }
+            3 => {
+                net.set_dormant_for(object, connection, on)
+                    .and_then(|()| self.read(object))?
+                    .is_dormant_for(connection)
+                    == on
+            }
             4 | 5 => net.flush(object).map(|()| true)?,
-            6 => net.set_priority(object, Some(priority)).and_then(|()| self.read(object))?.priority() == priority,
-            7 => net.set_period(object, Some(period)).and_then(|()| self.read(object))?.period() == period,
-            _ => net.set_period_for(object, connection, Some(period)).and_then(|()| self.read(object))?.period_for(connection) == Some(period),
+            6 => {
+                net.set_priority(object, Some(priority))
+                    .and_then(|()| self.read(object))?
+                    .priority()
+                    == priority
+            }
+            7 => {
+                net.set_period(object, Some(period)).and_then(|()| self.read(object))?.period()
+                    == period
+            }
+            _ => {
+                net.set_period_for(object, connection, Some(period))
+                    .and_then(|()| self.read(object))?
+                    .period_for(connection)
+                    == Some(period)
+            }
         })
     }
 
@@ -238,8 +359,16 @@ impl Game {
         match self.rng.u8(..4) {
             0 => self.net.lost(connection, PacketId::from_bits(next.wrapping_sub(offset)))?,
             1 => self.net.ack(connection, PacketId::from_bits(next + offset))?,
-            2 => self.net.receive_acks(connection, Acks { latest: (next + offset) as u16, earlier: !0 })?,
-            _ => return Ok(self.net.recipients(object)?.into_iter().all(|to| self.net.is_in_scope(to, object) == Ok(true))),
+            2 => self
+                .net
+                .receive_acks(connection, Acks { latest: (next + offset) as u16, earlier: !0 })?,
+            _ => {
+                return Ok(self
+                    .net
+                    .recipients(object)?
+                    .into_iter()
+                    .all(|to| self.net.is_in_scope(to, object) == Ok(true)));
+            }
         }
         Ok(true)
     }

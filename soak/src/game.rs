@@ -5,7 +5,8 @@ use std::fmt;
 
 use fastrand::Rng;
 use relevancy::{
-    ConnectionId, DriverKind, GroupId, InstructionSet, Item, ItemKind, ObjectId, Reason, Replicator, Role, Stage,
+    ConnectionId, DriverKind, GroupId, InstructionSet, Item, ItemKind, ObjectId, Reason,
+    Replicator, Role, Stage,
 };
 use relevancy_sim::harness::Harness;
 
@@ -93,7 +94,9 @@ impl Run {
 }
 
 fn mix(hash: &mut u64, values: impl IntoIterator<Item = u64>) {
-    values.into_iter().for_each(|value| *hash = (hash.rotate_left(23) ^ value).wrapping_mul(0x9e37_79b9_7f4a_7c15));
+    values.into_iter().for_each(|value| {
+        *hash = (hash.rotate_left(23) ^ value).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+    });
 }
 
 fn ensure(holds: bool, what: impl FnOnce() -> String) -> Result<(), String> {
@@ -129,8 +132,12 @@ impl Game {
             self.outcome.calls += 1;
             let before = self.outcome.calls.is_multiple_of(16).then(|| self.facts());
             match self.call() {
-                Ok(reads_back) => ensure(reads_back, || format!("call {} does not read back", self.outcome.calls))?,
-                Err(error) => ensure(before.is_none_or(|facts| facts == self.facts()), || format!("a refused call changed the world: {error}"))?,
+                Ok(reads_back) => ensure(reads_back, || {
+                    format!("call {} does not read back", self.outcome.calls)
+                })?,
+                Err(error) => ensure(before.is_none_or(|facts| facts == self.facts()), || {
+                    format!("a refused call changed the world: {error}")
+                })?,
             }
         }
         self.harness.tick(&mut self.net).map_err(|violation| violation.to_string())?;
@@ -148,9 +155,20 @@ impl Game {
         let objects = world.objects().map(|own| {
             let links = (own.attached_to(), own.dependencies().count(), own.groups().count());
             let pace = (own.priority(), own.period(), own.is_dormant());
-            (own.id(), own.position(), own.space(), own.owner(), own.audience(), own.cull_distance(), links, pace)
+            (
+                own.id(),
+                own.position(),
+                own.space(),
+                own.owner(),
+                own.audience(),
+                own.cull_distance(),
+                links,
+                pace,
+            )
         });
-        let connections = world.connections().map(|own| (own.id(), own.views().collect::<Vec<_>>(), own.cap(), own.budget()));
+        let connections = world
+            .connections()
+            .map(|own| (own.id(), own.views().collect::<Vec<_>>(), own.cap(), own.budget()));
         let groups = world.groups().map(|own| (own.id(), own.kind(), own.members().count()));
         (objects.collect::<Vec<_>>(), connections.collect::<Vec<_>>(), groups.collect::<Vec<_>>())
     }
@@ -164,7 +182,8 @@ impl Game {
             let mut model = models.remove(&id).unwrap_or_default();
             let before = model.scope.clone();
             model.tick(&home);
-            self.check_scope(id, &home, &before, &model.scope).map_err(|error| format!("{id}: {error}"))?;
+            self.check_scope(id, &home, &before, &model.scope)
+                .map_err(|error| format!("{id}: {error}"))?;
             self.harness.sent(id).iter().try_for_each(|item| self.check_item(head, item))?;
 
             let scope: BTreeSet<_> = model.scope.iter().map(|object| self.keys[object]).collect();
@@ -176,7 +195,9 @@ impl Game {
             relevant.extend(&model.scope);
             self.models.insert(id, model);
         }
-        ensure(self.net.relevant().into_iter().collect::<BTreeSet<_>>() == relevant, || "`relevant` is wrong".into())
+        ensure(self.net.relevant().into_iter().collect::<BTreeSet<_>>() == relevant, || {
+            "`relevant` is wrong".into()
+        })
     }
 
     fn check_scope(
@@ -189,18 +210,30 @@ impl Game {
         let (net, allowed) = (&self.net, self.net.stage(id, Stage::Allowed)?);
         for object in net.world().objects() {
             let (why, wanted) = (net.explain(id, object.id())?, expected.contains(&object.id()));
-            let answers = [why.in_scope, net.is_in_scope(id, object.id())?, net.watchers(object.id())?.any(|who| who == id)];
+            let answers = [
+                why.in_scope,
+                net.is_in_scope(id, object.id())?,
+                net.watchers(object.id())?.any(|who| who == id),
+            ];
             let permitted = home.is_allowed(object);
             let explained = why.reason != Reason::Outdated
                 && (why.reason.is_forbidden() || why.reason == Reason::TornOff) != permitted
                 && (object.parent().is_some() || allowed.contains(&object.id()) == permitted);
-            ensure(answers == [wanted; 3] && explained, || format!("{object:?} should have in_scope = {wanted}, and is {why}"))?;
+            ensure(answers == [wanted; 3] && explained, || {
+                format!("{object:?} should have in_scope = {wanted}, and is {why}")
+            })?;
         }
         ensure(net.scope(id)?.collect::<BTreeSet<_>>() == *expected, || "`scope` is wrong".into())?;
-        for (events, mut difference) in [(net.entered(id)?, expected.difference(before)), (net.left(id)?, before.difference(expected))] {
+        for (events, mut difference) in [
+            (net.entered(id)?, expected.difference(before)),
+            (net.left(id)?, before.difference(expected)),
+        ] {
             let mut events: Vec<_> = events.iter().map(|event| (event.object, event.key)).collect();
             events.sort_unstable();
-            let same = events.iter().copied().eq(difference.by_ref().map(|&object| (object, self.keys[&object])));
+            let same = events
+                .iter()
+                .copied()
+                .eq(difference.by_ref().map(|&object| (object, self.keys[&object])));
             ensure(same, || format!("the events {events:?} are not the difference in scope"))?;
         }
         Ok(())
@@ -208,9 +241,14 @@ impl Game {
 
     fn check_item(&self, head: relevancy::ConnectionRef<'_>, item: &Item) -> Result<(), String> {
         let Ok(object) = self.net.world().object(item.object) else {
-            return ensure(self.keys.get(&item.object) == Some(&item.key), || format!("{item:?} has the wrong key"));
+            return ensure(self.keys.get(&item.object) == Some(&item.key), || {
+                format!("{item:?} has the wrong key")
+            });
         };
-        let role = match object.owner().filter(|&owner| owner == head.id() || head.children().any(|child| child == owner)) {
+        let role = match object
+            .owner()
+            .filter(|&owner| owner == head.id() || head.children().any(|child| child == owner))
+        {
             None => Role::Simulated,
             Some(_) if object.role_swap() => Role::Authority,
             Some(_) => Role::Autonomous,

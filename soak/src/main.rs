@@ -30,7 +30,10 @@ fn play_all(seed: u64, ticks: u32) -> Result<Vec<Outcome>, Failure> {
     let instructions = available[(seed % available.len() as u64) as usize];
     let threads = if seed.is_multiple_of(7) { 2 } else { 1 };
     let drivers = [DriverKind::Iris, DriverKind::RepGraph, DriverKind::Legacy];
-    drivers.into_iter().map(|driver| Run { seed, ticks, driver, threads, instructions }.play()).collect()
+    drivers
+        .into_iter()
+        .map(|driver| Run { seed, ticks, driver, threads, instructions }.play())
+        .collect()
 }
 
 fn main() -> ExitCode {

@@ -2,7 +2,9 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use relevancy::{Audience, ConnectionId, ConnectionRef, GroupKind, ObjectId, ObjectRef, Relevance, View, World};
+use relevancy::{
+    Audience, ConnectionId, ConnectionRef, GroupKind, ObjectId, ObjectRef, Relevance, View, World,
+};
 
 #[derive(Default)]
 pub(crate) struct Model {
@@ -22,8 +24,11 @@ pub(crate) struct Household<'a> {
 impl<'a> Household<'a> {
     pub(crate) fn new(world: &'a World, head: ConnectionRef<'a>) -> Self {
         let members: Vec<_> = std::iter::once(head.id()).chain(head.children()).collect();
-        let viewers = world.connections().filter(|other| head.is_replay() || members.contains(&other.id()));
-        let views = viewers.flat_map(|viewer| viewer.views().map(move |(_, view)| (viewer.id(), view))).collect();
+        let viewers =
+            world.connections().filter(|other| head.is_replay() || members.contains(&other.id()));
+        let views = viewers
+            .flat_map(|viewer| viewer.views().map(move |(_, view)| (viewer.id(), view)))
+            .collect();
         Self { world, head, members, views }
     }
 
@@ -37,7 +42,9 @@ impl<'a> Household<'a> {
 
     /// What each of an object's groups of one kind says.
     fn verdicts(&self, object: ObjectRef<'_>, kind: GroupKind) -> Vec<bool> {
-        let groups = object.groups().map(|group| self.world.group(group).expect("facts name only live groups"));
+        let groups = object
+            .groups()
+            .map(|group| self.world.group(group).expect("facts name only live groups"));
         let verdict = |group: relevancy::GroupRef<'_>| {
             group.status(self.head.id()).unwrap_or(group.allows_by_default())
                 || self.head.children().any(|child| group.status(child) == Some(true))
@@ -65,22 +72,27 @@ impl<'a> Household<'a> {
     fn distances(&self, object: ObjectRef<'a>) -> impl Iterator<Item = (f32, ConnectionId, View)> {
         let views = self.views.iter().filter(move |(_, view)| view.space == object.space());
         views.filter_map(move |&(holder, view)| {
-            let [dx, dy, dz] = [0, 1, 2].map(|axis| object.position().map(|at| at[axis] - view.position[axis]));
+            let [dx, dy, dz] =
+                [0, 1, 2].map(|axis| object.position().map(|at| at[axis] - view.position[axis]));
             Some(((dx? * dx? + dy? * dy?) + dz? * dz?, holder, view))
         })
     }
 
     fn is_within(&self, object: ObjectRef<'a>, margin: f32) -> bool {
         self.distances(object).any(|(squared, holder, view)| {
-            let for_holder = object.cull_distance_for(holder).filter(|_| self.members.contains(&holder));
-            let specific = for_holder.or(object.cull_distance_for(self.head.id())).or(object.own_cull_distance());
+            let for_holder =
+                object.cull_distance_for(holder).filter(|_| self.members.contains(&holder));
+            let specific = for_holder
+                .or(object.cull_distance_for(self.head.id()))
+                .or(object.own_cull_distance());
             let range = (specific.unwrap_or(object.class().cull_distance) + margin) * view.scale;
             squared <= range * range
         })
     }
 
     fn is_wanted_at_any_distance(&self, object: ObjectRef<'a>) -> bool {
-        let top = |target| std::iter::successors(Some(target), |&id| carrier(self.object(id))).last();
+        let top =
+            |target| std::iter::successors(Some(target), |&id| carrier(self.object(id))).last();
         !self.world.config().cull
             || matches!(object.class().relevance, Relevance::Always | Relevance::OwnerOnly)
             || self.owns(object) && object.class().owner_sees
@@ -96,13 +108,18 @@ fn carrier(object: ObjectRef<'_>) -> Option<ObjectId> {
 impl Model {
     /// Works out one connection's scope after a tick. Keys must rise in the order of spawning.
     pub(crate) fn tick(&mut self, home: &Household<'_>) {
-        let allowed: Vec<_> = home.world.objects().filter(|&object| home.is_allowed(object)).collect();
+        let allowed: Vec<_> =
+            home.world.objects().filter(|&object| home.is_allowed(object)).collect();
         let standing = || allowed.iter().copied().filter(|&object| carrier(object).is_none());
         let (now, before) = (home.world.tick(), std::mem::take(&mut self.last_in_range));
         let mut by_range = Vec::new();
         for object in standing().filter(|&object| object.class().relevance == Relevance::Spatial) {
-            let remembered = before.get(&object.id()).copied().filter(|_| home.distances(object).next().is_some());
-            let margin = if remembered == Some(now - 1) { object.class().leave_margin } else { 0.0 };
+            let remembered = before
+                .get(&object.id())
+                .copied()
+                .filter(|_| home.distances(object).next().is_some());
+            let margin =
+                if remembered == Some(now - 1) { object.class().leave_margin } else { 0.0 };
             let last = if home.is_within(object, margin) { Some(now) } else { remembered };
             if let Some(last) = last.filter(|last| now <= last + u64::from(object.class().linger)) {
                 self.last_in_range.insert(object.id(), last);
@@ -111,7 +128,10 @@ impl Model {
         }
 
         let nearness = |object: ObjectRef<'_>| {
-            let nearest = home.distances(object).map(|found| f64::from(found.0)).fold(f64::INFINITY, f64::min);
+            let nearest = home
+                .distances(object)
+                .map(|found| f64::from(found.0))
+                .fold(f64::INFINITY, f64::min);
             nearest * if self.scope.contains(&object.id()) { 81.0 } else { 100.0 }
         };
         by_range.sort_by(|&a, &b| nearness(a).total_cmp(&nearness(b)).then(a.key().cmp(&b.key())));
@@ -119,7 +139,10 @@ impl Model {
         let always = standing().filter(|&object| home.is_wanted_at_any_distance(object));
         self.scope = by_range.into_iter().chain(always).map(ObjectRef::id).collect();
 
-        while let Some(follower) = allowed.iter().find(|&&object| !self.scope.contains(&object.id()) && self.leads_in(object)) {
+        while let Some(follower) = allowed
+            .iter()
+            .find(|&&object| !self.scope.contains(&object.id()) && self.leads_in(object))
+        {
             self.scope.insert(follower.id());
         }
     }

@@ -1,7 +1,9 @@
 //! A random config and link. Worlds are small and cramped, so that rules collide.
 
 use fastrand::Rng;
-use relevancy::{ClassConfig, Config, Delivery, Dormancy, Mobility, OnLeave, Relevance, Section, UpAxis};
+use relevancy::{
+    ClassConfig, Config, Delivery, Dormancy, Mobility, OnLeave, Relevance, Section, UpAxis,
+};
 use relevancy_sim::harness::Link;
 
 /// Pacing, which never changes scope, so the model need not know of it.
@@ -28,7 +30,8 @@ pub(crate) fn pick<T: Copy>(rng: &mut Rng, options: &[T]) -> T {
 pub(crate) fn config(rng: &mut Rng) -> Config {
     use Relevance::*;
     let mut config = Config::default();
-    config.delivery = pick(rng, &[Delivery::Acked, Delivery::Acked, Delivery::Reliable, Delivery::Off]);
+    config.delivery =
+        pick(rng, &[Delivery::Acked, Delivery::Acked, Delivery::Reliable, Delivery::Off]);
     config.up_axis = pick(rng, &[UpAxis::Z, UpAxis::Y]);
     config.budget = pick(rng, &[None, Some(40), Some(150), Some(1000)]);
     config.ack_timeout = pick(rng, &[14, 30]);
@@ -38,7 +41,9 @@ pub(crate) fn config(rng: &mut Rng) -> Config {
     config.limits.unacked_despawns = pick(rng, &[3, 16384]);
     (config.limits.nesting, config.limits.connections, config.limits.views) = (3, 7, 3);
     (config.limits.objects, config.limits.groups) = (pick(rng, &[12, 40, 150]), 6);
-    for (at, relevance) in [Spatial, Spatial, Spatial, Always, OwnerOnly, Manual].into_iter().enumerate() {
+    for (at, relevance) in
+        [Spatial, Spatial, Spatial, Always, OwnerOnly, Manual].into_iter().enumerate()
+    {
         let mut class = ClassConfig::new()
             .relevance(relevance)
             .cull_distance(pick(rng, &[60.0, 100.0, 100.0, 250.0]))
@@ -47,15 +52,22 @@ pub(crate) fn config(rng: &mut Rng) -> Config {
             .period(pick(rng, &[1, 1, 3]))
             .priority(pick(rng, &[1.0, 1.0, 1.0, 1.0, 0.5, 4.0, 0.0]))
             .mobility(pick(rng, &[Mobility::Static, Mobility::Dynamic, Mobility::Dormancy]))
-            .dormancy(pick(rng, &[Dormancy::Awake, Dormancy::Awake, Dormancy::Dormant, Dormancy::Never]))
-            .on_leave(pick(rng, &[OnLeave::Despawn, OnLeave::Despawn, OnLeave::Keep, OnLeave::KeepIfDormant]))
+            .dormancy(pick(
+                rng,
+                &[Dormancy::Awake, Dormancy::Awake, Dormancy::Dormant, Dormancy::Never],
+            ))
+            .on_leave(pick(
+                rng,
+                &[OnLeave::Despawn, OnLeave::Despawn, OnLeave::Keep, OnLeave::KeepIfDormant],
+            ))
             .owner_sees(rng.u8(..4) != 0)
             .multicast_opens(rng.bool());
         class.keep_for = pick(rng, &[None, None, Some(0), Some(5)]);
         config.classes.insert(format!("C{at}"), class);
     }
     if rng.bool() {
-        (config.iris, config.repgraph) = (Section::from_ron(PACED_IRIS), Section::from_ron(PACED_GRAPH));
+        (config.iris, config.repgraph) =
+            (Section::from_ron(PACED_IRIS), Section::from_ron(PACED_GRAPH));
     }
     config
 }

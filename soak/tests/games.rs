@@ -25,8 +25,14 @@ fn threads_and_instruction_sets_change_no_output() {
     for (seed, driver) in (100..112).zip(DRIVERS.into_iter().cycle()) {
         let plain = Run { instructions: InstructionSet::scalar(), ..Run::new(seed, driver) };
         let expected = play(plain);
-        for (instructions, threads) in InstructionSet::available().into_iter().zip([3, 1, 2].into_iter().cycle()) {
-            assert_eq!(play(Run { instructions, threads, ..plain }), expected, "{instructions}, seed {seed}");
+        for (instructions, threads) in
+            InstructionSet::available().into_iter().zip([3, 1, 2].into_iter().cycle())
+        {
+            assert_eq!(
+                play(Run { instructions, threads, ..plain }),
+                expected,
+                "{instructions}, seed {seed}"
+            );
         }
     }
 }

@@ -67,12 +67,18 @@ impl Client {
             }
         }
         if let Some(acks) = self.receiver.acks() {
-            self.acks_in_flight.extend(link.arrivals(now, link.ack_loss).into_iter().map(|at| (at, acks)));
+            self.acks_in_flight
+                .extend(link.arrivals(now, link.ack_loss).into_iter().map(|at| (at, acks)));
         }
         Ok(())
     }
 
-    pub(super) fn return_acks<D: Driver>(&mut self, net: &mut Replicator<D>, connection: ConnectionId, link: &mut Link) {
+    pub(super) fn return_acks<D: Driver>(
+        &mut self,
+        net: &mut Replicator<D>,
+        connection: ConnectionId,
+        link: &mut Link,
+    ) {
         let now = net.world().tick();
         link.rng.shuffle(&mut self.acks_in_flight);
         for (_, acks) in self.acks_in_flight.extract_if(.., |acks| acks.0 <= now) {
@@ -85,17 +91,25 @@ impl Client {
         let Item { kind, object, .. } = message.item;
         let from_level = (message.preplaced && !self.removed.contains(&object)).then_some(0);
         match (kind, self.copies.get(&object).map(|copy| copy.tick).or(from_level)) {
-            (ItemKind::Spawn, _) if message.preplaced => return Err(format!("got a spawn for the preplaced {object}")),
-            (ItemKind::Spawn, _) if message.parent.is_some_and(|parent| !self.copies.contains_key(&parent)) => {
+            (ItemKind::Spawn, _) if message.preplaced => {
+                return Err(format!("got a spawn for the preplaced {object}"));
+            }
+            (ItemKind::Spawn, _)
+                if message.parent.is_some_and(|parent| !self.copies.contains_key(&parent)) =>
+            {
                 return Err(format!("got a spawn for {object} without having its parent"));
             }
             (ItemKind::Update { .. } | ItemKind::FastShared, None) => {
                 return Err(format!("got {kind} for {object}, which it lacks"));
             }
             (ItemKind::Update { since }, Some(has)) if since > has => {
-                return Err(format!("got an update of {object} since tick {since}, and has it as of tick {has}"));
+                return Err(format!(
+                    "got an update of {object} since tick {since}, and has it as of tick {has}"
+                ));
             }
-            (ItemKind::Spawn | ItemKind::Update { .. }, _) => _ = self.copies.insert(object, message),
+            (ItemKind::Spawn | ItemKind::Update { .. }, _) => {
+                _ = self.copies.insert(object, message)
+            }
             (ItemKind::FastShared, _) => {}
             (ItemKind::TearOff, _) => self.remove(object),
             (ItemKind::Despawn { .. }, _) => self.remove_family(object),
@@ -112,7 +126,12 @@ impl Client {
         let mut doomed = vec![root];
         while let Some(object) = doomed.pop() {
             self.remove(object);
-            doomed.extend(self.copies.iter().filter(|(_, copy)| copy.parent == Some(object)).map(|(&child, _)| child));
+            doomed.extend(
+                self.copies
+                    .iter()
+                    .filter(|(_, copy)| copy.parent == Some(object))
+                    .map(|(&child, _)| child),
+            );
         }
     }
 }

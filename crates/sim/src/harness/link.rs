@@ -20,7 +20,16 @@ impl Link {
     /// A link whose every chance follows from a seed.
     pub fn new(seed: u64) -> Self {
         let rng = Rng::with_seed(seed);
-        Self { rng, loss: 0.0, ack_loss: 0.0, item_bytes: 32, packet_bytes: 1200, skips: 0.0, duplicates: 0.0, delay: (0, 0) }
+        Self {
+            rng,
+            loss: 0.0,
+            ack_loss: 0.0,
+            item_bytes: 32,
+            packet_bytes: 1200,
+            skips: 0.0,
+            duplicates: 0.0,
+            delay: (0, 0),
+        }
     }
 
     /// Sets the share of packets that are lost, in both directions.
@@ -64,7 +73,8 @@ impl Link {
 
     /// The ticks on which the copies of something sent now arrive.
     pub(super) fn arrivals(&mut self, now: u64, loss: f64) -> Vec<u64> {
-        let copies = if self.chance(loss) { 0 } else { 1 + usize::from(self.chance(self.duplicates)) };
+        let copies =
+            if self.chance(loss) { 0 } else { 1 + usize::from(self.chance(self.duplicates)) };
         (0..copies).map(|_| now + u64::from(self.rng.u32(self.delay.0..=self.delay.1))).collect()
     }
 }

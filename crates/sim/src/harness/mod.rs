@@ -60,14 +60,22 @@ impl Harness {
     }
 
     /// Changes an object's state, and marks it dirty.
-    pub fn change<D: Driver>(&mut self, net: &mut Replicator<D>, object: ObjectId) -> Result<(), Error> {
+    pub fn change<D: Driver>(
+        &mut self,
+        net: &mut Replicator<D>,
+        object: ObjectId,
+    ) -> Result<(), Error> {
         net.mark_dirty(object)?;
         *self.versions.entry(object).or_default() += 1;
         Ok(())
     }
 
     /// Has a client clear its world, and tells the replicator.
-    pub fn resync<D: Driver>(&mut self, net: &mut Replicator<D>, connection: ConnectionId) -> Result<(), Error> {
+    pub fn resync<D: Driver>(
+        &mut self,
+        net: &mut Replicator<D>,
+        connection: ConnectionId,
+    ) -> Result<(), Error> {
         net.resync(connection)?;
         self.clients.get_mut(&connection).into_iter().for_each(Client::clear);
         Ok(())
@@ -80,11 +88,18 @@ impl Harness {
             self.released.insert(gone.object);
             self.versions.remove(&gone.object);
         }
-        let present: Vec<_> = net.world().connections().filter(|own| own.parent().is_none()).map(|own| own.id()).collect();
+        let present: Vec<_> = net
+            .world()
+            .connections()
+            .filter(|own| own.parent().is_none())
+            .map(|own| own.id())
+            .collect();
         self.clients.retain(|connection, _| present.binary_search(connection).is_ok());
         for connection in present {
             let mut client = self.clients.remove(&connection).unwrap_or_default();
-            let outcome = self.send(net, connection, &mut client).and_then(|()| client.receive(tick, &mut self.link));
+            let outcome = self
+                .send(net, connection, &mut client)
+                .and_then(|()| client.receive(tick, &mut self.link));
             client.return_acks(net, connection, &mut self.link);
             self.clients.insert(connection, client);
             outcome.map_err(|what| Violation { tick, connection, what })?;
@@ -102,7 +117,9 @@ impl Harness {
             self.tick(net)?;
             outcome = self.check_each(net, verdict::is_quiet);
             if outcome.is_ok() {
-                return self.check_each(net, |net, connection, client| self.compare(net, connection, client));
+                return self.check_each(net, |net, connection, client| {
+                    self.compare(net, connection, client)
+                });
             }
         }
         outcome
@@ -134,13 +151,21 @@ impl Harness {
         check: impl Fn(&Replicator<D>, ConnectionId, &Client) -> Result<(), String>,
     ) -> Result<(), Violation> {
         self.clients.iter().try_for_each(|(&connection, client)| {
-            check(net, connection, client).map_err(|what| Violation { tick: net.world().tick(), connection, what })
+            check(net, connection, client).map_err(|what| Violation {
+                tick: net.world().tick(),
+                connection,
+                what,
+            })
         })
     }
 
     fn state_of(&self, object: ObjectRef<'_>) -> State {
         let version = self.versions.get(&object.id()).copied().unwrap_or_default();
-        State { version, position: object.position().filter(|_| object.parent().is_none()), owner: object.owner() }
+        State {
+            version,
+            position: object.position().filter(|_| object.parent().is_none()),
+            owner: object.owner(),
+        }
     }
 }
 

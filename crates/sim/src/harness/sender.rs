@@ -14,12 +14,16 @@ impl Harness {
         connection: ConnectionId,
         client: &mut Client,
     ) -> Result<(), String> {
-        let budget = net.world().connection(connection).map_err(|error| error.to_string())?.budget();
+        let budget =
+            net.world().connection(connection).map_err(|error| error.to_string())?.budget();
         client.balance = budget.map_or(i64::MAX, |bytes| client.balance.min(0) + i64::from(bytes));
         client.last_sent.clear();
         self.write(net.outbox(connection).map_err(|error| error.to_string())?, client)?;
         client.heard_of.extend(client.last_sent.iter().map(|item| item.object));
-        client.last_sent.iter().try_for_each(|&item| self.check_permission(net, connection, item))?;
+        client
+            .last_sent
+            .iter()
+            .try_for_each(|&item| self.check_permission(net, connection, item))?;
         check_order(&client.last_sent)
     }
 
@@ -33,7 +37,9 @@ impl Harness {
             };
             if self.link.chance(self.link.skips) {
                 outbox.skip();
-            } else if length + u64::from(bytes) > self.link.packet_bytes.into() && !messages.is_empty() {
+            } else if length + u64::from(bytes) > self.link.packet_bytes.into()
+                && !messages.is_empty()
+            {
                 self.post(&mut outbox, std::mem::take(&mut messages), client);
                 length = 0;
             } else {
@@ -79,7 +85,12 @@ impl Harness {
         client.in_flight.extend(arrivals.into_iter().map(|at| (at, packet.clone())));
     }
 
-    fn check_permission<D: Driver>(&self, net: &Replicator<D>, connection: ConnectionId, item: Item) -> Result<(), String> {
+    fn check_permission<D: Driver>(
+        &self,
+        net: &Replicator<D>,
+        connection: ConnectionId,
+        item: Item,
+    ) -> Result<(), String> {
         let Item { kind, object, .. } = item;
         if self.released.contains(&object) {
             return Err(format!("was sent {kind} for {object}, which had been released"));
@@ -96,7 +107,9 @@ impl Harness {
 
 fn check_order(sent: &[Item]) -> Result<(), String> {
     let is_despawn = |item: &Item| matches!(item.kind, ItemKind::Despawn { .. });
-    if let Some(late) = sent.iter().skip_while(|item| is_despawn(item)).find(|item| is_despawn(item)) {
+    if let Some(late) =
+        sent.iter().skip_while(|item| is_despawn(item)).find(|item| is_despawn(item))
+    {
         return Err(format!("was sent the despawn of {} after other items", late.object));
     }
     let mut objects: Vec<_> = sent.iter().map(|item| item.object).collect();

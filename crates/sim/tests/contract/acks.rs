@@ -82,7 +82,10 @@ fn a_spawn_that_may_have_arrived_is_despawned_until_that_is_acked() {
         game.destroy(thing).unwrap();
         assert_eq!(game.step(), ["destroy thing"]);
         report(game, 1, false);
-        assert_eq!((game.step(), game.released_names()), (vec!["destroy thing".to_owned()], vec![]));
+        assert_eq!(
+            (game.step(), game.released_names()),
+            (vec!["destroy thing".to_owned()], vec![])
+        );
         report(game, 2, true);
         assert_eq!((game.step(), game.released_names()), (vec![], vec!["thing"]));
     });
@@ -133,7 +136,10 @@ fn a_client_that_owes_too_many_acks_gets_no_spawn_until_it_pays() {
         let late = game.add("late", "Thing");
         assert_eq!(game.step_sorted(), ["destroy a", "destroy b"]);
         assert!(game.is_stalled(player).unwrap());
-        assert_eq!(game.why_waiting(late), "waiting: the client is stalled, and owes acks for despawns");
+        assert_eq!(
+            game.why_waiting(late),
+            "waiting: the client is stalled, and owes acks for despawns"
+        );
         report(game, 1, true);
         assert!(!game.is_stalled(player).unwrap());
         assert_eq!(game.step(), ["spawn late"]);
@@ -197,6 +203,9 @@ fn ticks_past_32_bits_stay_exact_and_a_forgotten_one_asks_for_the_whole_state() 
         game.mark_dirty(recent).unwrap();
         game.mark_dirty(old).unwrap();
         let last = game.world().tick();
-        assert_eq!(game.step_sorted(), ["update old since 0".to_owned(), format!("update recent since {last}")]);
+        assert_eq!(
+            game.step_sorted(),
+            ["update old since 0".to_owned(), format!("update recent since {last}")]
+        );
     });
 }

@@ -22,7 +22,10 @@ fn stale_made_up_and_foreign_handles_are_refused() {
             assert_eq!(game.explain(game.player, bad), Err(Error::StaleObject(bad)));
         }
         assert_eq!(game.spawn(Object::new(foreign_class)), Err(Error::ForeignClass));
-        assert_eq!(game.set_audience(new, Audience::Only(vec![stranger])), Err(Error::StaleConnection(stranger)));
+        assert_eq!(
+            game.set_audience(new, Audience::Only(vec![stranger])),
+            Err(Error::StaleConnection(stranger))
+        );
         assert_eq!(ObjectId::from_bits(new.to_bits()), new);
     });
 }
@@ -33,7 +36,8 @@ fn a_bulk_call_applies_what_is_valid_and_reports_the_rest() {
         let [a, b, c] = ["a", "b", "c"].map(|name| game.add(name, "Prop"));
         let refused = game.set_positions([(a, [1.0; 3]), (b, [1.0, f32::NAN, 1.0]), (c, [3.0; 3])]);
         assert_eq!(refused, [(b, Error::NotFinite("position"))]);
-        let positions = [a, b, c].map(|object| game.world().object(object).unwrap().position().unwrap());
+        let positions =
+            [a, b, c].map(|object| game.world().object(object).unwrap().position().unwrap());
         assert_eq!(positions, [[1.0; 3], [0.0; 3], [3.0; 3]]);
     });
 }
@@ -52,34 +56,67 @@ fn each_refusal_names_its_cause() {
             (refusal(game.add_dependency(c, a, Order::After)), cycle),
             (refusal(game.attach(c, a)), cycle),
             (refusal(game.attach(c, c)), cycle),
-            (refusal(game.set_position(part, [0.0; 3])), "a subobject cannot have a position: it follows its root"),
-            (refusal(game.set_cap(child, None)), "a child connection cannot have a cap: use its parent"),
-            (refusal(game.create_group(Group::new(None).name("twin"))), "a group named \"twin\" already exists"),
-            (refusal(game.set_cull_distance(a, Some(-1.0))), "the cull distance must be above 0, not -1"),
-            (refusal(game.set_view(player, View::at([0.0; 3]).scale(0.0))), "the scale must be finite and above 0, not 0"),
-            (refusal(game.set_view(player, View::at([f32::INFINITY; 3]))), "the view's position is not finite"),
+            (
+                refusal(game.set_position(part, [0.0; 3])),
+                "a subobject cannot have a position: it follows its root",
+            ),
+            (
+                refusal(game.set_cap(child, None)),
+                "a child connection cannot have a cap: use its parent",
+            ),
+            (
+                refusal(game.create_group(Group::new(None).name("twin"))),
+                "a group named \"twin\" already exists",
+            ),
+            (
+                refusal(game.set_cull_distance(a, Some(-1.0))),
+                "the cull distance must be above 0, not -1",
+            ),
+            (
+                refusal(game.set_view(player, View::at([0.0; 3]).scale(0.0))),
+                "the scale must be finite and above 0, not 0",
+            ),
+            (
+                refusal(game.set_view(player, View::at([f32::INFINITY; 3]))),
+                "the view's position is not finite",
+            ),
         ] {
             assert_eq!(found, expected);
         }
-        assert!(refusal(game.set_cull_distance(a, Some(0.0))).ends_with("use `inf` for any distance, or the relevance `Always`"));
+        assert!(
+            refusal(game.set_cull_distance(a, Some(0.0)))
+                .ends_with("use `inf` for any distance, or the relevance `Always`")
+        );
     });
 }
 
 #[test]
 fn each_limit_refuses_at_its_value_and_frees_up_again() {
-    on_each_driver("limits: (objects: 3, connections: 1, groups: 1, nesting: 1, views: 2),", |game| {
-        let limit = |name, limit| Some(Error::Limit { name, limit });
-        let (root, class, player) = (game.add("root", "Thing"), game.class("Thing").unwrap(), game.player);
-        let part = game.add_part("part", root);
-        assert_eq!(game.spawn(Object::new(class).parent(part)).err(), limit("nesting", 1));
-        game.add("third", "Thing");
-        assert_eq!(game.spawn(Object::new(class)).err(), limit("objects", 3));
-        assert_eq!(game.connect().err(), limit("connections", 1));
-        assert_eq!(game.set_view_slot(player, 2, None).err(), limit("views", 2));
-        assert_eq!([(); 2].map(|()| game.create_group(Group::new(None)).err()), [None, limit("groups", 1)]);
-        game.destroy(part).unwrap();
-        assert!(game.spawn(Object::new(class)).is_ok());
-    });
+    on_each_driver(
+        "limits: (objects: 3, connections: 1, groups: 1, nesting: 1, views: 2),",
+        |game| {
+            let limit = |name, limit| Some(Error::Limit { name, limit });
+            let (root, class, player) =
+                (game.add("root", "Thing"), game.class("Thing").unwrap(), game.player);
+            let part = game.add_part("part", root);
+            assert_eq!(game.spawn(Object::new(class).parent(part)).err(), limit("nesting", 1));
+            game.add("third", "Thing");
+            assert_eq!(game.spawn(Object::new(class)).err(), limit("objects", 3));
+            assert_eq!(game.connect().err(), limit("connections", 1));
+            assert_eq!(game.set_view_slot(player, 2, None).err(), limit("views", 2));
+            assert_eq!(
+                [(); 2].map(|()| game.create_group(Group::new(None)).err()),
+                [None, limit("groups", 1)]
+            );
+            game.destroy(part).unwrap();
+            assert!(game.spawn(Object::new(class)).is_ok());
+        },
+    );
     let limits = Config::default().limits;
-    assert!(limits.objects >= 4_000_000 && limits.connections >= 65_536 && limits.groups >= 1_000_000 && limits.nesting >= 64);
+    assert!(
+        limits.objects >= 4_000_000
+            && limits.connections >= 65_536
+            && limits.groups >= 1_000_000
+            && limits.nesting >= 64
+    );
 }

@@ -18,17 +18,24 @@ const SAMPLE: &str = r#"(
 
 fn refusal(from: &str, to: &str) -> String {
     assert!(SAMPLE.contains(from));
-    Config::from_ron(&SAMPLE.replace(from, to)).and_then(|config| Replicator::new(&config)).unwrap_err().to_string()
+    Config::from_ron(&SAMPLE.replace(from, to))
+        .and_then(|config| Replicator::new(&config))
+        .unwrap_err()
+        .to_string()
 }
 
 #[test]
 fn a_class_inherits_from_one_written_later_and_defaults_follow_the_units() {
     let classes = Config::from_ron(SAMPLE).unwrap().resolve_classes().unwrap();
     let bot = &classes[0];
-    assert_eq!((bot.cull_distance, bot.linger, bot.period, bot.on_leave, bot.keep_for), (12000.0, 30, 2, OnLeave::Keep, Some(5)));
+    assert_eq!(
+        (bot.cull_distance, bot.linger, bot.period, bot.on_leave, bot.keep_for),
+        (12000.0, 30, 2, OnLeave::Keep, Some(5))
+    );
     assert_eq!((classes[1].period, classes[2].cull_distance), (1, f32::INFINITY));
 
-    let mut config = Config::default().with_class("Coin", ClassConfig::new().relevance(Relevance::Manual));
+    let mut config =
+        Config::default().with_class("Coin", ClassConfig::new().relevance(Relevance::Manual));
     config.units_per_meter = 1.0;
     assert_eq!(config.resolve_classes().unwrap()[0].cull_distance, 150.0);
 }
@@ -37,11 +44,20 @@ fn a_class_inherits_from_one_written_later_and_defaults_follow_the_units() {
 fn a_config_survives_ron_and_json() {
     let config = Config::from_ron(SAMPLE).unwrap();
     assert_eq!(Config::from_ron(&config.to_ron()).unwrap().to_ron(), config.to_ron());
-    assert_eq!(Config::from_json(&serde_json::to_string(&config).unwrap()).unwrap().to_ron(), config.to_ron());
+    assert_eq!(
+        Config::from_json(&serde_json::to_string(&config).unwrap()).unwrap().to_ron(),
+        config.to_ron()
+    );
 
-    let json = Config::from_json(r#"{"op":"config","repgraph":{"nodes":{"n":{"kind":"Team","settings":{"size":4}}}}}"#).unwrap();
+    let json = Config::from_json(
+        r#"{"op":"config","repgraph":{"nodes":{"n":{"kind":"Team","settings":{"size":4}}}}}"#,
+    )
+    .unwrap();
     for config in [Config::from_ron(&json.to_ron()).unwrap(), json] {
-        assert_eq!(Replicator::new(&config).unwrap_err().message(), "repgraph: node \"n\": unknown field \"size\"");
+        assert_eq!(
+            Replicator::new(&config).unwrap_err().message(),
+            "repgraph: node \"n\": unknown field \"size\""
+        );
     }
 }
 
@@ -50,13 +66,33 @@ fn an_error_has_its_line_its_cause_and_the_nearest_name() {
     for (from, to, expected) in [
         ("linger", "lingre", "line 6: unknown field \"lingre\"; did you mean \"linger\"?"),
         ("Always", "always", "line 7: unknown variant \"always\"; did you mean \"Always\"?"),
-        ("extends: \"Pawn\"", "extends: \"Porn\"", "line 5: class \"Bot\": extends: unknown class \"Porn\"; did you mean \"Pawn\"?"),
+        (
+            "extends: \"Pawn\"",
+            "extends: \"Porn\"",
+            "line 5: class \"Bot\": extends: unknown class \"Porn\"; did you mean \"Pawn\"?",
+        ),
         ("\"Score\"", "\"Pawn\"", "line 7: duplicate name \"Pawn\": it is defined twice"),
-        ("linger: 30", "extends: \"Bot\"", "line 6: class \"Pawn\": extends: it extends itself, through a cycle"),
-        ("period: 2", "period: 0", "line 5: class \"Bot\": period: the period must be from 1 to 1000000000 ticks, not 0"),
+        (
+            "linger: 30",
+            "extends: \"Bot\"",
+            "line 6: class \"Pawn\": extends: it extends itself, through a cycle",
+        ),
+        (
+            "period: 2",
+            "period: 0",
+            "line 5: class \"Bot\": period: the period must be from 1 to 1000000000 ticks, not 0",
+        ),
         ("budget: 4000", "threads: 1000000", "line 3: `threads` must be at most 256"),
-        ("horizon", "horizn", "line 11: repgraph: unknown field \"horizn\"; did you mean \"horizon\"?"),
-        ("budget: 4000", "novelty: 1, version: 2", "line 3: this is format version 2, and the newest that this Relevancy reads is 1: upgrade it"),
+        (
+            "horizon",
+            "horizn",
+            "line 11: repgraph: unknown field \"horizn\"; did you mean \"horizon\"?",
+        ),
+        (
+            "budget: 4000",
+            "novelty: 1, version: 2",
+            "line 3: this is format version 2, and the newest that this Relevancy reads is 1: upgrade it",
+        ),
     ] {
         assert_eq!(refusal(from, to), expected);
     }
@@ -69,9 +105,17 @@ fn a_file_reads_alike_however_it_was_saved() {
         std::fs::write(folder.join("saved.ron"), bytes).unwrap();
         Config::load(folder.join("saved.ron")).map(|config| config.to_ron())
     };
-    let (clean, windows) = (load(SAMPLE.into()).unwrap(), format!("\u{feff}{}\r\n\r\n", SAMPLE.replace('\n', "\r\n")));
-    let utf16 = |text: &str, unit: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(unit).collect::<Vec<_>>();
-    for bytes in [windows.clone().into(), utf16(&windows, u16::to_le_bytes), utf16(&windows, u16::to_be_bytes), utf16(SAMPLE, u16::to_le_bytes)] {
+    let (clean, windows) =
+        (load(SAMPLE.into()).unwrap(), format!("\u{feff}{}\r\n\r\n", SAMPLE.replace('\n', "\r\n")));
+    let utf16 = |text: &str, unit: fn(u16) -> [u8; 2]| {
+        text.encode_utf16().flat_map(unit).collect::<Vec<_>>()
+    };
+    for bytes in [
+        windows.clone().into(),
+        utf16(&windows, u16::to_le_bytes),
+        utf16(&windows, u16::to_be_bytes),
+        utf16(SAMPLE, u16::to_le_bytes),
+    ] {
         assert_eq!(load(bytes).unwrap(), clean);
     }
     let error = load(b"(\n// caf\xe9\n)".into()).unwrap_err();

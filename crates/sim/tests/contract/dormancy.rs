@@ -22,7 +22,8 @@ fn dormancy_covers_subobjects_and_holds_even_the_forced_until_a_flush() {
 #[test]
 fn an_object_can_sleep_for_one_connection_and_its_last_change_still_goes() {
     on_each_driver("", |game| {
-        let (thing, player, other) = (game.add("thing", "Thing"), game.player, game.connect().unwrap());
+        let (thing, player, other) =
+            (game.add("thing", "Thing"), game.player, game.connect().unwrap());
         let change = |game: &mut crate::stage::Stage| {
             game.mark_dirty(thing).unwrap();
             [game.step(), game.send(other)].map(|sent| sent.len())

@@ -5,13 +5,16 @@ use crate::stage::on_each_driver;
 #[test]
 fn a_chain_of_a_hundred_thousand_dependents_comes_and_goes_in_order() {
     on_each_driver("", |game| {
-        let (head, class, player) = (game.add("head", "Prop"), game.class("Part").unwrap(), game.player);
+        let (head, class, player) =
+            (game.add("head", "Prop"), game.class("Part").unwrap(), game.player);
         let mut chain = vec![head];
         chain.extend((1..=100_000).map(|key| game.spawn(Object::new(class).key(key)).unwrap()));
         // Joining short runs into ever longer ones is the worst order for a cycle check.
         let mut links: Vec<usize> = (1..chain.len()).collect();
         links.sort_by_key(|link| link.trailing_zeros());
-        links.into_iter().for_each(|link| game.add_dependency(chain[link], chain[link - 1], Order::After).unwrap());
+        links.into_iter().for_each(|link| {
+            game.add_dependency(chain[link], chain[link - 1], Order::After).unwrap()
+        });
         assert!(game.add_dependency(head, chain[100_000], Order::After).is_err());
         game.tick();
         let mut next = 0;
@@ -30,11 +33,15 @@ fn a_chain_of_a_hundred_thousand_dependents_comes_and_goes_in_order() {
 fn a_hundred_thousand_objects_on_one_point_move_together() {
     on_each_driver("delivery: Off,", |game| {
         let (class, player) = (game.class("Prop").unwrap(), game.player);
-        let all: Vec<_> = (0..100_000).map(|_| game.spawn(Object::new(class).at([0.0; 3])).unwrap()).collect();
+        let all: Vec<_> =
+            (0..100_000).map(|_| game.spawn(Object::new(class).at([0.0; 3])).unwrap()).collect();
         for (x, changes) in [(1.0, (100_000, 0)), (-1.0, (0, 0)), (-1e9, (0, 100_000))] {
             assert_eq!(game.set_positions(all.iter().map(|&object| (object, [x; 3]))), []);
             game.tick();
-            assert_eq!((game.entered(player).unwrap().len(), game.left(player).unwrap().len()), changes);
+            assert_eq!(
+                (game.entered(player).unwrap().len(), game.left(player).unwrap().len()),
+                changes
+            );
         }
         assert_eq!(game.stats().pages, 3125);
     });
@@ -44,13 +51,23 @@ fn a_hundred_thousand_objects_on_one_point_move_together() {
 fn the_far_corners_of_the_world_and_of_range_are_exact() {
     on_each_driver("delivery: Off,", |game| {
         let player = game.player;
-        let [near, far] = [64.0, 128.0].map(|offset| game.add_with("prop", "Prop", |new| new.at([-1e9 + offset, 1e9, 0.0])));
-        let beacon = game.add_with("beacon", "Prop", |new| new.at([f32::MAX; 3]).cull_distance(f32::INFINITY));
-        let speck = game.add_with("speck", "Prop", |new| new.at([-1e9, 1e9, 0.0]).cull_distance(1e-30));
-        for (scale, seen) in [(1.0, [true, false, true, true]), (1e30, [true; 4]), (1e-30, [false, false, true, true])] {
+        let [near, far] = [64.0, 128.0]
+            .map(|offset| game.add_with("prop", "Prop", |new| new.at([-1e9 + offset, 1e9, 0.0])));
+        let beacon = game
+            .add_with("beacon", "Prop", |new| new.at([f32::MAX; 3]).cull_distance(f32::INFINITY));
+        let speck =
+            game.add_with("speck", "Prop", |new| new.at([-1e9, 1e9, 0.0]).cull_distance(1e-30));
+        for (scale, seen) in [
+            (1.0, [true, false, true, true]),
+            (1e30, [true; 4]),
+            (1e-30, [false, false, true, true]),
+        ] {
             game.set_view(player, View::at([-1e9, 1e9, 0.0]).scale(scale)).unwrap();
             game.tick();
-            assert_eq!([near, far, beacon, speck].map(|object| game.is_in_scope(player, object).unwrap()), seen);
+            assert_eq!(
+                [near, far, beacon, speck].map(|object| game.is_in_scope(player, object).unwrap()),
+                seen
+            );
         }
     });
 }
@@ -64,7 +81,11 @@ fn an_object_that_creeps_up_on_the_edge_of_range_enters_on_the_very_tick() {
             game.set_position(prop, [x, 0.0, 0.0]).unwrap();
             game.look_from(eye);
             game.tick();
-            assert_eq!(game.is_in_scope(player, prop).unwrap(), (x - eye) * (x - eye) <= 10_000.0, "at {x}");
+            assert_eq!(
+                game.is_in_scope(player, prop).unwrap(),
+                (x - eye) * (x - eye) <= 10_000.0,
+                "at {x}"
+            );
         }
     });
 }

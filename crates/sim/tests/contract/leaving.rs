@@ -24,7 +24,10 @@ fn a_kept_family_is_despawned_as_soon_as_it_is_forbidden() {
 fn a_group_of_any_size_takes_kept_objects_back() {
     for members in [1, 50] {
         on_each_driver(CLOSE, |game| {
-            let (level, player) = (game.create_group(Group::new(GroupKind::Exclusion).allow_by_default(true)).unwrap(), game.player);
+            let (level, player) = (
+                game.create_group(Group::new(GroupKind::Exclusion).allow_by_default(true)).unwrap(),
+                game.player,
+            );
             for _ in 0..members {
                 let tower = game.add("tower", "Tower");
                 game.add_to_group(level, tower).unwrap();
@@ -56,7 +59,8 @@ fn keep_for_runs_out_alike_for_the_living_and_the_destroyed_and_a_return_restart
 #[test]
 fn a_kept_object_that_wakes_is_despawned_once_a_view_in_its_space_is_close() {
     on_each_driver(CLOSE, |game| {
-        let ([chest, awake], player) = (["chest", "awake"].map(|name| game.add(name, "Chest")), game.player);
+        let ([chest, awake], player) =
+            (["chest", "awake"].map(|name| game.add(name, "Chest")), game.player);
         game.set_dormant(awake, false).unwrap();
         game.step();
         game.look_from(1001.0);
@@ -73,7 +77,8 @@ fn a_kept_object_that_wakes_is_despawned_once_a_view_in_its_space_is_close() {
 #[test]
 fn a_destruction_record_waits_for_permission_is_told_once_and_can_be_dropped() {
     on_each_driver(CLOSE, |game| {
-        let (level, player) = (game.create_group(Group::new(GroupKind::Exclusion)).unwrap(), game.player);
+        let (level, player) =
+            (game.create_group(Group::new(GroupKind::Exclusion)).unwrap(), game.player);
         let tree = game.add_with("tree", "Prop", |object| object.at([500.0, 0.0, 0.0]).preplaced());
         game.add_with("branch", "Part", |object| object.parent(tree).preplaced());
         let rule = game.add_with("rule", "Thing", Object::preplaced);
@@ -89,7 +94,10 @@ fn a_destruction_record_waits_for_permission_is_told_once_and_can_be_dropped() {
         }
         game.drop_destruction_records(Some(level)).unwrap();
         game.resync(player).unwrap();
-        assert_eq!((game.step(), game.released_names()), (vec!["destroy rule".to_owned()], vec!["branch", "tree"]));
+        assert_eq!(
+            (game.step(), game.released_names()),
+            (vec!["destroy rule".to_owned()], vec!["branch", "tree"])
+        );
     });
 }
 
@@ -126,7 +134,8 @@ fn a_tear_off_needs_no_spawn_and_subobjects_follow_unless_forbidden() {
 fn a_lost_tear_off_goes_again_only_while_it_is_allowed() {
     on_each_driver(ACKED, |game| {
         let (body, player) = (game.add("body", "Thing"), game.player);
-        let level = game.create_group(Group::new(GroupKind::Exclusion).allow_by_default(true)).unwrap();
+        let level =
+            game.create_group(Group::new(GroupKind::Exclusion).allow_by_default(true)).unwrap();
         game.add_to_group(level, body).unwrap();
         game.step_acked();
         game.tear_off(body).unwrap();
@@ -142,7 +151,8 @@ fn a_lost_tear_off_goes_again_only_while_it_is_allowed() {
 #[test]
 fn a_tear_off_for_one_connection_leaves_the_others_be() {
     on_each_driver("", |game| {
-        let (body, player, other) = (game.add("body", "Thing"), game.player, game.connect().unwrap());
+        let (body, player, other) =
+            (game.add("body", "Thing"), game.player, game.connect().unwrap());
         game.add_part("arm", body);
         game.step();
         game.send(other);

@@ -5,7 +5,8 @@ use crate::stage::{NOTHING, on_each_driver};
 #[test]
 fn despawns_go_first_then_targets_then_the_forced_then_the_rest() {
     on_each_driver("", |game| {
-        let [plain, forced, target, doomed] = ["plain", "forced", "target", "doomed"].map(|name| game.add(name, "Prop"));
+        let [plain, forced, target, doomed] =
+            ["plain", "forced", "target", "doomed"].map(|name| game.add(name, "Prop"));
         let player = game.player;
         game.set_priority(plain, Some(1000.0)).unwrap();
         game.step();
@@ -13,23 +14,38 @@ fn despawns_go_first_then_targets_then_the_forced_then_the_rest() {
         [plain, target].into_iter().for_each(|object| game.mark_dirty(object).unwrap());
         game.force_update(forced).unwrap();
         game.destroy(doomed).unwrap();
-        assert_eq!(game.step(), ["destroy doomed", "update target since 1", "update forced since 1", "update plain since 1"]);
+        assert_eq!(
+            game.step(),
+            [
+                "destroy doomed",
+                "update target since 1",
+                "update forced since 1",
+                "update plain since 1"
+            ]
+        );
     });
 }
 
 #[test]
 fn a_dependent_goes_with_its_leader_where_its_link_says() {
     on_each_driver("", |game| {
-        let [after, before, first, rival, leader] = ["after", "before", "first", "rival", "leader"].map(|name| game.add(name, "Thing"));
+        let [after, before, first, rival, leader] =
+            ["after", "before", "first", "rival", "leader"].map(|name| game.add(name, "Thing"));
         game.add_dependency(after, leader, Order::After).unwrap();
         game.add_dependency(before, leader, Order::Before).unwrap();
         game.add_dependency(first, before, Order::BeforeFirstSend).unwrap();
         game.set_priority(leader, Some(50.0)).unwrap();
         game.set_priority(rival, Some(5.0)).unwrap();
-        assert_eq!(game.step(), ["spawn first", "spawn before", "spawn leader", "spawn after", "spawn rival"]);
-        [after, before, first, rival, leader].into_iter().for_each(|object| game.mark_dirty(object).unwrap());
-        let order: Vec<_> = game.step().iter().map(|item| item.split(' ').nth(1).unwrap().to_owned()).collect();
-        assert_eq!(order, ["before", "leader", "first", "after", "rival"]);
+        assert_eq!(
+            game.step(),
+            ["spawn first", "spawn before", "spawn leader", "spawn after", "spawn rival"]
+        );
+        [after, before, first, rival, leader]
+            .into_iter()
+            .for_each(|object| game.mark_dirty(object).unwrap());
+        let order: Vec<_> =
+            game.step().iter().map(|item| item.split(' ').nth(1).unwrap().to_owned()).collect();
+        assert_eq!(order, ["before", "leader", "after", "first", "rival"]);
     });
 }
 
@@ -72,7 +88,8 @@ fn the_most_specific_period_holds_updates_but_not_the_forced() {
     on_each_driver("", |game| {
         let (thing, player) = (game.add("thing", "Thing"), game.player);
         let sent_on = |game: &mut crate::stage::Stage| -> Vec<u64> {
-            let step = |_| game.mark_dirty(thing).ok().and(game.step().pop()).map(|_| game.world().tick());
+            let step =
+                |_| game.mark_dirty(thing).ok().and(game.step().pop()).map(|_| game.world().tick());
             (0..8).filter_map(step).collect()
         };
         game.set_period(thing, Some(3)).unwrap();

@@ -118,7 +118,9 @@ fn packets_are_filled_to_their_limit_and_an_oversized_item_is_skipped() {
         let (mut outbox, mut packets) = (game.outbox(player).unwrap(), Vec::new());
         loop {
             let (id, mut packet) = (outbox.packet_id().wire(), vec![0; 20]);
-            if !outbox.fill_packet(&mut packet, 100, |item, out| out.resize(out.len() + item.key as usize, 1)) {
+            if !outbox.fill_packet(&mut packet, 100, |item, out| {
+                out.resize(out.len() + item.key as usize, 1)
+            }) {
                 break;
             }
             packets.push((id, packet.len()));
@@ -132,11 +134,16 @@ fn packets_are_filled_to_their_limit_and_an_oversized_item_is_skipped() {
 #[test]
 fn a_multicast_reaches_holders_and_forces_the_spawns_that_its_class_opens() {
     on_each_driver("budget: 32,", |game| {
-        let [rival, quiet, loud] = [("rival", "Thing"), ("quiet", "Quiet"), ("loud", "Thing")].map(|(name, class)| game.add(name, class));
-        let (far, player) = (game.add_with("far", "Prop", |object| object.at([900.0; 3])), game.player);
+        let [rival, quiet, loud] = [("rival", "Thing"), ("quiet", "Quiet"), ("loud", "Thing")]
+            .map(|(name, class)| game.add(name, class));
+        let (far, player) =
+            (game.add_with("far", "Prop", |object| object.at([900.0; 3])), game.player);
         game.set_priority(rival, Some(99.0)).unwrap();
         game.tick();
-        assert_eq!([quiet, far, loud].map(|object| game.recipients(object).unwrap()), [vec![], vec![], vec![player]]);
+        assert_eq!(
+            [quiet, far, loud].map(|object| game.recipients(object).unwrap()),
+            [vec![], vec![], vec![player]]
+        );
         assert_eq!(game.send(player), ["spawn loud"]);
         assert_eq!([game.step(), game.step()], [["spawn rival"], ["spawn quiet"]]);
         assert_eq!(game.recipients(quiet).unwrap(), [player]);
@@ -148,10 +155,16 @@ fn with_delivery_off_there_is_scope_and_nothing_else() {
     on_each_driver("delivery: Off,", |game| {
         let (tree, player) = (game.add_with("tree", "Thing", Object::preplaced), game.player);
         assert_eq!(game.step(), NOTHING);
-        assert_eq!((game.outboxes().count(), game.stage(player, Stage::Pending).unwrap()), (0, vec![]));
+        assert_eq!(
+            (game.outboxes().count(), game.stage(player, Stage::Pending).unwrap()),
+            (0, vec![])
+        );
         assert_eq!(game.recipients(tree).unwrap(), [player]);
         game.destroy(tree).unwrap();
         game.tick();
-        assert_eq!((game.left(player).unwrap()[0].object, game.released_names()), (tree, vec!["tree"]));
+        assert_eq!(
+            (game.left(player).unwrap()[0].object, game.released_names()),
+            (tree, vec!["tree"])
+        );
     });
 }

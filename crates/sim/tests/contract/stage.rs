@@ -2,7 +2,10 @@
 
 use std::ops::{Deref, DerefMut};
 
-use relevancy::{Config, ConnectionId, DespawnReason, DriverKind, Item, ItemKind, Object, ObjectId, PacketId, Replicator, View};
+use relevancy::{
+    Config, ConnectionId, DespawnReason, DriverKind, Item, ItemKind, Object, ObjectId, PacketId,
+    Replicator, View,
+};
 
 const CLASSES: &str = r#"
     "Thing": (relevance: Always),
@@ -47,7 +50,12 @@ impl Stage {
         self.add_with(name, "Part", |object| object.parent(parent))
     }
 
-    pub(crate) fn add_with(&mut self, name: &'static str, class: &str, describe: impl FnOnce(Object) -> Object) -> ObjectId {
+    pub(crate) fn add_with(
+        &mut self,
+        name: &'static str,
+        class: &str,
+        describe: impl FnOnce(Object) -> Object,
+    ) -> ObjectId {
         self.names.push(name);
         let object = Object::new(self.class(class).unwrap()).key(self.names.len() as u64 - 1);
         self.spawn(describe(object)).unwrap()
