@@ -1,0 +1,95 @@
+//! Both sides of `delivery: Acked`.
+
+use std::mem::MaybeUninit;
+
+use relevancy::{Acks, PacketId, PacketReceiver};
+
+use crate::memory::{put, required};
+use crate::replicator::{RlvReplicator, change, read};
+use crate::status::{RlvStatus, guard};
+use crate::types::{RlvBool, RlvConnection, connection_id};
+
+/// Reports that a client has applied a packet, by its whole id. An unknown id is ignored.
+#[unsafe(no_mangle)]
+pub extern "C" fn rlv_ack(
+    net: Option<&mut RlvReplicator>,
+    connection: RlvConnection,
+    packet: u64,
+) -> RlvStatus {
+    change(net, |net| Ok(net.ack(connection_id(connection), PacketId::from_bits(packet))?))
+}
+
+/// Reports that a packet was lost, so that what it held is pending again. An unknown id is ignored.
+#[unsafe(no_mangle)]
+pub extern "C" fn rlv_lost(
+    net: Option<&mut RlvReplicator>,
+    connection: RlvConnection,
+    packet: u64,
+) -> RlvStatus {
+    change(net, |net| Ok(net.lost(connection_id(connection), PacketId::from_bits(packet))?))
+}
+
+/// Reports what a client's rlv_receiver_acks() gave: the packets that it names are acked, and the
+/// gaps between them are lost.
+#[unsafe(no_mangle)]
+pub extern "C" fn rlv_receive_acks(
+    net: Option<&mut RlvReplicator>,
+    connection: RlvConnection,
+    latest: u16,
+    earlier: u32,
+) -> RlvStatus {
+    change(net, |net| Ok(net.receive_acks(connection_id(connection), Acks { latest, earlier })?))
+}
+
+/// Whether a client owes acks for more than `limits.unacked_despawns`, and so gets no spawn.
+#[unsafe(no_mangle)]
+pub extern "C" fn rlv_is_stalled(
+    net: Option<&RlvReplicator>,
+    connection: RlvConnection,
+    out: Option<&mut MaybeUninit<RlvBool>>,
+) -> RlvStatus {
+    read(net, |net| put(out, || Ok(net.is_stalled(connection_id(connection))?.into())))
+}
+
+/// A client's record of the packets that it has applied.
+pub struct RlvReceiver(PacketReceiver);
+
+/// Makes a receiver that has seen no packet. Free it with rlv_receiver_free().
+#[unsafe(no_mangle)]
+pub extern "C" fn rlv_receiver_new(out: Option<&mut MaybeUninit<Box<RlvReceiver>>>) -> RlvStatus {
+    guard(|| put(out, || Ok(Box::new(RlvReceiver(PacketReceiver::new())))))
+}
+
+/// Frees a receiver, which may be null.
+#[unsafe(no_mangle)]
+pub extern "C" fn rlv_receiver_free(receiver: Option<Box<RlvReceiver>>) {
+    drop(receiver);
+}
+
+/// Whether to apply the packet with these low 16 bits of an id. If so, it will be acked.
+#[unsafe(no_mangle)]
+pub extern "C" fn rlv_receiver_accept(
+    receiver: Option<&mut RlvReceiver>,
+    id: u16,
+    out: Option<&mut MaybeUninit<RlvBool>>,
+) -> RlvStatus {
+    guard(|| put(out, || Ok(required(receiver, "receiver")?.0.accept(id).into())))
+}
+
+/// What to send the server for rlv_receive_acks(). Before the first packet `any` is 0: send nothing.
+#[unsafe(no_mangle)]
+pub extern "C" fn rlv_receiver_acks(
+    receiver: Option<&RlvReceiver>,
+    any: Option<&mut MaybeUninit<RlvBool>>,
+    latest: Option<&mut MaybeUninit<u16>>,
+    earlier: Option<&mut MaybeUninit<u32>>,
+) -> RlvStatus {
+    guard(|| {
+        let acks = required(receiver, "receiver")?.0.acks();
+        let (any, latest) = (required(any, "any")?, required(latest, "latest")?);
+        required(earlier, "earlier")?.write(acks.map_or(0, |acks| acks.earlier));
+        latest.write(acks.map_or(0, |acks| acks.latest));
+        any.write(acks.is_some().into());
+        Ok(())
+    })
+}

@@ -1,0 +1,65 @@
+//! Reading a config.
+
+use std::ffi::c_char;
+use std::mem::MaybeUninit;
+
+use relevancy::{Config, DriverKind};
+
+use crate::memory::{put, required, text};
+use crate::status::{Failure, RlvStatus, guard};
+
+/// A game's settings and classes.
+pub struct RlvConfig(pub(crate) Config);
+
+/// A pipeline of filters and prioritizers.
+pub const RLV_DRIVER_IRIS: u32 = 1;
+/// A graph of nodes.
+pub const RLV_DRIVER_REPGRAPH: u32 = 2;
+/// Every object against every connection: the baseline.
+pub const RLV_DRIVER_LEGACY: u32 = 3;
+
+/// Parses a config from RON text. Free it with rlv_config_free().
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rlv_config_parse(
+    ron: *const c_char,
+    out: Option<&mut MaybeUninit<Box<RlvConfig>>>,
+) -> RlvStatus {
+    guard(|| {
+        // SAFETY: The header asks for a valid string.
+        let ron = unsafe { text(ron, "ron") }?;
+        put(out, || Ok(Box::new(RlvConfig(Config::from_ron(ron)?))))
+    })
+}
+
+/// Reads a config from a RON file. Free it with rlv_config_free().
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rlv_config_load(
+    path: *const c_char,
+    out: Option<&mut MaybeUninit<Box<RlvConfig>>>,
+) -> RlvStatus {
+    guard(|| {
+        // SAFETY: The header asks for a valid string.
+        let path = unsafe { text(path, "path") }?;
+        put(out, || Ok(Box::new(RlvConfig(Config::load(path)?))))
+    })
+}
+
+/// Replaces the config's driver with an RLV_DRIVER constant.
+#[unsafe(no_mangle)]
+pub extern "C" fn rlv_config_set_driver(config: Option<&mut RlvConfig>, driver: u32) -> RlvStatus {
+    guard(|| {
+        required(config, "config")?.0.driver = Some(match driver {
+            RLV_DRIVER_IRIS => DriverKind::Iris,
+            RLV_DRIVER_REPGRAPH => DriverKind::RepGraph,
+            RLV_DRIVER_LEGACY => DriverKind::Legacy,
+            _ => return Err(Failure::unknown_constant("RLV_DRIVER", driver)),
+        });
+        Ok(())
+    })
+}
+
+/// Frees a config, which may be null. Replicators made from it live on.
+#[unsafe(no_mangle)]
+pub extern "C" fn rlv_config_free(config: Option<Box<RlvConfig>>) {
+    drop(config);
+}

@@ -1,0 +1,34 @@
+//! Relevancy as a C library. Its interface is `include/relevancy.h`; Rust games use `relevancy`.
+//!
+//! The ABI only grows: a function's signature, a constant's value and a field's place never change.
+//! Enums and booleans cross as integers, since C can pass any value.
+
+#![expect(unsafe_code, reason = "exporting symbols and reading C's pointers is this crate's job")]
+#![expect(unreachable_pub, reason = "cbindgen declares the `pub` items, and Rust gets none")]
+
+// The header follows this order.
+mod status;
+
+mod types;
+
+mod config;
+
+mod replicator;
+
+mod objects;
+
+mod rules;
+
+mod connections;
+
+mod groups;
+
+mod questions;
+
+mod delivery;
+
+mod outbox;
+
+mod acks;
+
+mod memory;

@@ -1,0 +1,85 @@
+//! Programs built with the system's compilers, against both forms of the library.
+//!
+//! With `VALGRIND=1` each runs under valgrind, and any error or leak fails it.
+
+use std::env::{self, consts};
+use std::path::Path;
+use std::process::Command;
+
+const WARNINGS: [&str; 6] =
+    ["-Wall", "-Wextra", "-Wpedantic", "-Wconversion", "-Wshadow", "-Werror"];
+
+const EXAMPLE_OUTPUT: &str = "\
+packet 0: [spawn 1] [spawn 10] [spawn 11]
+packet 1: [update 1]
+packet 2: [despawn 10] [update 1] lost
+packet 3: [update 1]
+packet 4: [despawn 10] [update 1]
+packet 5: [update 1]
+hidden: exclusion group \"Vault\" does not allow this connection
+";
+
+#[derive(Clone, Copy, Debug)]
+enum Link {
+    Static,
+    Shared,
+}
+
+fn output_of(command: &mut Command) -> String {
+    let output = command.output().unwrap_or_else(|error| panic!("{command:?}: {error}"));
+    let errors = String::from_utf8_lossy(&output.stderr);
+    assert!(output.status.success(), "{command:?}: {}\n{errors}", output.status);
+    String::from_utf8(output.stdout).unwrap()
+}
+
+fn build_and_run(source: &str, link: Link) -> String {
+    let (variable, compiler, standard) = match source.ends_with(".cpp") {
+        true => ("CXX", "c++", "-std=c++11"),
+        false => ("CC", "cc", "-std=c99"),
+    };
+    let suffix = match link {
+        Link::Static => ".a",
+        Link::Shared => consts::DLL_SUFFIX,
+    };
+    // Cargo leaves the libraries beside the test.
+    let library = env::current_exe().unwrap().with_file_name(format!("librelevancy_capi{suffix}"));
+    let name = format!("{}-{link:?}", source.replace(['/', '.'], "-"));
+    let program = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
+
+    let mut compile = Command::new(env::var_os(variable).unwrap_or(compiler.into()));
+    compile.args([standard, "-g", "-Iinclude", source]).args(WARNINGS).arg(library);
+    output_of(compile.args(["-lpthread", "-ldl", "-lm", "-o"]).arg(&program));
+
+    if env::var_os("VALGRIND").is_none() {
+        return output_of(&mut Command::new(program));
+    }
+    output_of(
+        Command::new("valgrind").args(["--leak-check=full", "--error-exitcode=1"]).arg(program),
+    )
+}
+
+#[test]
+fn the_example_resends_what_was_lost_with_either_library() {
+    for link in [Link::Static, Link::Shared] {
+        let output = build_and_run("examples/server.c", link);
+        let (start, last) = output.trim_end().rsplit_once('\n').unwrap();
+        assert_eq!(start, EXAMPLE_OUTPUT.trim_end());
+        assert!(last.starts_with("hidden: ") && last.contains("90"), "{last}");
+    }
+}
+
+#[test]
+fn each_call_has_its_effect_under_every_driver() {
+    assert_eq!(build_and_run("tests/abi/calls.c", Link::Shared), "passed\n");
+}
+
+#[test]
+fn bad_calls_get_a_code_and_a_message() {
+    assert_eq!(build_and_run("tests/abi/errors.c", Link::Shared), "passed\n");
+}
+
+#[test]
+fn cpp_links_and_finds_the_released_layout() {
+    let version = build_and_run("tests/abi/layout.cpp", Link::Shared);
+    assert_eq!(version.trim_end(), env!("CARGO_PKG_VERSION"));
+}
