@@ -149,7 +149,7 @@ impl RepGraph {
         if !call.target.is_empty() {
             let at = self.find_node(&call.target)?;
             if let Some(object) = object
-                .filter(|&object| self.routes.stops(object).iter().all(|stop| stop.node != at))
+                .filter(|&object| self.memberships.stops(object).iter().all(|stop| stop.node != at))
             {
                 return Err(Error::Refused(format!(
                     "{object:?} is not routed to the node {:?}",

@@ -8,9 +8,11 @@ use relevancy_core::driver::{
 };
 use relevancy_core::{ConfigError, ConnectionId, DriverKind, Error, ObjectId, ObjectRef, World};
 
-use crate::routes::{Routes, Target, Treatment};
+use crate::membership::Memberships;
+use crate::routes::Target;
+use crate::treatment::Routes;
 use crate::urgency::{Scales, Urgency};
-use crate::{Node, Pacing, nodes};
+use crate::{Node, nodes};
 
 /// The RepGraph driver. Register a game's own nodes on it, and hand it to `Replicator::with_driver`.
 pub struct RepGraph {
@@ -20,6 +22,7 @@ pub struct RepGraph {
     pub(crate) by_class: Vec<ClassRoute>,
     /// The objects that were routed by hand.
     pub(crate) by_object: HashMap<ObjectId, Vec<Target>>,
+    pub(crate) memberships: Memberships,
     pub(crate) routes: Routes,
     pub(crate) urgency: Urgency,
 }
@@ -46,6 +49,7 @@ impl Default for RepGraph {
             nodes: Vec::new(),
             by_class: Vec::new(),
             by_object: HashMap::new(),
+            memberships: Memberships::default(),
             routes: Routes::default(),
             urgency: Urgency::default(),
         }
@@ -72,26 +76,6 @@ impl RepGraph {
     fn each_node(&mut self) -> impl Iterator<Item = &mut Box<dyn Node>> {
         self.nodes.iter_mut().map(|vertex| &mut vertex.node)
     }
-
-    /// Gives each update the fastest pace among the paths that gather it. One that none gathers
-    /// goes by its period alone.
-    fn pace_batch(&self, viewer: Viewer<'_>, pending: &mut Pending<'_>, treatment: &Treatment) {
-        let updates = pending.updates();
-        let sharable =
-            if treatment.scales.fast_shared { self.urgency.sharable(viewer, updates) } else { 0 };
-        let (mut gathered, mut due, mut fast) = (0, 0, 0);
-        for path in &treatment.paths {
-            let batch = path
-                .source
-                .map_or(updates, |source| updates.masked(pending.selected_by(source).mask()));
-            let mut pacing =
-                Pacing { viewer, pending, batch, due: batch.mask(), fast: batch.mask() & sharable };
-            path.pacers.iter().for_each(|&node| self.nodes[node].node.pace(&mut pacing));
-            (gathered, due, fast) = (gathered | batch.mask(), due | pacing.due, fast | pacing.fast);
-        }
-        pending.hold(gathered & !due);
-        pending.share(fast | sharable & !gathered);
-    }
 }
 
 impl Driver for RepGraph {
@@ -114,12 +98,17 @@ impl Driver for RepGraph {
 
     fn route(&mut self, object: ObjectRef<'_>, plan: &mut Plan) -> Result<Routing, Error> {
         self.settle(object)?;
-        self.routes.plan(object, &self.nodes, plan).map(Routing::from)
+        let membership = self.memberships.of_mut(object).ok_or(Error::StaleObject(object.id()))?;
+        let route = match membership.route {
+            Some(route) => route,
+            None => self.routes.find_or_add(&membership.key, &self.nodes, plan)?,
+        };
+        Ok(Routing::from(*membership.route.insert(route)))
     }
 
     fn remove(&mut self, object: ObjectRef<'_>) {
         self.by_object.remove(&object.id());
-        self.routes.leave(object, &mut self.nodes);
+        self.memberships.leave(object, &mut self.nodes);
     }
 
     fn call(&mut self, call: &Call, world: &World) -> Result<(), Error> {

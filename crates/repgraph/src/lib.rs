@@ -26,11 +26,14 @@
 mod config;
 mod control;
 mod graph;
+mod membership;
 mod node;
 mod nodes;
+mod pacing;
 mod print;
 mod routes;
 mod setup;
+mod treatment;
 mod urgency;
 
 pub use relevancy_core::api::*;
@@ -41,8 +44,9 @@ pub use relevancy_core::driver::{
 pub use config::{FastSharedConfig, GraphClass, NodeConfig, RepGraphConfig};
 pub use control::RepGraphControl;
 pub use graph::RepGraph;
-pub use node::{Arrival, ConnectionNode, Node, Pacing, PerConnection};
+pub use node::{Arrival, ConnectionNode, Node, PerConnection};
 pub use nodes::{BucketSettings, GridSettings, LimiterSettings, SpatialFrequencySettings, Zone};
+pub use pacing::Pacing;
 pub use print::GraphView;
 
 /// A replicator with the RepGraph driver.

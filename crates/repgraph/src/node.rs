@@ -2,15 +2,17 @@
 
 use std::any::Any;
 
-use relevancy_core::driver::{Batch, Call, CellLayout, Pending, Preparation, Selection, Viewer};
+use relevancy_core::driver::{Call, CellLayout, Preparation, Selection};
 use relevancy_core::{Class, ConnectionId, Error, ObjectRef, World};
+
+use crate::Pacing;
 
 /// Decides which of its objects each connection gathers, and on which ticks their updates go.
 ///
 /// An object is gathered if every node gathers it on some path from the top of the graph to where
-/// its route ends. Its update goes if every node on such a path lets it. So any node works alone or
-/// inside any other, and pace never affects scope. Whatever a node gathers, nothing that the owner,
-/// audience and group rules forbid gets through.
+/// its route ends. Its update goes once every node on such a path has given it a turn. So any node
+/// works alone or inside any other, and pace never affects scope. Whatever a node gathers, nothing
+/// that the owner, audience and group rules forbid gets through.
 ///
 /// ```
 /// use repgraph::{Config, Node, RepGraph, Replicator, Selection};
@@ -58,7 +60,7 @@ pub trait Node: Any + Send + Sync {
         false
     }
 
-    /// Whether to call [`pace`](Self::pace). It is asked once.
+    /// Whether to call [`pace`](Self::pace). The answer should never change.
     fn paces(&self) -> bool {
         false
     }
@@ -119,47 +121,6 @@ pub struct Arrival<'a> {
     pub object: ObjectRef<'a>,
     /// What follows the slash in the route, such as a level or a team.
     pub entry: Option<&'a str>,
-}
-
-/// A batch of one connection's pending updates, for a node to hold back.
-pub struct Pacing<'a> {
-    pub(crate) viewer: Viewer<'a>,
-    pub(crate) pending: &'a Pending<'a>,
-    pub(crate) batch: Batch<'a>,
-    pub(crate) due: u32,
-    pub(crate) fast: u32,
-}
-
-impl<'a> Pacing<'a> {
-    /// The connection and its views.
-    #[inline]
-    pub fn viewer(&self) -> Viewer<'a> {
-        self.viewer
-    }
-
-    /// The objects.
-    #[inline]
-    pub fn batch(&self) -> Batch<'a> {
-        self.batch
-    }
-
-    /// The ticks since one of them was last sent to the connection in full.
-    #[inline]
-    pub fn since_sent(&self, object: ObjectRef<'_>) -> u32 {
-        self.pending.since_sent(object.lane())
-    }
-
-    /// Holds back the full updates of the objects that pass a test.
-    #[inline]
-    pub fn hold(&mut self, test: impl FnMut(ObjectRef<'a>) -> bool) {
-        self.due &= !self.batch.masked(self.due).filter(test).mask();
-    }
-
-    /// Keeps the objects that pass a test off the fast shared path.
-    #[inline]
-    pub fn hold_fast(&mut self, test: impl FnMut(ObjectRef<'a>) -> bool) {
-        self.fast &= !self.batch.masked(self.fast).filter(test).mask();
-    }
 }
 
 /// A node of which each connection has its own, in a [`PerConnection`].

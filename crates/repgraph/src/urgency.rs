@@ -82,11 +82,14 @@ impl Urgency {
     pub(crate) fn sharable(self, viewer: Viewer<'_>, batch: Batch<'_>) -> u32 {
         let sharable = batch.filter(|object| {
             let Some(position) = object.position() else { return true };
-            let close = self.fast_distance_share * object.cull_distance() * object.cull_distance();
-            viewer.views_of(batch).any(|view| {
+            let mut views = viewer.cull_distances(object);
+            views.any(|(view, cull_distance)| {
+                let range = cull_distance * view.scale;
                 let offset = Vec3::from(position) - Vec3::from(view.position);
-                view.distance_squared(position) <= close
-                    || view.direction.is_some_and(|ahead| offset.dot(ahead.into()) > 0.0)
+                let close =
+                    view.distance_squared(position) <= self.fast_distance_share * range * range;
+                let ahead = view.direction.is_some_and(|ahead| offset.dot(ahead.into()) > 0.0);
+                view.space == object.space() && (close || ahead)
             })
         });
         sharable.mask()

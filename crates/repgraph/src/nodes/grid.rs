@@ -22,9 +22,9 @@ pub(super) struct Grid(CellLayout);
 impl Grid {
     pub(super) fn new(GridSettings { cell_size, bias }: GridSettings) -> Result<Self, ConfigError> {
         ConfigError::unless(
-            cell_size.is_none_or(|size| size > 0.0 && size.is_finite()),
+            cell_size.is_none_or(|size| (1e-6..=1e15).contains(&size)),
             "cell_size",
-            "finite and above 0",
+            "from 0.000001 to 1e15",
         )?;
         ConfigError::unless(bias.iter().all(|at| at.abs() <= 1e12), "bias", "within 1e12 of 0")?;
         let mut layout = CellLayout::default();

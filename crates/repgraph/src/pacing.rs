@@ -1,0 +1,97 @@
+//! How the nodes that an object is in decide together when its update goes.
+
+use relevancy_core::ObjectRef;
+use relevancy_core::driver::{Batch, Pending, Viewer};
+
+use crate::RepGraph;
+use crate::treatment::Treatment;
+
+/// A batch of one connection's pending updates, for a node to hold back.
+pub struct Pacing<'a> {
+    viewer: Viewer<'a>,
+    pending: &'a Pending<'a>,
+    batch: Batch<'a>,
+    due: u32,
+    fast: u32,
+}
+
+impl<'a> Pacing<'a> {
+    /// The connection and its views.
+    #[inline]
+    pub fn viewer(&self) -> Viewer<'a> {
+        self.viewer
+    }
+
+    /// The objects.
+    #[inline]
+    pub fn batch(&self) -> Batch<'a> {
+        self.batch
+    }
+
+    /// The ticks since one of them was last sent to the connection in full.
+    #[inline]
+    pub fn since_sent(&self, object: ObjectRef<'_>) -> u32 {
+        self.pending.since_sent(object.lane())
+    }
+
+    /// Holds back the full updates of the objects that pass a test.
+    #[inline]
+    pub fn hold(&mut self, test: impl FnMut(ObjectRef<'a>) -> bool) {
+        self.due &= !self.batch.masked(self.due).filter(test).mask();
+    }
+
+    /// Keeps the objects that pass a test off the fast shared path.
+    #[inline]
+    pub fn hold_fast(&mut self, test: impl FnMut(ObjectRef<'a>) -> bool) {
+        self.fast &= !self.batch.masked(self.fast).filter(test).mask();
+    }
+}
+
+impl RepGraph {
+    /// Gives each update the fastest pace among the paths that gather it, and on one path the
+    /// slowest among its nodes. One that no path gathers goes by its period alone.
+    pub(crate) fn pace_batch(
+        &self,
+        viewer: Viewer<'_>,
+        pending: &mut Pending<'_>,
+        treatment: &Treatment,
+    ) {
+        let updates = pending.updates();
+        let sharable =
+            if treatment.scales.fast_shared { self.urgency.sharable(viewer, updates) } else { 0 };
+        let (mut gathered, mut due, mut fast, mut gates) = (0, 0, 0, 0..);
+        for path in &treatment.paths {
+            let batch = path
+                .source
+                .map_or(updates, |source| updates.masked(pending.selected_by(source).mask()));
+            let (mut path_due, mut path_fast) = (batch.mask(), batch.mask() & sharable);
+            for (&node, gate) in path.pacers.iter().zip(&mut gates) {
+                let mut pacing =
+                    Pacing { viewer, pending, batch, due: batch.mask(), fast: path_fast };
+                self.nodes[node].node.pace(&mut pacing);
+                let Pacing { due: turn, fast, .. } = pacing;
+                path_fast = fast;
+                path_due &=
+                    if path.pacers.len() == 1 { turn } else { pass(pending, gate, batch, turn) };
+            }
+            (gathered, due, fast) = (gathered | batch.mask(), due | path_due, fast | path_fast);
+        }
+        pending.hold(gathered & !due);
+        pending.share(fast | sharable & !gathered);
+    }
+}
+
+/// Notes whose turn it is at one of several nodes on a path, and returns the lanes that have had a
+/// turn there while they waited. Two nodes' turns may never fall on one tick, and waiting for that
+/// would starve the object.
+///
+/// The notes are the bits of the lane's credit, which starts over when the update is sent.
+fn pass(pending: &mut Pending<'_>, gate: u32, batch: Batch<'_>, turn: u32) -> u32 {
+    let (gate, credit) = (gate % f32::MANTISSA_DIGITS, pending.credit_mut());
+    let passed = batch.filter(|object| {
+        let gates = credit[object.lane()] as u32 | (turn >> object.lane() & 1) << gate;
+        credit[object.lane()] = gates as f32;
+        gates >> gate & 1 != 0
+    });
+    passed.mask()
+}
