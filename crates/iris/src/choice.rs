@@ -54,13 +54,6 @@ impl Routes {
         self.keys[route.index()].prioritizer
     }
 
-    pub(crate) fn passes(&self, route: Route, filter: usize) -> bool {
-        self.keys
-            .get(route.index())
-            .and_then(|key| key.chain.as_ref())
-            .is_some_and(|chain| chain.contains(&filter))
-    }
-
     fn find_or_add(
         &mut self,
         key: RouteKey,
@@ -168,6 +161,10 @@ impl Iris {
 
     pub(crate) fn choice_of(&self, object: ObjectRef<'_>) -> &Choice {
         self.by_object.get(&object.id()).unwrap_or(&self.by_class[object.class_id().index()])
+    }
+
+    pub(crate) fn has_filter(&self, object: ObjectRef<'_>, filter: usize) -> bool {
+        object.parent().is_none() && self.choice_of(object).chain.contains(&filter)
     }
 
     pub(crate) fn check_distance(&self, choice: &Choice, distance: f32) -> Result<(), Error> {

@@ -143,10 +143,7 @@ impl Iris {
         let object = call.object.map(|object| world.object(object)).transpose()?;
         if !call.target.is_empty() {
             let at = self.find_filter(&call.target)?;
-            let is_stranger = |object: &_| {
-                !self.choice_of(*object).chain.contains(&at) || object.parent().is_some()
-            };
-            if let Some(object) = object.filter(is_stranger) {
+            if let Some(object) = object.filter(|&object| !self.has_filter(object, at)) {
                 return Err(Error::Refused(format!(
                     "{object:?} does not have the filter {:?}",
                     call.target

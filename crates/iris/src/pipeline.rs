@@ -104,6 +104,18 @@ impl Iris {
         self.filters.iter_mut().map(|named| &mut named.filter)
     }
 
+    /// Gives a filter its changed objects. One whose filters were set since the last tick is still
+    /// in a batch of its old route, so it is the object's choice that counts.
+    fn report_changes(&mut self, filter: usize, preparation: &Preparation<'_>) {
+        let _stage = debug_span!("objects_changed", filter = self.filters[filter].name).entered();
+        for batch in preparation.changed() {
+            let own = batch.filter(|object| self.has_filter(object, filter));
+            if !own.is_empty() {
+                self.filters[filter].filter.objects_changed(own);
+            }
+        }
+    }
+
     /// Lets one prioritizer choose among all of a connection's due updates that it has scored.
     fn limit(&self, prioritizer: usize, backlog: &mut Backlog<'_>) {
         thread_local!(static DUE: Cell<Vec<Candidate>> = Cell::default());
@@ -120,7 +132,16 @@ impl Iris {
             }
         }
         let allowed = self.prioritizers[prioritizer].1.limit(viewer, &mut due);
-        due.drain(..).skip(allowed).for_each(|update| backlog.hold(update.object));
+        due.truncate(allowed);
+        due.sort_unstable_by_key(|update| update.object);
+        // It may have written any handle there, so only its own objects are looked at.
+        for mut pending in backlog.iter_mut() {
+            if self.routes.prioritizer_of(pending.batch().route()) == prioritizer {
+                let is_allowed = |id| due.binary_search_by_key(&id, |update| update.object).is_ok();
+                pending.hold(pending.holdable().filter(|object| !is_allowed(object.id())).mask());
+            }
+        }
+        due.clear();
         DUE.set(due);
     }
 }
@@ -164,14 +185,11 @@ impl Driver for Iris {
     }
 
     fn prepare(&mut self, preparation: &mut Preparation<'_>) {
-        for (at, NamedFilter { name, filter, .. }) in self.filters.iter_mut().enumerate() {
-            if filter.wants_changes() {
-                let _stage = debug_span!("objects_changed", filter = name).entered();
-                let own =
-                    preparation.changed().filter(|batch| self.routes.passes(batch.route(), at));
-                own.for_each(|batch| filter.objects_changed(batch));
+        for at in 0..self.filters.len() {
+            if self.filters[at].filter.wants_changes() {
+                self.report_changes(at, preparation);
             }
-            filter.before(preparation);
+            self.filters[at].filter.before(preparation);
         }
         if self
             .routes

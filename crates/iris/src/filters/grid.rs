@@ -60,9 +60,9 @@ impl GridSettings {
     fn check(&self) -> Result<(), ConfigError> {
         let mut sizes = self.cell_size.iter().flatten();
         ConfigError::unless(
-            sizes.all(|size| *size > 0.0 && size.is_finite()),
+            sizes.all(|size| (1e-6..=1e15).contains(size)),
             "cell_size",
-            "finite and above 0",
+            "from 0.000001 to 1e15",
         )?;
         ConfigError::unless(self.view_cell_ticks <= 1024, "view_cell_ticks", "at most 1024")?;
         ConfigError::unless(
