@@ -1,0 +1,75 @@
+//! The `iris` section itself.
+
+use relevancy::iris::{Component, GridMode, GridSettings, IrisClass, IrisConfig};
+use relevancy::{ClassConfig, Config, Drivers, IrisControl, Section};
+
+use crate::game::{Game, refusal};
+
+#[test]
+fn a_bad_section_is_refused_with_its_line_and_cause() {
+    let grid = |settings| format!("filters: {{\"G\": (kind: \"Grid\", settings: (\n{settings}))}}");
+    let scorer = |kind, settings| {
+        format!("prioritizers: {{\"P\": (kind: \"{kind}\", settings: (\n{settings}))}}")
+    };
+    let pawn = |choice| format!("classes: {{\"Pawn\": (\n{choice})}}");
+    for (section, cause) in [
+        ("\nsend_treshold: 1".to_owned(), r#"did you mean "send_threshold"?"#),
+        ("\nsend_threshold: NaN".to_owned(), "`send_threshold` must be finite and at least 0"),
+        ("hysteresis: (\nthrottle: 0)".to_owned(), "`throttle` must be from 1 to 128"),
+        ("hysteresis: (\nthrottle: 129)".to_owned(), "`throttle` must be from 1 to 128"),
+        ("classes: {\n\"Prawn\": ()}".to_owned(), r#"unknown class "Prawn"; did you mean "Pawn"?"#),
+        ("filters: {\"G\": (\nkind: \"Gird\")}".to_owned(), r#"unknown filter kind "Gird""#),
+        ("filters: {\"N\": (kind: \"Nop\", settings: (\nsize: 1))}".to_owned(), r#"field "size""#),
+        (pawn(r#"filters: ["Gird"]"#), r#"class "Pawn": unknown filter "Gird""#),
+        (pawn(r#"profile: "Longrange""#), r#"did you mean "LongRange"?"#),
+        (pawn(r#"prioritizer: "Ball""#), r#"unknown prioritizer "Ball""#),
+        (grid("mode: Cell"), r#"did you mean "Cells"?"#),
+        (grid("cell_size: (0, 1)"), r#"filter "G": `cell_size` must be"#),
+        (grid("cell_size: (1e-30, 1)"), "`cell_size` must be"),
+        (grid("bounds: ((1, 0), (0, 1))"), "`bounds` must be"),
+        (grid("max_cull_distance: 0"), "`max_cull_distance` must be above 0"),
+        (grid(r#"profiles: {"X": (cull_distance: 0)}"#), r#"profile "X": `cull_distance` must"#),
+        (scorer("Sphere", "inner_radius: 1e6"), "`inner_radius` must be at most `outer_radius`"),
+        (scorer("Static", "priority: -1"), r#"prioritizer "P": `priority` must be"#),
+        (scorer("FieldOfView", "cone_degrees: 0"), "`cone_degrees` must be"),
+        (scorer("CountLimiter", "count: 0"), "`count` must be at least 1"),
+    ] {
+        let error = refusal(&format!("(\nclasses: {{\"Pawn\": ()}},\niris: (\n{section}),\n)"));
+        assert!(error.starts_with("line 5: iris: ") && error.contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn a_class_beyond_the_grids_maximum_is_refused() {
+    let error = refusal(
+        r#"(classes: {"Pawn": ()},
+            iris: (filters: {"Grid": (kind: "Grid", settings: (max_cull_distance: 100))}))"#,
+    );
+    assert!(error.contains(r#"class "Pawn": the filter "Grid" refuses"#), "{error}");
+}
+
+#[test]
+fn default_distances_follow_the_units() {
+    let config = r#"(units_per_meter: 1, classes: {"Pawn": ()},
+        iris: (send_threshold: 1, classes: {"Pawn": (profile: "LongRange")}))"#;
+    let mut game = Game::new(config, Drivers::new());
+    let pawns = [20.0, 100.0, 300.0, 301.0].map(|x| game.add("Pawn", x));
+    assert_eq!(game.timeline(&pawns, 6), ["SUUUUU", "S....U", "S.....", "......"]);
+}
+
+#[test]
+fn the_section_can_be_built_in_code() {
+    let (mut iris, mut grid, mut pawn) =
+        (IrisConfig::default(), GridSettings::default(), IrisClass::default());
+    (grid.mode, grid.cell_size) = (GridMode::Cells, Some([1e6; 2]));
+    pawn.filters = Some(vec!["Coarse".to_owned()]);
+    iris.filters.insert("Coarse", Component::new("Grid", &grid));
+    iris.classes.insert("Pawn", pawn);
+    let mut config = Config::default().with_class("Pawn", ClassConfig::new());
+    config.iris = Section::of(&iris);
+
+    let mut game = Game::of(&config, Drivers::new());
+    let far = game.add("Pawn", 9e5);
+    assert_eq!(game.filters_of(far).unwrap(), ["Coarse"]);
+    assert_eq!(game.next_scope(), [far]);
+}
