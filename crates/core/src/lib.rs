@@ -7,6 +7,8 @@ mod config;
 pub mod driver;
 mod explain;
 mod ghosts;
+#[doc(hidden)]
+pub mod log;
 mod placement;
 mod replicator;
 mod rules;

@@ -2,6 +2,7 @@
 
 pub mod harness;
 mod placement;
+pub mod play;
 pub mod scene;
 pub mod text;
 pub mod trace;

@@ -19,6 +19,7 @@ pub use classes::ClassConfig;
 pub use error::{ConfigError, unknown_name};
 pub use named::Named;
 pub use section::Section;
+pub(crate) use section::parse_json;
 
 const MOST_OBJECTS: u32 = 1 << 25;
 const MOST_THREADS: usize = 256;

@@ -110,7 +110,7 @@ pub(super) fn parse_ron<T: DeserializeOwned>(text: &str) -> Result<T, ConfigErro
     })
 }
 
-pub(super) fn parse_json<T: DeserializeOwned>(text: &str) -> Result<T, ConfigError> {
+pub(crate) fn parse_json<T: DeserializeOwned>(text: &str) -> Result<T, ConfigError> {
     serde_json::from_str(text).map_err(|error| {
         let message = error.to_string();
         let message = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);

@@ -28,6 +28,7 @@ mod table;
 mod track;
 mod warnings;
 
+use std::borrow::Cow;
 use std::io::Read;
 
 pub use columns::Columns;
@@ -93,6 +94,10 @@ impl Trace {
 
     /// Starts a playback.
     pub fn play(&self) -> Playback<'_> {
-        Playback::new(self)
+        Playback::new(Cow::Borrowed(self))
+    }
+
+    pub(crate) fn into_playback(self) -> Playback<'static> {
+        Playback::new(Cow::Owned(self))
     }
 }

@@ -1,5 +1,7 @@
 //! Plays a trace tick by tick.
 
+use std::borrow::Cow;
+
 use super::Trace;
 use super::track::Sample;
 use crate::Placement;
@@ -7,11 +9,11 @@ use crate::Placement;
 /// A trace being played. A tick costs time in proportion to the ids alive on it.
 #[derive(Clone, Debug)]
 pub struct Playback<'a> {
-    trace: &'a Trace,
+    trace: Cow<'a, Trace>,
     ticks: std::ops::Range<u64>,
     /// How many tracks have appeared. They do so in order.
     started: usize,
-    alive: Vec<Cursor<'a>>,
+    alive: Vec<Cursor>,
     step: Step,
 }
 
@@ -41,7 +43,7 @@ impl Step {
 }
 
 impl<'a> Playback<'a> {
-    pub(super) fn new(trace: &'a Trace) -> Self {
+    pub(super) fn new(trace: Cow<'a, Trace>) -> Self {
         let ticks = 0..trace.tick_count();
         Self { trace, ticks, started: 0, alive: Vec::new(), step: Step::default() }
     }
@@ -63,7 +65,7 @@ impl<'a> Playback<'a> {
                 return false;
             }
             let before = cursor.placement;
-            cursor.seek(tick, self.trace.interpolates);
+            cursor.seek(tick, &self.trace);
             if cursor.placement != before {
                 self.step.moved.push(cursor.placement);
             }
@@ -76,9 +78,8 @@ impl<'a> Playback<'a> {
         let waiting = &self.trace.tracks[self.started..];
         for track in waiting.iter().take_while(|track| track.first_tick() <= tick) {
             let placement = Placement { id: self.started as u32, position: [0.0; 3] };
-            let mut cursor =
-                Cursor { placement, last_tick: track.last_tick(), samples: &track.samples };
-            cursor.seek(tick, self.trace.interpolates);
+            let mut cursor = Cursor { placement, last_tick: track.last_tick(), reached: 0 };
+            cursor.seek(tick, &self.trace);
             self.step.appeared.push(cursor.placement);
             self.alive.push(cursor);
             self.started += 1;
@@ -88,22 +89,22 @@ impl<'a> Playback<'a> {
 
 /// How far along its track a living id is.
 #[derive(Clone, Debug)]
-struct Cursor<'a> {
+struct Cursor {
     placement: Placement,
     last_tick: u64,
-    /// From the latest sample that has been reached.
-    samples: &'a [Sample],
+    /// The latest sample that has been reached.
+    reached: usize,
 }
 
-impl Cursor<'_> {
-    fn seek(&mut self, tick: u64, interpolates: bool) {
-        let tick = tick as f64;
-        while self.samples.get(1).is_some_and(|next| next.tick <= tick) {
-            self.samples = &self.samples[1..];
+impl Cursor {
+    fn seek(&mut self, tick: u64, trace: &Trace) {
+        let (tick, samples) = (tick as f64, &trace.tracks[self.placement.id as usize].samples);
+        while samples.get(self.reached + 1).is_some_and(|next| next.tick <= tick) {
+            self.reached += 1;
         }
-        self.placement.position = match self.samples {
-            [from, to, ..] if interpolates && tick > from.tick => between(from, to, tick),
-            _ => self.samples[0].position,
+        self.placement.position = match &samples[self.reached..] {
+            [from, to, ..] if trace.interpolates && tick > from.tick => between(from, to, tick),
+            _ => samples[self.reached].position,
         };
     }
 }

@@ -1,0 +1,270 @@
+//! Turns each op into its call.
+
+use relevancy::{
+    Acks, Audience, Call, ConnectionId, Group, GroupId, Object, ObjectId, PacketId, UpAxis, View,
+};
+use relevancy_core::log::{Op, Point};
+
+use super::expect::Expected;
+use super::{Name, PlayError, Player};
+
+type Outcome<T = ()> = Result<T, PlayError>;
+
+impl Player<'_> {
+    /// One arm for each op, so that the compiler notices a new one.
+    pub(super) fn apply(&mut self, op: Op) -> Outcome {
+        match op {
+            Op::Config(_) => return Err(PlayError::new("`config` must be the first line")),
+            Op::Resume { .. } => return Err(PlayError::new("`resume` must follow `config`")),
+            Op::Tick { n, drain } => self.begin_ticks(n.unwrap_or(1), drain != Some(false))?,
+            Op::Expect { conn, scope, holds, pending, sent, ordered } => {
+                self.expect(&conn, Expected { scope, holds, pending, sent, ordered })?;
+            }
+
+            Op::Connect { conn, parent, replay } => {
+                self.connect(conn, parent, replay == Some(true))?;
+            }
+            Op::Disconnect { conn } => {
+                let connection = self.connection(&conn)?;
+                self.net.disconnect(connection)?;
+                self.post.forget(connection);
+            }
+            Op::View { conn, pos, slot, dir, fov, scale, target, space } => {
+                let target = target.map(|target| self.object(&target)).transpose()?;
+                let view = pos.map(|pos| {
+                    let mut view = View::at(self.point(pos)).scale(scale.unwrap_or(1.0));
+                    view.direction = dir.map(|dir| self.point(dir));
+                    (view.fov, view.target) = (fov, target);
+                    view.space(space.unwrap_or(0))
+                });
+                self.net.set_view_slot(self.connection(&conn)?, slot.unwrap_or(0), view)?;
+            }
+            Op::Budget { conn, bytes } => self.net.set_budget(self.connection(&conn)?, bytes)?,
+            Op::Cap { conn, objects } => self.net.set_cap(self.connection(&conn)?, objects)?,
+
+            Op::Spawn {
+                obj,
+                class,
+                pos,
+                space,
+                owner,
+                parent,
+                cull,
+                dormant,
+                preplaced,
+                bytes,
+            } => {
+                let mut new = Object::new(self.net.class(&class)?).key(obj.as_u64().unwrap_or(0));
+                new = pos.map_or(new, |pos| new.at(self.point(pos)));
+                new = space.map_or(new, |space| new.space(space));
+                new = self.any_connection(owner)?.map_or(new, |owner| new.owner(owner));
+                new = self.any_object(parent)?.map_or(new, |parent| new.parent(parent));
+                new = cull.map_or(new, |distance| new.cull_distance(distance.0));
+                new = dormant.map_or(new, |dormant| new.dormant(dormant));
+                self.spawn(
+                    obj,
+                    if preplaced == Some(true) { new.preplaced() } else { new },
+                    bytes,
+                )?;
+            }
+            Op::Destroy { obj } => self.net.destroy(self.object(&obj)?)?,
+            Op::TearOff { obj, conn: None } => self.net.tear_off(self.object(&obj)?)?,
+            Op::TearOff { obj, conn: Some(conn) } => {
+                self.net.tear_off_for(self.object(&obj)?, self.connection(&conn)?)?;
+            }
+            Op::Move { obj, pos, space } => {
+                let object = self.object(&obj)?;
+                self.net.set_position(object, self.point(pos))?;
+                space.map_or(Ok(()), |space| self.net.set_space(object, space))?;
+            }
+            Op::Space { obj, space } => self.net.set_space(self.object(&obj)?, space)?,
+
+            Op::Owner { obj, conn } => {
+                self.net.set_owner(self.object(&obj)?, self.any_connection(conn)?)?;
+            }
+            Op::RoleSwap { obj, value } => self.net.set_role_swap(self.object(&obj)?, value)?,
+            Op::Audience { obj, only, except, owner } => {
+                self.net.set_audience(self.object(&obj)?, self.audience(only, except, owner)?)?;
+            }
+            Op::Cull { obj, distance, conn } => {
+                let (object, distance) = (self.object(&obj)?, distance.map(|distance| distance.0));
+                match self.any_connection(conn)? {
+                    Some(conn) => self.net.set_cull_distance_for(object, conn, distance)?,
+                    None => self.net.set_cull_distance(object, distance)?,
+                }
+            }
+            Op::Attach { obj, to: None } => self.net.detach(self.object(&obj)?)?,
+            Op::Attach { obj, to: Some(to) } => {
+                self.net.attach(self.object(&obj)?, self.object(&to)?)?;
+            }
+            Op::Depend { obj, on, order } => {
+                let order = order.unwrap_or_default();
+                self.net.add_dependency(self.object(&obj)?, self.object(&on)?, order)?;
+            }
+            Op::Undepend { obj, on, .. } => {
+                self.net.remove_dependency(self.object(&obj)?, self.object(&on)?)?;
+            }
+
+            Op::Group { group, kind, default } => {
+                self.create_group(group, Group::new(kind).allow_by_default(default == Some(true)))?;
+            }
+            Op::DropGroup { group } => self.net.destroy_group(self.group(&group)?)?,
+            Op::ClearGroup { group } => self.net.clear_group(self.group(&group)?)?,
+            Op::GroupKind { group, kind } => self.net.set_group_kind(self.group(&group)?, kind)?,
+            Op::GroupDefault { group, value } => {
+                self.net.set_group_default(self.group(&group)?, value)?;
+            }
+            Op::Add { group, obj } => {
+                self.net.add_to_group(self.group(&group)?, self.object(&obj)?)?;
+            }
+            Op::Remove { group, obj } => {
+                self.net.remove_from_group(self.group(&group)?, self.object(&obj)?)?;
+            }
+            Op::Allow { group, conn, value } => {
+                self.net.allow(self.group(&group)?, self.connection(&conn)?, value)?;
+            }
+            Op::AllowAll { group, value } => self.net.allow_all(self.group(&group)?, value)?,
+
+            Op::Dirty { obj } => self.net.mark_dirty(self.object(&obj)?)?,
+            Op::Force { obj } => self.net.force_update(self.object(&obj)?)?,
+            Op::Flush { obj } => self.net.flush(self.object(&obj)?)?,
+            Op::Priority { obj, value } => self.net.set_priority(self.object(&obj)?, value)?,
+            Op::Period { obj, value, conn } => match self.any_connection(conn)? {
+                Some(conn) => self.net.set_period_for(self.object(&obj)?, conn, value)?,
+                None => self.net.set_period(self.object(&obj)?, value)?,
+            },
+            Op::Dormant { obj, value, conn } => match self.any_connection(conn)? {
+                Some(conn) => self.net.set_dormant_for(self.object(&obj)?, conn, value)?,
+                None => self.net.set_dormant(self.object(&obj)?, value)?,
+            },
+            Op::DropRecords { group } => {
+                let level = group.map(|group| self.group(&group)).transpose()?;
+                self.net.drop_destruction_records(level)?;
+            }
+            Op::Resync { conn } => self.net.resync(self.connection(&conn)?)?,
+            Op::Recipients { obj } => drop(self.net.recipients(self.object(&obj)?)?),
+
+            Op::Send { conn, items, peek, close } => {
+                self.send(&conn, &items, (peek == Some(true), close == Some(true)))?;
+            }
+            Op::Ack { conn, tick, packet } => self.report(&conn, tick, packet, true)?,
+            Op::Lost { conn, tick, packet } => self.report(&conn, tick, packet, false)?,
+            Op::Acks { conn, latest, earlier } => {
+                let connection = self.connection(&conn)?;
+                if self.faithful {
+                    self.net.receive_acks(connection, Acks { latest, earlier })?;
+                }
+            }
+
+            Op::Call { name, target, obj, conn, names, value } => {
+                let mut call = Call::new(&name, target.as_deref().unwrap_or_default());
+                (call.object, call.connection) =
+                    (self.any_object(obj)?, self.any_connection(conn)?);
+                (call.names, call.value) = (names.unwrap_or_default(), value == Some(true));
+                self.call_driver(&call)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn connect(&mut self, name: Name, parent: Option<Name>, replay: bool) -> Outcome {
+        self.names.connections.check_free(&name, self.net.world())?;
+        let id = match (self.any_connection(parent)?, replay) {
+            (None, false) => self.net.connect()?,
+            (None, true) => self.net.connect_replay()?,
+            (Some(parent), false) => self.net.connect_child(parent)?,
+            (Some(_), true) => return Err(PlayError::new("a child cannot be a replay connection")),
+        };
+        self.names.connections.insert(name, id);
+        Ok(())
+    }
+
+    fn spawn(&mut self, name: Name, object: Object, bytes: Option<u32>) -> Outcome {
+        self.names.objects.check_free(&name, self.net.world())?;
+        let id = self.net.spawn(object)?;
+        self.names.objects.insert(name, id);
+        self.post.add_object(id, bytes);
+        Ok(())
+    }
+
+    fn create_group(&mut self, name: Name, group: Group) -> Outcome {
+        self.names.groups.check_free(&name, self.net.world())?;
+        // The replicator's names are all strings, and `1` and `"1"` may both be in use.
+        let mut label = name.to_plain();
+        while self.net.world().find_group(&label).is_some() {
+            label.push('\'');
+        }
+        let id = self.net.create_group(group.name(label))?;
+        self.names.groups.insert(name, id);
+        Ok(())
+    }
+
+    fn audience(
+        &self,
+        only: Option<Vec<Name>>,
+        except: Option<Vec<Name>>,
+        owner: Option<bool>,
+    ) -> Outcome<Audience> {
+        let set = |names: Vec<Name>| -> Outcome<_> {
+            names.iter().map(|name| self.connection(name)).collect()
+        };
+        match (only, except, owner == Some(true)) {
+            (None, None, false) => Ok(Audience::Everyone),
+            (Some(only), None, false) => set(only).map(Audience::Only),
+            (None, Some(except), false) => set(except).map(Audience::Except),
+            (None, None, true) => Ok(Audience::Owner),
+            _ => Err(PlayError::new("give at most one of `only`, `except` and `owner`")),
+        }
+    }
+
+    fn report(&mut self, conn: &Name, tick: Option<u64>, id: Option<u64>, acked: bool) -> Outcome {
+        let connection = self.connection(conn)?;
+        let packets = match (tick, id) {
+            (Some(tick), None) => self.post.packets(connection, tick),
+            (None, Some(id)) => Vec::from_iter(self.faithful.then_some(PacketId::from_bits(id))),
+            _ => return Err(PlayError::new("give either `tick` or `packet`")),
+        };
+        let report = if acked { relevancy::Replicator::ack } else { relevancy::Replicator::lost };
+        Ok(packets.into_iter().try_for_each(|packet| report(&mut self.net, connection, packet))?)
+    }
+
+    fn call_driver(&mut self, call: &Call) -> Outcome {
+        match self.net.call_driver(call) {
+            Err(_) if !self.own_driver => {
+                if !std::mem::replace(&mut self.has_skipped_call, true) {
+                    self.warn("calls that are meant for another driver are skipped");
+                }
+                Ok(())
+            }
+            outcome => Ok(outcome?),
+        }
+    }
+
+    fn point(&self, point: Point) -> [f32; 3] {
+        match (point, self.net.world().config().up_axis) {
+            (Point::Space(position), _) => position,
+            (Point::Ground([x, z]), UpAxis::Y) => [x, 0.0, z],
+            (Point::Ground([x, y]), _) => [x, y, 0.0],
+        }
+    }
+
+    fn object(&self, name: &Name) -> Outcome<ObjectId> {
+        self.names.objects.live(name, self.net.world())
+    }
+
+    pub(super) fn connection(&self, name: &Name) -> Outcome<ConnectionId> {
+        self.names.connections.live(name, self.net.world())
+    }
+
+    fn group(&self, name: &Name) -> Outcome<GroupId> {
+        self.names.groups.live(name, self.net.world())
+    }
+
+    fn any_object(&self, name: Option<Name>) -> Outcome<Option<ObjectId>> {
+        name.map(|name| self.object(&name)).transpose()
+    }
+
+    fn any_connection(&self, name: Option<Name>) -> Outcome<Option<ConnectionId>> {
+        name.map(|name| self.connection(&name)).transpose()
+    }
+}

@@ -1,0 +1,171 @@
+//! Checks `expect` lines.
+
+use std::collections::BTreeSet;
+use std::fmt;
+
+use relevancy::{ConnectionId, ObjectId, Stage};
+use relevancy_core::driver::unknown_name;
+
+use super::{Name, PlayError, Player};
+
+const KINDS: [&str; 5] = ["spawn", "update", "despawn", "tear_off", "fast_shared"];
+const MOST_LISTED: usize = 40;
+const MOST_EXPLAINED: usize = 8;
+
+pub(super) struct Expected {
+    pub(super) scope: Option<Vec<Name>>,
+    pub(super) holds: Option<Vec<Name>>,
+    pub(super) pending: Option<Vec<Name>>,
+    pub(super) sent: Option<Vec<String>>,
+    pub(super) ordered: Option<bool>,
+}
+
+/// An `expect` line that did not hold. It prints, on several lines and without the line number,
+/// what was expected, what was found and why.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Failure {
+    line: u64,
+    report: Vec<String>,
+}
+
+impl Failure {
+    /// The line, counted from 1.
+    pub fn line(&self) -> u64 {
+        self.line
+    }
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.report.join("\n"))
+    }
+}
+
+/// One field of an `expect` that did not hold.
+struct Mismatch {
+    field: &'static str,
+    expected: String,
+    found: String,
+    /// The objects that are on one side only.
+    culprits: Vec<Name>,
+}
+
+impl Player<'_> {
+    pub(super) fn expect(&mut self, conn: &Name, expected: Expected) -> Result<(), PlayError> {
+        let connection = self.connection(conn)?;
+        expected.check()?;
+        let net = &self.net;
+        let mut mismatches = Vec::new();
+        if let Some(scope) = expected.scope {
+            mismatches.extend(self.compare("scope", scope, net.scope(connection)?));
+        }
+        if let Some(holds) = expected.holds {
+            let all = self.names.objects().map(|(id, _)| id);
+            let held = all.filter(|&id| net.holds(connection, id) == Ok(true));
+            mismatches.extend(self.compare("holds", holds, held));
+        }
+        if let Some(pending) = expected.pending {
+            let found = net.stage(connection, Stage::Pending)?;
+            mismatches.extend(self.compare("pending", pending, found.into_iter()));
+        }
+        if let Some(sent) = expected.sent {
+            mismatches.extend(self.compare_sent(connection, sent, expected.ordered == Some(true)));
+        }
+        self.expectations += 1;
+        if !mismatches.is_empty() {
+            let report = mismatches.iter().flat_map(|each| self.describe(conn, connection, each));
+            self.failures.push(Failure { line: self.line.unwrap_or(0), report: report.collect() });
+        }
+        Ok(())
+    }
+
+    fn compare(
+        &self,
+        field: &'static str,
+        expected: Vec<Name>,
+        found: impl Iterator<Item = ObjectId>,
+    ) -> Option<Mismatch> {
+        let expected = BTreeSet::from_iter(expected);
+        let found: BTreeSet<_> = found.map(|id| self.names.objects.name_at(id).clone()).collect();
+        (expected != found).then(|| Mismatch {
+            field,
+            culprits: expected.symmetric_difference(&found).cloned().collect(),
+            expected: list(expected),
+            found: list(found),
+        })
+    }
+
+    fn compare_sent(
+        &self,
+        connection: ConnectionId,
+        expected: Vec<String>,
+        ordered: bool,
+    ) -> Option<Mismatch> {
+        let sent = self.tick.connection(connection).into_iter().flat_map(|tick| &tick.sent);
+        let found: Vec<_> =
+            sent.map(|sent| format!("{} {}", sent.item.kind, sent.name.to_plain())).collect();
+        let sets = [&expected, &found].map(BTreeSet::from_iter);
+        if if ordered { expected == found } else { sets[0] == sets[1] } {
+            return None;
+        }
+        let odd = sets[0].symmetric_difference(&sets[1]).filter_map(|item| item.split_once(' '));
+        let culprits: BTreeSet<_> = odd.map(|(_, name)| self.name_spelt(name)).collect();
+        let [expected, found] =
+            [&expected, &found].map(|items| list(items.iter().map(|item| Name::from(&**item))));
+        Some(Mismatch { field: "sent", expected, found, culprits: Vec::from_iter(culprits) })
+    }
+
+    /// In `"spawn 7"`, nothing says whether the name is a string.
+    fn name_spelt(&self, text: &str) -> Name {
+        let number = serde_json::from_str(text).ok();
+        number.filter(|name| self.names.object(name).is_some()).unwrap_or_else(|| text.into())
+    }
+
+    fn describe(&self, conn: &Name, connection: ConnectionId, mismatch: &Mismatch) -> Vec<String> {
+        let Mismatch { field, expected, found, culprits } = mismatch;
+        let mut lines = vec![
+            format!("`{field}` of {conn} is not as expected on tick {}", self.net.world().tick()),
+            format!("  expected: {expected}"),
+            format!("  found:    {found}"),
+        ];
+        lines.extend(culprits.iter().take(MOST_EXPLAINED).map(|name| {
+            let why = match self.names.object(name).map(|id| self.net.explain(connection, id)) {
+                Some(Ok(explanation)) => self.names.translate(&explanation.to_string()),
+                Some(Err(_)) => "it was destroyed".to_owned(),
+                None => "no object has this name".to_owned(),
+            };
+            format!("  {name}: {why}")
+        }));
+        lines
+    }
+}
+
+impl Expected {
+    /// Refuses a line that could never fail, or never pass.
+    fn check(&self) -> Result<(), PlayError> {
+        if self.sent.is_none() {
+            if self.ordered == Some(true) {
+                return Err(PlayError::new("`ordered` needs `sent`"));
+            }
+            if [&self.scope, &self.holds, &self.pending].iter().all(|names| names.is_none()) {
+                return Err(PlayError::new("give `scope`, `holds`, `pending` or `sent`"));
+            }
+        }
+        self.sent.iter().flatten().try_for_each(|item| match item.split_once(' ') {
+            Some((kind, _)) if KINDS.contains(&kind) => Ok(()),
+            Some((kind, _)) => Err(unknown_name("kind of item", kind, KINDS).into()),
+            None => Err(PlayError::new(format!(
+                r#"`sent` takes a kind and a name, such as "spawn door", not {item:?}"#
+            ))),
+        })
+    }
+}
+
+fn list(names: impl IntoIterator<Item = Name>) -> String {
+    let mut names = names.into_iter();
+    let shown: Vec<_> = names.by_ref().take(MOST_LISTED).map(|name| name.to_string()).collect();
+    match names.count() {
+        0 => format!("[{}]", shown.join(", ")),
+        more => format!("[{}, and {more} more]", shown.join(", ")),
+    }
+}

@@ -1,0 +1,75 @@
+//! How to play an input.
+
+use relevancy::{Config, DriverKind};
+
+use crate::trace;
+
+/// How to play an input. What is not set comes from the input itself.
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Options {
+    pub(super) config: Option<Config>,
+    pub(super) driver: Option<DriverKind>,
+    pub(super) threads: Option<usize>,
+    pub(super) scalar: bool,
+    pub(super) drain: bool,
+    pub(super) ticks: Option<u64>,
+    pub(super) trace: trace::Options,
+    pub(super) cull_distance: Option<f32>,
+    pub(super) linger: Option<u32>,
+}
+
+impl Options {
+    /// Replaces the input's config.
+    pub fn config(self, config: impl Into<Option<Config>>) -> Self {
+        Self { config: config.into(), ..self }
+    }
+
+    /// Replaces the config's driver.
+    pub fn driver(self, driver: impl Into<Option<DriverKind>>) -> Self {
+        Self { driver: driver.into(), ..self }
+    }
+
+    /// Replaces the config's threads. It never changes a result.
+    pub fn threads(self, threads: impl Into<Option<usize>>) -> Self {
+        Self { threads: threads.into(), ..self }
+    }
+
+    /// Uses no vector instructions. It never changes a result.
+    pub fn scalar(self, scalar: bool) -> Self {
+        Self { scalar, ..self }
+    }
+
+    /// Drains every outbox in place of a recording's sends and acks, as under another config.
+    pub fn drain(self, drain: bool) -> Self {
+        Self { drain, ..self }
+    }
+
+    /// Stops after so many ticks. By default a file plays to its end, and a scene for 300.
+    pub fn ticks(self, ticks: impl Into<Option<u64>>) -> Self {
+        Self { ticks: ticks.into(), ..self }
+    }
+
+    /// How to read a trace. Its tick rate and up axis are taken from the config.
+    pub fn trace(self, trace: trace::Options) -> Self {
+        Self { trace, ..self }
+    }
+
+    /// The cull distance of every class of a trace that has no config.
+    pub fn cull_distance(self, distance: impl Into<Option<f32>>) -> Self {
+        Self { cull_distance: distance.into(), ..self }
+    }
+
+    /// The linger of every class of a trace that has no config.
+    pub fn linger(self, ticks: impl Into<Option<u32>>) -> Self {
+        Self { linger: ticks.into(), ..self }
+    }
+
+    /// The config to play with, for an input that brings `own`.
+    pub(super) fn resolve(&self, own: &Config) -> Config {
+        let mut config = self.config.as_ref().unwrap_or(own).clone();
+        config.driver = self.driver.or(config.driver);
+        config.threads = self.threads.unwrap_or(config.threads);
+        config
+    }
+}

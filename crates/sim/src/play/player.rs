@@ -1,0 +1,291 @@
+//! The order in which ops, ticks and sends are played.
+
+use std::fmt;
+use std::io::Read;
+use std::time::Instant;
+
+use relevancy::{Config, InstructionSet, Replicator};
+use relevancy_core::log::{Op, RecordedItem};
+
+use super::post::Post;
+use super::scene::{self, SceneOps};
+use super::script::{Script, Source};
+use super::trace::{self, TraceOps};
+use super::{Failure, InputKind, Name, Names, Options, PlayError, Tick};
+use crate::scene::Scene;
+use crate::text::Lines;
+use crate::trace::is_trace;
+
+const SCENE_TICKS: u64 = 300;
+const MOST_TICKS_A_LINE: u32 = 1_000_000;
+/// A thousand ticks a second for thirty years.
+const LATEST_RESUME: u64 = 1 << 40;
+
+/// An input being played. A log is streamed, so memory follows its world and not its length.
+pub struct Player<'a> {
+    script: Script<'a>,
+    pub(super) net: Replicator,
+    pub(super) names: Names,
+    pub(super) post: Post,
+    pub(super) tick: Tick,
+    /// The line being played.
+    pub(super) line: Option<u64>,
+    /// Whether a recording's sends and acks still apply. If not, outboxes are drained.
+    pub(super) faithful: bool,
+    /// Whether the driver is the one that the input was written for.
+    pub(super) own_driver: bool,
+    /// The ticks left of the current line, and whether the player sends on them.
+    repeats: (u32, bool),
+    /// Whether the last tick's packets are the player's to ack.
+    owes_acks: bool,
+    played: u64,
+    length: Option<u64>,
+    stopped: bool,
+    pub(super) expectations: u64,
+    pub(super) failures: Vec<Failure>,
+    warnings: Vec<String>,
+    pub(super) has_skipped_call: bool,
+}
+
+impl<'a> Player<'a> {
+    /// Starts on a log or a movement trace, which are told apart by their content.
+    pub fn open(input: impl Read + 'a, options: &Options) -> Result<Self, PlayError> {
+        let mut lines = Lines::new(Box::new(input) as Box<dyn Read + 'a>);
+        if !is_trace(&mut lines) {
+            return Self::log(Script::new(Source::Log(lines)), options);
+        }
+        let trace = trace::read(lines, options)?;
+        let (config, ticks) = (trace::config(&trace, options), trace.tick_count());
+        let warnings = trace.warnings().to_vec();
+        let script = Script::new(Source::Trace(TraceOps::new(trace)));
+        let length = Some(ticks.min(options.ticks.unwrap_or(ticks)));
+        Ok(Self { warnings, length, ..Self::new(script, &config, None, options)? })
+    }
+
+    /// Starts on a built-in scene.
+    pub fn scene(scene: &Scene, options: &Options) -> Result<Self, PlayError> {
+        let script = Script::new(Source::Scene(SceneOps::new(scene)));
+        let length = options.ticks.or(Some(SCENE_TICKS));
+        Ok(Self { length, ..Self::new(script, &scene::config(scene), None, options)? })
+    }
+
+    fn log(mut script: Script<'a>, options: &Options) -> Result<Self, PlayError> {
+        let (line, config) = match script.peek() {
+            Some(Op::Config(_)) | None => match script.next()? {
+                Some((line, Op::Config(config))) => (line, *config),
+                _ => return Err(PlayError::new("there is nothing to play: the input is empty")),
+            },
+            Some(_) => (None, Config::default()),
+        };
+        let mut player = Self::new(script, &config, line, options)?;
+        if let Some(&Op::Resume { tick, calls_missing }) = player.script.peek() {
+            player.line = player.script.next()?.and_then(|(line, _)| line);
+            player.resume(tick, calls_missing == Some(true)).map_err(|e| e.at(player.line))?;
+        }
+        Ok(player)
+    }
+
+    fn new(
+        script: Script<'a>,
+        own: &Config,
+        config_line: Option<u64>,
+        options: &Options,
+    ) -> Result<Self, PlayError> {
+        let config = options.resolve(own);
+        let mut net = Replicator::new(&config).map_err(|error| match options.config {
+            Some(_) => error.into(),
+            None => PlayError::new(error.message()).at(config_line),
+        })?;
+        if options.scalar {
+            net.set_instruction_set(InstructionSet::scalar());
+        }
+        Ok(Self {
+            faithful: !options.drain && essence(&config) == essence(own),
+            own_driver: config.driver.unwrap_or_default() == own.driver.unwrap_or_default(),
+            script,
+            net,
+            names: Names::default(),
+            post: Post::default(),
+            tick: Tick::default(),
+            line: None,
+            repeats: (0, true),
+            owes_acks: false,
+            played: 0,
+            length: options.ticks,
+            stopped: false,
+            expectations: 0,
+            failures: Vec::new(),
+            warnings: Vec::new(),
+            has_skipped_call: false,
+        })
+    }
+
+    fn resume(&mut self, tick: u64, calls_missing: bool) -> Result<(), PlayError> {
+        if tick > LATEST_RESUME {
+            return Err(PlayError::new(format!("`tick` must be at most {LATEST_RESUME}")));
+        }
+        while self.net.world().tick() < tick {
+            self.net.skip_ticks(u32::try_from(tick - self.net.world().tick()).unwrap_or(u32::MAX));
+        }
+        self.faithful = false;
+        if calls_missing {
+            self.warn("the game made calls to its driver before the recording began, and what they set is missing");
+        }
+        Ok(())
+    }
+
+    /// Plays through the next tick and its sends. Returns false at the end, and after an error.
+    pub fn advance(&mut self) -> Result<bool, PlayError> {
+        let outcome = if self.stopped { Ok(false) } else { self.play_to_tick() };
+        self.stopped = outcome != Ok(true);
+        outcome
+    }
+
+    fn play_to_tick(&mut self) -> Result<bool, PlayError> {
+        if self.length == Some(self.played) && self.kind() != InputKind::Log {
+            return Ok(false);
+        }
+        if std::mem::take(&mut self.owes_acks) {
+            self.post.ack_all(&mut self.net)?;
+        }
+        while self.repeats.0 == 0 {
+            if !self.play_op()? {
+                return Ok(false);
+            }
+        }
+        if self.length == Some(self.played) {
+            return Ok(false);
+        }
+        self.run_tick()?;
+        Ok(true)
+    }
+
+    fn play_op(&mut self) -> Result<bool, PlayError> {
+        let Some((line, op)) = self.script.next()? else { return Ok(false) };
+        self.line = line;
+        self.apply(op)
+            .map(|()| true)
+            .map_err(|error| PlayError::new(self.names.translate(error.cause())).at(line))
+    }
+
+    pub(super) fn begin_ticks(&mut self, count: u32, drain: bool) -> Result<(), PlayError> {
+        if !(1..=MOST_TICKS_A_LINE).contains(&count) {
+            return Err(PlayError::new(format!("`n` must be from 1 to {MOST_TICKS_A_LINE}")));
+        }
+        self.repeats = (count, drain);
+        Ok(())
+    }
+
+    fn run_tick(&mut self) -> Result<(), PlayError> {
+        let began = Instant::now();
+        self.net.tick();
+        self.tick.begin(&self.net, &self.names, began.elapsed());
+        (self.played, self.repeats.0) = (self.played + 1, self.repeats.0 - 1);
+        let recorded = !self.repeats.1;
+        if recorded && self.repeats.0 == 0 {
+            self.play_sends()?;
+        }
+        if !(recorded && self.faithful) {
+            self.post.drain(&mut self.net, &self.names, &mut self.tick);
+            self.owes_acks = recorded || self.kind() != InputKind::Log;
+        }
+        Ok(())
+    }
+
+    /// A game may make other calls before it has sent everything, so this plays as far as the last
+    /// send before the next tick. If the sends no longer apply, it only takes their sizes.
+    fn play_sends(&mut self) -> Result<(), PlayError> {
+        let mut through_last_send = 0;
+        for (at, op) in self.script.until_tick().enumerate() {
+            if let Op::Send { items, .. } = op {
+                self.post.learn_sizes(items, &self.names);
+                through_last_send = if self.faithful { at + 1 } else { 0 };
+            }
+        }
+        (0..through_last_send).try_for_each(|_| self.play_op().map(drop))
+    }
+
+    pub(super) fn send(
+        &mut self,
+        conn: &Name,
+        items: &[RecordedItem],
+        (peek, close): (bool, bool),
+    ) -> Result<(), PlayError> {
+        let connection = self.connection(conn)?;
+        if self.repeats.1 && self.played > 0 {
+            return Err(PlayError::new(r#"`send` must follow a `tick` that has "drain":false"#));
+        }
+        if !self.faithful {
+            return Ok(());
+        }
+        let mut outbox = self.net.outbox(connection)?;
+        self.faithful = self.post.repeat(&mut outbox, items, &self.names, &mut self.tick);
+        if peek {
+            outbox.next_item();
+        }
+        if close {
+            outbox.close_packet();
+        }
+        if !self.faithful {
+            self.warn("the game sent an item that is not on offer here, so from now on outboxes are drained instead");
+        }
+        Ok(())
+    }
+
+    pub(super) fn warn(&mut self, warning: &str) {
+        self.warnings.push(PlayError::new(warning).at(self.line).to_string());
+    }
+
+    /// What happened on the last tick.
+    pub fn tick(&self) -> &Tick {
+        &self.tick
+    }
+
+    /// The replicator as it was after the last tick's sends, for questions such as `explain`.
+    pub fn replicator(&self) -> &Replicator {
+        &self.net
+    }
+
+    /// The input's names for the replicator's handles.
+    pub fn names(&self) -> &Names {
+        &self.names
+    }
+
+    /// What kind of input this is.
+    pub fn kind(&self) -> InputKind {
+        self.script.kind()
+    }
+
+    /// The most ticks that will be played, if that is known.
+    pub fn length(&self) -> Option<u64> {
+        self.length
+    }
+
+    /// How many `expect` lines have been checked.
+    pub fn expectations(&self) -> u64 {
+        self.expectations
+    }
+
+    /// The `expect` lines that have failed since this was last called.
+    pub fn take_failures(&mut self) -> Vec<Failure> {
+        std::mem::take(&mut self.failures)
+    }
+
+    /// What the user should be told, since this was last called.
+    pub fn take_warnings(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.warnings)
+    }
+}
+
+/// Everything in a config that can change a result.
+fn essence(config: &Config) -> String {
+    let mut config = config.clone();
+    (config.driver, config.threads) = (Some(config.driver.unwrap_or_default()), 0);
+    config.to_ron()
+}
+
+impl fmt::Debug for Player<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Player").field("replicator", &self.net).finish_non_exhaustive()
+    }
+}

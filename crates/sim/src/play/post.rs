@@ -1,0 +1,117 @@
+//! Takes items out of outboxes, as the game did or as a plain one would, and acks them.
+
+use std::collections::{HashMap, VecDeque};
+use std::time::Instant;
+
+use relevancy::{ConnectionId, Delivery, Item, ObjectId, Outbox, PacketId, Replicator};
+use relevancy_core::log::{RecordedItem, SentKind};
+
+use super::{Names, PlayError, Tick};
+
+const DEFAULT_BYTES: u32 = 32;
+const DESPAWN_BYTES: u32 = 4;
+const FAST_SHARED_BYTES: u32 = 8;
+
+#[derive(Default)]
+pub(super) struct Post {
+    /// For each object's place, the bytes of each [`SentKind`].
+    sizes: Vec<[u32; 5]>,
+    /// The packets that may still be reported, oldest first, each with its tick.
+    in_flight: HashMap<ConnectionId, VecDeque<(u64, PacketId)>>,
+    /// The items being taken from one outbox, with their bytes.
+    taken: Vec<(Item, u32)>,
+}
+
+impl Post {
+    pub(super) fn add_object(&mut self, object: ObjectId, bytes: Option<u32>) {
+        let bytes = bytes.unwrap_or(DEFAULT_BYTES);
+        let mut sizes = [bytes; 5];
+        sizes[SentKind::Despawn as usize] = DESPAWN_BYTES;
+        sizes[SentKind::FastShared as usize] = FAST_SHARED_BYTES;
+        self.sizes.resize(self.sizes.len().max(object.index() + 1), sizes);
+        self.sizes[object.index()] = sizes;
+    }
+
+    /// Takes the sizes of a game's items for those that are drained from now on.
+    pub(super) fn learn_sizes(&mut self, items: &[RecordedItem], names: &Names) {
+        for (kind, name, bytes) in items {
+            if let Some((object, bytes)) = names.object(name).zip(*bytes) {
+                self.sizes[object.index()][*kind as usize] = bytes;
+            }
+        }
+    }
+
+    /// Drains each outbox into one packet.
+    pub(super) fn drain(&mut self, net: &mut Replicator, names: &Names, tick: &mut Tick) {
+        for mut outbox in net.outboxes() {
+            let (began, packet) = (Instant::now(), outbox.packet_id());
+            outbox.drain(|item| {
+                let bytes = self.sizes[item.object.index()][SentKind::from(item.kind) as usize];
+                self.taken.push((item, bytes));
+                bytes as usize
+            });
+            outbox.close_packet();
+            tick.elapsed += began.elapsed();
+            self.file(&outbox, packet, names, tick);
+        }
+    }
+
+    /// Sends and skips what the game did. Returns whether those were the items on offer.
+    pub(super) fn repeat(
+        &mut self,
+        outbox: &mut Outbox<'_>,
+        items: &[RecordedItem],
+        names: &Names,
+        tick: &mut Tick,
+    ) -> bool {
+        let (began, packet) = (Instant::now(), outbox.packet_id());
+        let matched = items.iter().all(|(kind, name, bytes)| {
+            let is_recorded = |item: &Item| {
+                *kind == item.kind.into() && names.objects.name_at(item.object) == name
+            };
+            let Some(item) = outbox.next_item().filter(is_recorded) else { return false };
+            match *bytes {
+                Some(bytes) => {
+                    outbox.sent(bytes as usize);
+                    self.taken.push((item, bytes));
+                }
+                None => outbox.skip(),
+            }
+            true
+        });
+        tick.elapsed += began.elapsed();
+        self.file(outbox, packet, names, tick);
+        matched
+    }
+
+    fn file(&mut self, outbox: &Outbox<'_>, packet: PacketId, names: &Names, tick: &mut Tick) {
+        let config = outbox.world().config();
+        if config.delivery == Delivery::Acked && !self.taken.is_empty() {
+            let packets = self.in_flight.entry(outbox.connection()).or_default();
+            let timed_out = |sent: &(u64, _)| sent.0 + u64::from(config.ack_timeout) < tick.number;
+            packets.drain(..packets.partition_point(timed_out));
+            packets.push_back((tick.number, packet));
+        }
+        tick.add_sent(outbox.connection(), &self.taken, names);
+        self.taken.clear();
+    }
+
+    /// The packets that a connection was sent on a tick.
+    pub(super) fn packets(&self, connection: ConnectionId, tick: u64) -> Vec<PacketId> {
+        let Some(packets) = self.in_flight.get(&connection) else { return Vec::new() };
+        let from = packets.range(packets.partition_point(|sent| sent.0 < tick)..);
+        from.take_while(|sent| sent.0 == tick).map(|sent| sent.1).collect()
+    }
+
+    /// Acks everything in flight, as a link with no loss or delay would.
+    pub(super) fn ack_all(&mut self, net: &mut Replicator) -> Result<(), PlayError> {
+        for (connection, packets) in self.in_flight.drain() {
+            packets.into_iter().try_for_each(|(_, packet)| net.ack(connection, packet))?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn forget(&mut self, connection: ConnectionId) {
+        self.in_flight.remove(&connection);
+    }
+}

@@ -1,0 +1,133 @@
+//! A built-in scene as ops.
+
+use std::collections::HashSet;
+
+use relevancy::{ClassConfig, Config, GroupKind, Mobility, Relevance};
+use relevancy_core::log::{Distance, Op, Point};
+
+use super::Name;
+use super::script::{TICK, connect, move_to, view};
+use crate::scene::{Object, Role, Scene, World};
+
+const CULL_DISTANCE: f32 = 15_000.0;
+/// Room for 64 items of the default size.
+const BUDGET: u32 = 2048;
+
+/// The config of a scene that is given none.
+pub(super) fn config(scene: &Scene) -> Config {
+    let spatial = ClassConfig::new().cull_distance(CULL_DISTANCE);
+    let mut config = Config::default()
+        .with_class("Mover", spatial.clone())
+        .with_class("Prop", spatial.clone().mobility(Mobility::Static));
+    config.budget = Some(BUDGET);
+    if !scene.has_rules() {
+        return config;
+    }
+    config
+        .with_class("Pawn", spatial)
+        .with_class("Inventory", ClassConfig::new().relevance(Relevance::OwnerOnly))
+        .with_class("Weapon", ClassConfig::new().relevance(Relevance::Manual))
+        .with_class("Global", ClassConfig::new().relevance(Relevance::Always))
+}
+
+pub(super) struct SceneOps {
+    world: Box<World>,
+    started: bool,
+    teams: HashSet<u32>,
+}
+
+impl SceneOps {
+    pub(super) fn new(scene: &Scene) -> Self {
+        Self { world: Box::new(scene.start()), started: false, teams: HashSet::new() }
+    }
+
+    pub(super) fn next_tick(&mut self, emit: &mut impl FnMut(Op)) {
+        if std::mem::replace(&mut self.started, true) {
+            self.step(emit);
+        } else {
+            self.start(emit);
+        }
+        self.world.views().iter().for_each(|at| emit(view(at.id.into(), at.position, None)));
+        emit(TICK);
+    }
+
+    fn start(&mut self, emit: &mut impl FnMut(Op)) {
+        let world = &self.world;
+        world.views().iter().for_each(|view| emit(connect(view.id.into())));
+        for level in 0..world.level_count() {
+            let (group, kind) = (level_name(level), Some(GroupKind::Exclusion));
+            emit(Op::Group { group, kind, default: Some(true) });
+            let lacking = world.views().iter().filter(|view| !world.is_loaded(level, view.id));
+            lacking.for_each(|view| emit(allow(level_name(level), view.id, false)));
+        }
+        world.objects().for_each(|object| add(&object, &mut self.teams, emit));
+    }
+
+    fn step(&mut self, emit: &mut impl FnMut(Op)) {
+        let world = &mut self.world;
+        world.step();
+        world.destroyed().iter().for_each(|&id| emit(Op::Destroy { obj: id.into() }));
+        world.spawned().iter().for_each(|object| add(object, &mut self.teams, emit));
+        world.moves().iter().for_each(|moved| emit(move_to(moved.id.into(), moved.position)));
+        for toggle in world.toggled() {
+            emit(allow(level_name(toggle.level), toggle.connection, toggle.loaded));
+        }
+        for &id in world.flushed() {
+            emit(Op::Dirty { obj: id.into() });
+            emit(Op::Flush { obj: id.into() });
+        }
+    }
+}
+
+fn add(object: &Object, teams: &mut HashSet<u32>, emit: &mut impl FnMut(Op)) {
+    let obj = Name::from(object.id);
+    emit(spawn(object));
+    if let Some(level) = object.level {
+        emit(Op::Add { group: level_name(level), obj: obj.clone() });
+    }
+    match object.role {
+        Role::Dependent { on } => emit(Op::Depend { obj, on: on.into(), order: None }),
+        Role::Pawn { owner, team } => {
+            let group = Name::from(&*format!("team {team}"));
+            if teams.insert(team) {
+                let kind = Some(GroupKind::Inclusion);
+                emit(Op::Group { group: group.clone(), kind, default: None });
+            }
+            emit(allow(group.clone(), owner, true));
+            emit(Op::Add { group, obj });
+        }
+        _ => {}
+    }
+}
+
+fn spawn(object: &Object) -> Op {
+    let position = Some(Point::Space(object.position));
+    let (class, pos, owner, parent) = match object.role {
+        Role::Prop if object.moves => ("Mover", position, None, None),
+        Role::Prop => ("Prop", position, None, None),
+        Role::Pawn { owner, .. } => ("Pawn", position, Some(owner.into()), None),
+        Role::Subobject { parent, .. } => ("Inventory", None, None, Some(parent.into())),
+        Role::Dependent { .. } => ("Weapon", None, None, None),
+        Role::AlwaysRelevant => ("Global", None, None, None),
+    };
+    Op::Spawn {
+        obj: object.id.into(),
+        class: class.to_owned(),
+        pos,
+        owner,
+        parent,
+        cull: (object.cull_distance != CULL_DISTANCE).then_some(Distance(object.cull_distance)),
+        dormant: object.dormant.then_some(true),
+        space: None,
+        preplaced: None,
+        bytes: None,
+    }
+}
+
+fn level_name(level: u8) -> Name {
+    Name::from(&*format!("level {level}"))
+}
+
+fn allow(group: Name, connection: u32, value: bool) -> Op {
+    Op::Allow { group, conn: connection.into(), value }
+}

@@ -1,0 +1,95 @@
+//! A movement trace as ops.
+
+use std::io::Read;
+
+use relevancy::{ClassConfig, Config, UpAxis};
+use relevancy_core::log::{Op, Point};
+
+use super::script::{TICK, connect, move_to, view};
+use super::{Name, Options, PlayError};
+use crate::text::Lines;
+use crate::trace::{Playback, Trace};
+
+pub(super) fn read(lines: Lines<impl Read>, options: &Options) -> Result<Trace, PlayError> {
+    let config = options.resolve(&Config::default());
+    let settings = options.trace.clone().tick_rate(config.tick_rate.into());
+    Ok(Trace::read(lines, &settings.y_up(config.up_axis == UpAxis::Y))?)
+}
+
+/// The config of a trace that is given none.
+pub(super) fn config(trace: &Trace, options: &Options) -> Config {
+    let mut class = ClassConfig::new();
+    (class.cull_distance, class.linger) = (options.cull_distance, options.linger);
+    let add = |config: Config, name| config.with_class(name, class.clone());
+    trace.classes().into_iter().fold(Config::default(), add)
+}
+
+struct Actor {
+    name: Name,
+    class: String,
+    is_viewer: bool,
+}
+
+pub(super) struct TraceOps {
+    playback: Playback<'static>,
+    actors: Vec<Actor>,
+}
+
+impl TraceOps {
+    pub(super) fn new(trace: Trace) -> Self {
+        let actors = trace.tracks().iter().map(|track| Actor {
+            name: name_of(track.name()),
+            class: track.class().to_owned(),
+            is_viewer: track.is_viewer(),
+        });
+        Self { actors: actors.collect(), playback: trace.into_playback() }
+    }
+
+    pub(super) fn next_tick(&mut self, emit: &mut impl FnMut(Op)) {
+        let Some(step) = self.playback.next_step() else { return };
+        for actor in step.gone().iter().map(|&id| &self.actors[id as usize]) {
+            emit(Op::Destroy { obj: actor.name.clone() });
+            if actor.is_viewer {
+                emit(Op::Disconnect { conn: actor.name.clone() });
+            }
+        }
+        for new in step.appeared() {
+            self.actors[new.id as usize].appear(new.position, emit);
+        }
+        for moved in step.moved() {
+            let actor = &self.actors[moved.id as usize];
+            emit(move_to(actor.name.clone(), moved.position));
+            if actor.is_viewer {
+                emit(view(actor.name.clone(), moved.position, None));
+            }
+        }
+        emit(TICK);
+    }
+}
+
+impl Actor {
+    fn appear(&self, position: [f32; 3], emit: &mut impl FnMut(Op)) {
+        if self.is_viewer {
+            emit(connect(self.name.clone()));
+            emit(view(self.name.clone(), position, None));
+        }
+        emit(Op::Spawn {
+            obj: self.name.clone(),
+            class: self.class.clone(),
+            pos: Some(Point::Space(position)),
+            owner: self.is_viewer.then(|| self.name.clone()),
+            space: None,
+            parent: None,
+            cull: None,
+            dormant: None,
+            preplaced: None,
+            bytes: None,
+        });
+    }
+}
+
+/// A table has no types, so an id is an integer if it would print back the same.
+fn name_of(id: &str) -> Name {
+    let number = id.parse::<u64>().map(Name::from).or_else(|_| id.parse::<i64>().map(Name::from));
+    number.ok().filter(|number| number.to_plain() == id).unwrap_or_else(|| id.into())
+}
