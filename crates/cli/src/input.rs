@@ -1,0 +1,185 @@
+//! The flags that say what to play, and how.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, ValueEnum, value_parser};
+use relevancy::{Config, DriverKind};
+use relevancy_sim::play::{InputKind, Options, Player};
+use relevancy_sim::scene::Scene;
+use relevancy_sim::trace::{self, Columns, Decimal, Delimiter, TimeUnit};
+
+use crate::session::{Session, locate};
+use crate::stop::{Outcome, Stop};
+
+/// What to play, and how.
+#[derive(Args)]
+pub(crate) struct Input {
+    /// A log or a movement trace, or `-` for standard input
+    #[arg(required_unless_present = "scene")]
+    file: Option<PathBuf>,
+    /// Play a built-in scene instead
+    #[arg(long, value_name = "NAME", conflicts_with = "file", value_parser = scene_parser())]
+    scene: Option<Scene>,
+    /// A RON config, in place of the input's own
+    #[arg(long = "config", value_name = "FILE")]
+    pub(crate) configs: Vec<PathBuf>,
+    /// The driver, in place of the config's
+    #[arg(long = "driver", value_name = "DRIVER", ignore_case = true)]
+    pub(crate) drivers: Vec<Driver>,
+    #[command(flatten)]
+    machine: Machine,
+    /// Stop after so many ticks [default: all of a file, 300 of a scene]
+    #[arg(long, value_name = "N")]
+    pub(crate) max_ticks: Option<u64>,
+    #[command(flatten)]
+    trace: TraceFlags,
+}
+
+/// Flags that change speed, and never a result.
+#[derive(Args)]
+pub(crate) struct Machine {
+    /// The threads that a tick may use; 0 is one for each core
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(..=256))]
+    threads: Option<u16>,
+    /// Use no SIMD instructions
+    #[arg(long)]
+    scalar: bool,
+}
+
+#[derive(Args, Default, PartialEq)]
+#[command(next_help_heading = "Movement traces")]
+struct TraceFlags {
+    /// Multiply coordinates; default distances are in centimetres
+    #[arg(long, value_name = "N")]
+    scale: Option<f64>,
+    /// Make connections of only the first N ids
+    #[arg(long, value_name = "N")]
+    viewers: Option<usize>,
+    /// The cull distance of every class [default: 15000]
+    #[arg(long, value_name = "DISTANCE", conflicts_with = "configs")]
+    cull_distance: Option<f32>,
+    /// The linger of every class [default: 4]
+    #[arg(long, value_name = "TICKS", conflicts_with = "configs")]
+    linger: Option<u32>,
+    /// Which column is which, as in id=Runner,x=East,y=North,frame=N
+    #[arg(long, value_name = "FIELD=NAME,...")]
+    columns: Option<String>,
+    /// comma, semicolon, tab, space or one character
+    #[arg(long)]
+    delimiter: Option<Delimiter>,
+    /// point or comma
+    #[arg(long, value_name = "MARK")]
+    decimal: Option<Decimal>,
+    /// s, ms, us or ns
+    #[arg(long, value_name = "UNIT")]
+    time_unit: Option<TimeUnit>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+#[value(rename_all = "lower")]
+pub(crate) enum Driver {
+    Iris,
+    RepGraph,
+    Legacy,
+}
+
+impl From<Driver> for DriverKind {
+    fn from(driver: Driver) -> Self {
+        match driver {
+            Driver::Iris => Self::Iris,
+            Driver::RepGraph => Self::RepGraph,
+            Driver::Legacy => Self::Legacy,
+        }
+    }
+}
+
+fn scene_parser() -> impl TypedValueParser<Value = Scene> {
+    PossibleValuesParser::new(Scene::all().iter().map(Scene::name))
+        .try_map(|name| Scene::named(&name).ok_or("there is no such scene"))
+}
+
+impl Machine {
+    pub(crate) fn options(&self) -> Options {
+        Options::default().threads(self.threads.map(usize::from)).scalar(self.scalar)
+    }
+}
+
+impl TraceFlags {
+    fn add_to(&self, options: Options) -> Outcome<Options> {
+        let columns = self.columns.as_deref().map(str::parse::<Columns>);
+        let reading = trace::Options::default()
+            .scale(self.scale.unwrap_or(1.0))
+            .viewers(self.viewers.unwrap_or(usize::MAX))
+            .columns(columns.transpose().map_err(Stop::new)?)
+            .delimiter(self.delimiter)
+            .decimal(self.decimal)
+            .time_unit(self.time_unit);
+        Ok(options.trace(reading).cull_distance(self.cull_distance).linger(self.linger))
+    }
+}
+
+impl Input {
+    /// Starts playing, with the one config and driver that were given.
+    pub(crate) fn open(&self) -> Outcome<Session> {
+        if self.configs.len() > 1 || self.drivers.len() > 1 {
+            return Err(Stop::new("only `compare` takes more than one --config or --driver"));
+        }
+        let config = self.configs.first().map(PathBuf::as_path);
+        self.open_with(self.file.as_deref(), &self.options(config, self.drivers.first().copied())?)
+    }
+
+    pub(crate) fn options(
+        &self,
+        config: Option<&Path>,
+        driver: Option<Driver>,
+    ) -> Outcome<Options> {
+        let options = self.machine.options().ticks(self.max_ticks).driver(driver.map(Into::into));
+        self.trace.add_to(options.config(config.map(Config::load).transpose()?))
+    }
+
+    /// Starts playing the scene, or else `file`, which is the one given or a copy of it.
+    pub(crate) fn open_with(&self, file: Option<&Path>, options: &Options) -> Outcome<Session> {
+        let player = match (&self.scene, file) {
+            (Some(scene), _) => Player::scene(scene, options),
+            (None, Some(file)) => Player::open(self.read(file)?, options),
+            (None, None) => return Err(Stop::new("give a FILE or a --scene")),
+        };
+        let player = player.map_err(|error| locate(&self.label(), &error))?;
+        if player.kind() != InputKind::Trace && self.trace != TraceFlags::default() {
+            let cause =
+                "this is not a movement trace, so flags such as --scale and --linger do not apply";
+            return Err(Stop::in_file(self.label(), None, cause));
+        }
+        Ok(Session::new(player, self.label()))
+    }
+
+    /// The file that was given, unless it is a scene.
+    pub(crate) fn file(&self) -> Option<&Path> {
+        self.file.as_deref()
+    }
+
+    pub(crate) fn read(&self, file: &Path) -> Outcome<Box<dyn Read>> {
+        if file == Path::new("-") {
+            return Ok(Box::new(io::stdin()));
+        }
+        match File::open(file) {
+            Ok(_) if file.is_dir() => Err(Stop::in_file(self.label(), None, "this is a folder")),
+            Ok(file) => Ok(Box::new(file)),
+            Err(error) => {
+                Err(Stop::in_file(self.label(), None, format!("cannot be read: {error}")))
+            }
+        }
+    }
+
+    /// What messages call the input.
+    pub(crate) fn label(&self) -> String {
+        match (&self.scene, self.file()) {
+            (Some(scene), _) => format!("scene {}", scene.name()),
+            (None, Some(file)) if file != Path::new("-") => file.display().to_string(),
+            (None, _) => "<stdin>".to_owned(),
+        }
+    }
+}

@@ -1,0 +1,76 @@
+//! A player that reports to the user as it goes.
+
+use std::process::ExitCode;
+
+use relevancy_sim::play::{Failure, PlayError, Player};
+
+use crate::stop::{Outcome, Stop};
+use crate::terminal::{Progress, tell, tell_more};
+
+/// One wrong rule can fail every line of a long log.
+const MOST_FAILURES_SHOWN: u64 = 20;
+
+/// An input being played, with its progress, warnings and failed `expect` lines on standard error.
+pub(crate) struct Session {
+    pub(crate) player: Player<'static>,
+    pub(crate) progress: Progress,
+    /// What messages call the input.
+    pub(crate) label: String,
+    /// What tells this run from others of the same input, such as ` (under Iris)`.
+    pub(crate) variant: String,
+    pub(crate) shows_failures: bool,
+    pub(crate) failures: u64,
+}
+
+impl Session {
+    pub(crate) fn new(player: Player<'static>, label: String) -> Self {
+        let progress = Progress::new(player.length());
+        Self { player, progress, label, variant: String::new(), shows_failures: true, failures: 0 }
+    }
+
+    /// Plays the next tick. Returns false at the end.
+    pub(crate) fn advance(&mut self) -> Outcome<bool> {
+        let outcome = self.player.advance();
+        for warning in self.player.take_warnings() {
+            self.progress.clear();
+            tell("warning", &format!("{}: {warning}{}", self.label, self.variant));
+        }
+        self.player.take_failures().iter().for_each(|failure| self.fail(failure));
+        match outcome {
+            Ok(true) => self.progress.tick(),
+            _ => self.progress.clear(),
+        }
+        outcome.map_err(|error| {
+            Stop::in_file(&self.label, error.line(), format!("{}{}", error.cause(), self.variant))
+        })
+    }
+
+    fn fail(&mut self, failure: &Failure) {
+        self.failures += 1;
+        if !self.shows_failures || self.failures > MOST_FAILURES_SHOWN {
+            return;
+        }
+        self.progress.clear();
+        let report = failure.to_string();
+        let mut lines = report.lines();
+        let (place, first) = (failure.line(), lines.next().unwrap_or_default());
+        tell("failed", &format!("{}:{place}: {first}{}", self.label, self.variant));
+        lines.for_each(tell_more);
+        if self.failures == MOST_FAILURES_SHOWN {
+            tell("note", "further failures are counted, and not shown");
+        }
+    }
+
+    /// 1 if an `expect` line has failed, and otherwise 0.
+    pub(crate) fn status(&self) -> ExitCode {
+        ExitCode::from(u8::from(self.failures > 0))
+    }
+}
+
+/// Puts the right file's name on an error.
+pub(crate) fn locate(input: &str, error: &PlayError) -> Stop {
+    match error.config_error() {
+        Some(error) => Stop::new(error),
+        None => Stop::in_file(input, error.line(), error.cause()),
+    }
+}
