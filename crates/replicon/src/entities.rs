@@ -1,0 +1,173 @@
+//! Keeps an object in the replicator for each entity that has a class.
+
+use bevy::ecs::entity::EntityHashMap;
+use bevy::ecs::entity_disabling::Disabled;
+use bevy::prelude::*;
+use relevancy::{Audience, Error, GroupId, Object, ObjectId, Replicator};
+
+use crate::places::Places;
+use crate::state::{Tracked, note_refusal};
+use crate::visibility::Visibilities;
+use crate::{AttachedTo, InGroups, NetClass, NetSpace, OwnedBy, Relevancy};
+
+type Facts = (OwnedBy, InGroups, NetSpace, AttachedTo, Transform, ChildOf);
+type Rules<'a> = (Option<&'a OwnedBy>, Option<&'a InGroups>, Option<&'a AttachedTo>);
+/// A child moves with its ancestors, without a change of its own.
+type MayHaveMoved = (With<NetClass>, Or<(Changed<Transform>, With<ChildOf>)>, Allow<Disabled>);
+
+pub(crate) fn add_observers(app: &mut App) {
+    app.add_observer(track).add_observer(untrack);
+    app.add_observer(outdate::<Insert>).add_observer(outdate::<Remove>);
+
+    // The observers have missed whatever an earlier plugin spawned.
+    let world = app.world_mut();
+    let mut classes = world.query_filtered::<(Entity, &NetClass), Allow<Disabled>>();
+    let early: Vec<_> =
+        classes.iter(world).map(|(entity, class)| (entity, class.clone())).collect();
+    world.insert_batch(early);
+}
+
+/// Hides a new entity at once, so that no order of systems can send it before its first tick.
+fn track(
+    insert: On<Insert, NetClass>,
+    classes: Query<&NetClass, Allow<Disabled>>,
+    mut relevancy: ResMut<Relevancy>,
+    mut visibilities: Visibilities,
+) {
+    let entity = insert.entity;
+    // Only a game's own disabling component makes this fail. No class is safer than the old one.
+    let class = classes.get(entity).cloned().unwrap_or(NetClass::new(""));
+    if relevancy.entities.get(&entity).is_some_and(|tracked| tracked.class == class) {
+        return;
+    }
+    relevancy.drop_object(entity);
+    let tracked = Tracked { class, object: None, owner: None, groups: Vec::new(), refusal: None };
+    relevancy.entities.insert(entity, tracked);
+    relevancy.outdated.insert(entity);
+    visibilities.hide_from_all(entity);
+}
+
+fn untrack(
+    remove: On<Remove, NetClass>,
+    mut relevancy: ResMut<Relevancy>,
+    mut visibilities: Visibilities,
+) {
+    relevancy.drop_object(remove.entity);
+    relevancy.entities.remove(&remove.entity);
+    relevancy.outdated.remove(&remove.entity);
+    visibilities.let_go(remove.entity);
+}
+
+fn outdate<E: EntityEvent>(event: On<E, Facts>, mut relevancy: ResMut<Relevancy>) {
+    if relevancy.entities.contains_key(&event.event_target()) {
+        relevancy.outdated.insert(event.event_target());
+    }
+}
+
+pub(crate) fn read_moves(
+    mut relevancy: ResMut<Relevancy>,
+    moved: Query<Entity, MayHaveMoved>,
+    places: Places,
+) {
+    for entity in &moved {
+        if let Some((object, position)) = relevancy.object(entity).zip(places.position(entity))
+            && relevancy.net.set_position(object, position).is_err()
+        {
+            relevancy.outdated.insert(entity);
+        }
+    }
+}
+
+pub(crate) fn read_rules(
+    mut relevancy: ResMut<Relevancy>,
+    rules: Query<Rules, Allow<Disabled>>,
+    attached: Query<(Entity, &AttachedTo), Allow<Disabled>>,
+    places: Places,
+) {
+    // All objects come first, since an attachment may name one that is new on this tick.
+    let mut outcomes = EntityHashMap::new();
+    for entity in std::mem::take(&mut relevancy.outdated) {
+        outcomes.insert(entity, relevancy.renew_object(entity, &places));
+    }
+    for (entity, AttachedTo(carrier)) in &attached {
+        if let Some(object) = relevancy.object(entity).filter(|_| outcomes.contains_key(carrier)) {
+            outcomes.insert(entity, Ok(object));
+        }
+    }
+    for (entity, object) in outcomes {
+        let outcome = object.and_then(|object| {
+            let disabled = |_| Error::Refused("the entity is disabled".to_owned());
+            relevancy.place(entity, object, &places)?;
+            relevancy.apply_rules(entity, object, rules.get(entity).map_err(disabled)?)
+        });
+        relevancy.conclude(entity, outcome);
+    }
+}
+
+impl Relevancy {
+    /// An entity's object, attached to nothing, and made anew if need be.
+    fn renew_object(&mut self, entity: Entity, places: &Places) -> Result<ObjectId, Error> {
+        if let Some(object) = self.object(entity) {
+            // An object cannot lose its position, so an entity that has lost its own starts again.
+            let was_placed = self.net.world().object(object)?.position().is_some();
+            if !was_placed || places.position(entity).is_some() {
+                return self.net.detach(object).map(|()| object);
+            }
+            self.drop_object(entity);
+        }
+        let tracked = self.entities.get_mut(&entity).ok_or_else(untracked)?;
+        let class = self.net.class(tracked.class.name())?;
+        Ok(*tracked.object.insert(self.net.spawn(Object::new(class).key(entity.to_bits()))?))
+    }
+
+    fn drop_object(&mut self, entity: Entity) {
+        let Some(tracked) = self.entities.get_mut(&entity) else { return };
+        let Some(object) = tracked.object.take() else { return };
+        // Neither can fail, since the handles are live.
+        let _ = self.groups.replace(&mut self.net, &mut tracked.groups, &[], membership(object));
+        let _ = self.net.destroy(object);
+    }
+
+    fn place(&mut self, entity: Entity, object: ObjectId, places: &Places) -> Result<(), Error> {
+        self.net.set_space(object, places.space(entity))?;
+        places.position(entity).map_or(Ok(()), |position| self.net.set_position(object, position))
+    }
+
+    fn apply_rules(&mut self, entity: Entity, object: ObjectId, rules: Rules) -> Result<(), Error> {
+        let (owner, groups, carrier) = rules;
+        let owner = owner.map(|owner| owner.0);
+        self.net.set_owner(object, owner.and_then(|owner| self.connection(owner)))?;
+        if let Some(carrier) = carrier.and_then(|carrier| self.entities.get(&carrier.0)) {
+            let unknown = || Error::Refused("its carrier was refused".to_owned());
+            self.net.attach(object, carrier.object.ok_or_else(unknown)?)?;
+        }
+        let tracked = self.entities.get_mut(&entity).ok_or_else(untracked)?;
+        tracked.owner = owner;
+        let groups = groups.map_or(&[][..], |groups| &groups.0);
+        self.groups.replace(&mut self.net, &mut tracked.groups, groups, membership(object))
+    }
+
+    /// Hides an entity whose rules could not all be applied, and has the next tick try again.
+    fn conclude(&mut self, entity: Entity, outcome: Result<(), Error>) {
+        let Some(tracked) = self.entities.get_mut(&entity) else { return };
+        let audience =
+            if outcome.is_ok() { Audience::Everyone } else { Audience::Only(Vec::new()) };
+        if outcome.is_err() {
+            self.outdated.insert(entity);
+        }
+        let hidden =
+            tracked.object.map_or(Ok(()), |object| self.net.set_audience(object, audience));
+        note_refusal(entity, &mut tracked.refusal, outcome.and(hidden));
+    }
+}
+
+fn untracked() -> Error {
+    Error::Refused("the entity has no class".to_owned())
+}
+
+fn membership(object: ObjectId) -> impl Fn(&mut Replicator, GroupId, bool) -> Result<(), Error> {
+    move |net, group, member| match member {
+        true => net.add_to_group(group, object),
+        false => net.remove_from_group(group, object),
+    }
+}

@@ -1,0 +1,38 @@
+//! A Bevy plugin that decides what each bevy_replicon client sees, from transforms, owners and
+//! groups, and how often it is updated, from distance.
+//!
+//! ```
+//! use bevy::{prelude::*, state::app::StatesPlugin};
+//! use bevy_replicon::prelude::*;
+//! use relevancy_replicon::{NetClass, OwnedBy, RelevancyPlugin, Viewer, relevancy::Config};
+//!
+//! let config = Config::from_ron(r#"(up_axis: Y, classes: {"Pawn": (cull_distance: 150)})"#)?;
+//! App::new()
+//!     .add_plugins((MinimalPlugins, StatesPlugin, RepliconPlugins, RelevancyPlugin::new(&config)?))
+//!     .add_observer(|join: On<Add, AuthorizedClient>, mut commands: Commands| {
+//!         let client = join.entity;
+//!         let pawn = (NetClass::new("Pawn"), OwnedBy(client), Transform::default());
+//!         let pawn = commands.spawn(pawn).id();
+//!         commands.entity(client).insert(Viewer::following(pawn));
+//!     });
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! An entity with a [`NetClass`] is hidden from each client until it is in that client's scope. A
+//! replicated entity without one is left alone, and so is visible to all.
+
+mod clients;
+mod components;
+mod entities;
+mod groups;
+mod places;
+mod plugin;
+mod priority;
+mod state;
+mod visibility;
+
+pub use components::{AttachedTo, InGroups, NetClass, NetSpace, OwnedBy, SeesGroups, Viewer};
+pub use groups::NetGroup;
+pub use plugin::{RelevancyPlugin, RelevancySystems};
+pub use relevancy;
+pub use state::Relevancy;
