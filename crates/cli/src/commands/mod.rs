@@ -4,6 +4,7 @@ mod check;
 mod compare;
 mod demo;
 mod explain;
+mod import_ini;
 mod run;
 
 use clap::Subcommand;
@@ -22,6 +23,8 @@ pub(crate) enum Command {
     Compare(compare::Compare),
     /// Validate a config, and print each class as resolved
     Check(check::Check),
+    /// Turn Unreal's Iris and ReplicationGraph settings into a config
+    ImportIni(import_ini::ImportIni),
 }
 
 impl Command {
@@ -32,6 +35,7 @@ impl Command {
             Self::Explain(command) => command.run(),
             Self::Compare(command) => command.run(),
             Self::Check(command) => command.run(),
+            Self::ImportIni(command) => command.run(),
         }
     }
 }
