@@ -4,8 +4,15 @@
 //! the player in `relevancy-sim`, and may change in any release.
 
 mod fields;
+mod namer;
 mod op;
+mod recorder;
+mod snapshot;
+mod tape;
 mod values;
 
+pub(crate) use namer::Namer;
 pub use op::Op;
+pub(crate) use recorder::Recorder;
+pub(crate) use tape::{Step, Tape};
 pub use values::{Distance, Name, Point, RecordedItem, SentKind};

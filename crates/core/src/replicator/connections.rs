@@ -6,6 +6,7 @@ use relevancy_index::{Connection, ConnectionId, Error, News, View};
 use super::Replicator;
 use crate::client::{Client, Status};
 use crate::driver::Driver;
+use crate::log::Op;
 use crate::tick::Engine;
 
 /// What a new connection's first tick is taken to cost, when deciding on threads.
@@ -14,19 +15,25 @@ const JOIN_WORKLOAD: usize = 1000;
 impl<D: Driver> Replicator<D> {
     /// Adds a client, with no view yet.
     pub fn connect(&mut self) -> Result<ConnectionId, Error> {
-        self.engine.connect(&mut self.driver, Connection::default())
+        self.add_connection(Connection::default())
     }
 
     /// Adds a split-screen player to a client. The parent uses the child's views, owns what it
     /// owns and shares its groups and audiences, and gets all the output.
     pub fn connect_child(&mut self, parent: ConnectionId) -> Result<ConnectionId, Error> {
         let parent = Some(self.world().index.connections.resolve_parent(parent, "children")?);
-        self.engine.connect(&mut self.driver, Connection { parent, ..Connection::default() })
+        self.add_connection(Connection { parent, ..Connection::default() })
     }
 
     /// Adds a client that uses the views of all others as well as its own, to record a match.
     pub fn connect_replay(&mut self) -> Result<ConnectionId, Error> {
-        self.engine.connect(&mut self.driver, Connection { replay: true, ..Connection::default() })
+        self.add_connection(Connection { replay: true, ..Connection::default() })
+    }
+
+    fn add_connection(&mut self, new: Connection) -> Result<ConnectionId, Error> {
+        let connection = self.engine.connect(&mut self.driver, new)?;
+        self.note(|names| names.connect(connection));
+        Ok(connection)
     }
 
     /// Removes a client and its children from every owner, audience, group and override.
@@ -36,6 +43,7 @@ impl<D: Driver> Replicator<D> {
             self.engine.disconnect(&mut self.driver, child);
         }
         self.engine.disconnect(&mut self.driver, connection);
+        self.note(|names| Op::Disconnect { conn: names.conn(connection) });
         Ok(())
     }
 
@@ -53,14 +61,18 @@ impl<D: Driver> Replicator<D> {
         slot: u32,
         view: Option<View>,
     ) -> Result<(), Error> {
-        self.engine.world.index.set_view(connection, slot, view).map(drop)
+        self.engine.world.index.set_view(connection, slot, view)?;
+        self.note(move |names| names.view(connection, slot, view));
+        Ok(())
     }
 
     /// Limits the root objects that a connection has by range alone. The nearest stay.
     ///
     /// A cap makes each tick measure every object that the connection has in range.
     pub fn set_cap(&mut self, connection: ConnectionId, objects: Option<u32>) -> Result<(), Error> {
-        self.edit_connection(connection, "a cap", |connection| connection.cap = objects)
+        self.edit_connection(connection, "a cap", |connection| connection.cap = objects)?;
+        self.note(|names| Op::Cap { conn: names.conn(connection), objects });
+        Ok(())
     }
 
     /// Sets the bytes a tick that a connection may be sent, from the next tick on.
@@ -69,7 +81,9 @@ impl<D: Driver> Replicator<D> {
         connection: ConnectionId,
         bytes: Option<u32>,
     ) -> Result<(), Error> {
-        self.edit_connection(connection, "a budget", |connection| connection.budget = bytes)
+        self.edit_connection(connection, "a budget", |connection| connection.budget = bytes)?;
+        self.note(|names| Op::Budget { conn: names.conn(connection), bytes });
+        Ok(())
     }
 
     fn edit_connection(

@@ -10,6 +10,7 @@ use relevancy_index::{
 use super::{PacketId, Replicator};
 use crate::client::{Referee, viewer};
 use crate::driver::{Driver, Route};
+use crate::log::Op;
 
 impl<D: Driver> Replicator<D> {
     /// Says that an object's state has changed. A move or a change of owner says so by itself.
@@ -17,6 +18,7 @@ impl<D: Driver> Replicator<D> {
     pub fn mark_dirty(&mut self, object: ObjectId) -> Result<(), Error> {
         let index = &mut self.engine.world.index;
         index.mark(index.resolve(object)?, |changes| &mut changes.changed);
+        self.note(move |names| Op::Dirty { obj: names.obj(object) });
         Ok(())
     }
 
@@ -27,6 +29,7 @@ impl<D: Driver> Replicator<D> {
         let object = index.resolve(object)?;
         index.mark(object, |changes| &mut changes.changed);
         index.mark(object, |changes| &mut changes.forced);
+        self.note(|names| Op::Force { obj: names.obj(object) });
         Ok(())
     }
 
@@ -34,9 +37,10 @@ impl<D: Driver> Replicator<D> {
     pub fn set_priority(&mut self, object: ObjectId, priority: Option<f32>) -> Result<(), Error> {
         let index = &mut self.engine.world.index;
         let object = index.resolve(object)?;
-        let priority = priority.unwrap_or(index.class_of(object).priority);
-        check_priority(priority)?;
-        index.set_priority(object, priority);
+        let value = priority.unwrap_or(index.class_of(object).priority);
+        check_priority(value)?;
+        index.set_priority(object, value);
+        self.note(|names| Op::Priority { obj: names.obj(object), value: priority });
         Ok(())
     }
 
@@ -44,9 +48,10 @@ impl<D: Driver> Replicator<D> {
     pub fn set_period(&mut self, object: ObjectId, period: Option<u32>) -> Result<(), Error> {
         let index = &mut self.engine.world.index;
         let object = index.resolve(object)?;
-        let period = period.unwrap_or(index.class_of(object).period);
-        check_period(period)?;
-        index.set_period(object, period);
+        let value = period.unwrap_or(index.class_of(object).period);
+        check_period(value)?;
+        index.set_period(object, value);
+        self.note(|names| Op::Period { obj: names.obj(object), value: period, conn: None });
         Ok(())
     }
 
@@ -62,6 +67,11 @@ impl<D: Driver> Replicator<D> {
         let connection = index.connections.resolve_parent(connection, "a period")?;
         period.map_or(Ok(()), check_period)?;
         index.edit_personal(object, connection, |personal| personal.period = period);
+        self.note(|names| Op::Period {
+            obj: names.obj(object),
+            value: period,
+            conn: Some(names.conn(connection)),
+        });
         Ok(())
     }
 
@@ -84,6 +94,7 @@ impl<D: Driver> Replicator<D> {
             // Its old route is still a correct one, so a driver that has no other changes nothing.
             let _ = self.engine.route(&mut self.driver, root);
         }
+        self.note(|names| Op::Dormant { obj: names.obj(root), value: dormant, conn: None });
         Ok(())
     }
 
@@ -101,6 +112,11 @@ impl<D: Driver> Replicator<D> {
             index.connections.resolve_parent(connection, "dormancy")?,
             dormant,
         );
+        self.note(|names| Op::Dormant {
+            obj: names.obj(root),
+            value: dormant,
+            conn: Some(names.conn(connection)),
+        });
         Ok(())
     }
 
@@ -119,6 +135,7 @@ impl<D: Driver> Replicator<D> {
     pub fn flush(&mut self, object: ObjectId) -> Result<(), Error> {
         let index = &mut self.engine.world.index;
         index.flush(index.root(index.resolve(object)?));
+        self.note(|names| Op::Flush { obj: names.obj(object) });
         Ok(())
     }
 
@@ -144,30 +161,51 @@ impl<D: Driver> Replicator<D> {
             world.index.store.touch(slot);
             self.engine.ghosts.reconsider(record);
         }
+        self.note(|names| Op::DropRecords { group: level.map(|level| names.group(level)) });
         Ok(())
     }
 
     /// Reports that a client has applied a packet. An unknown or repeated id is ignored.
     pub fn ack(&mut self, connection: ConnectionId, packet: PacketId) -> Result<(), Error> {
-        self.with_ledger(connection, |ledger, cx| ledger.report(cx, packet.to_bits(), true))
+        self.with_ledger(connection, |ledger, cx| ledger.report(cx, packet.to_bits(), true))?;
+        self.note(|names| Op::Ack {
+            conn: names.conn(connection),
+            tick: None,
+            packet: Some(packet.to_bits()),
+        });
+        Ok(())
     }
 
     /// Reports that a packet was lost, so that what it held is pending again. It may in fact have
     /// arrived. An unknown or repeated id is ignored.
     pub fn lost(&mut self, connection: ConnectionId, packet: PacketId) -> Result<(), Error> {
-        self.with_ledger(connection, |ledger, cx| ledger.report(cx, packet.to_bits(), false))
+        self.with_ledger(connection, |ledger, cx| ledger.report(cx, packet.to_bits(), false))?;
+        self.note(|names| Op::Lost {
+            conn: names.conn(connection),
+            tick: None,
+            packet: Some(packet.to_bits()),
+        });
+        Ok(())
     }
 
     /// Reports what a client's [`PacketReceiver`](crate::PacketReceiver) says: the packets that it
     /// names are acked, and the gaps between them are lost.
     pub fn receive_acks(&mut self, connection: ConnectionId, acks: Acks) -> Result<(), Error> {
-        self.with_ledger(connection, |ledger, cx| ledger.report_acks(cx, acks))
+        self.with_ledger(connection, |ledger, cx| ledger.report_acks(cx, acks))?;
+        self.note(|names| Op::Acks {
+            conn: names.conn(connection),
+            latest: acks.latest,
+            earlier: acks.earlier,
+        });
+        Ok(())
     }
 
     /// Forgets what a client holds, and keeps every rule. It is for a client that has cleared its
     /// world: from the next tick on, it is sent its whole scope again.
     pub fn resync(&mut self, connection: ConnectionId) -> Result<(), Error> {
-        self.with_ledger(connection, Ledger::resync)
+        self.with_ledger(connection, Ledger::resync)?;
+        self.note(|names| Op::Resync { conn: names.conn(connection) });
+        Ok(())
     }
 
     /// The connections that should get an event about an object: those that have it in scope and
@@ -188,6 +226,7 @@ impl<D: Driver> Replicator<D> {
             });
             included
         });
+        self.note(|names| Op::Recipients { obj: names.obj(object) });
         Ok(recipients)
     }
 

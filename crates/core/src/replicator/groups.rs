@@ -6,6 +6,7 @@ use relevancy_index::{ConnectionId, Error, GroupId, ObjectId};
 use super::Replicator;
 use crate::World;
 use crate::driver::Driver;
+use crate::log::Op;
 
 /// A description of a group to create.
 #[derive(Clone, Debug, Default)]
@@ -37,13 +38,18 @@ impl<D: Driver> Replicator<D> {
     /// Adds an empty group.
     pub fn create_group(&mut self, group: Group) -> Result<GroupId, Error> {
         let World { groups, index, .. } = &mut self.engine.world;
-        groups.create(index, group.name.as_deref(), group.kind, group.allow_by_default)
+        let group =
+            groups.create(index, group.name.as_deref(), group.kind, group.allow_by_default)?;
+        self.note(|names| names.create_group(group));
+        Ok(group)
     }
 
     /// Removes a group and its effect. Its members live on.
     pub fn destroy_group(&mut self, group: GroupId) -> Result<(), Error> {
+        let group = self.world().groups.resolve(group)?;
+        self.note(|names| Op::DropGroup { group: names.group(group) });
         let World { groups, index, .. } = &mut self.engine.world;
-        groups.destroy(index, groups.resolve(group)?);
+        groups.destroy(index, group);
         Ok(())
     }
 
@@ -51,6 +57,7 @@ impl<D: Driver> Replicator<D> {
     pub fn clear_group(&mut self, group: GroupId) -> Result<(), Error> {
         let World { groups, index, .. } = &mut self.engine.world;
         groups.clear(index, groups.resolve(group)?);
+        self.note(|names| Op::ClearGroup { group: names.group(group) });
         Ok(())
     }
 
@@ -59,6 +66,7 @@ impl<D: Driver> Replicator<D> {
         let World { groups, index, .. } = &mut self.engine.world;
         let group = groups.resolve(group)?;
         groups.redefine(index, group, kind, groups[group].default);
+        self.note(|names| Op::GroupKind { group: names.group(group), kind });
         Ok(())
     }
 
@@ -67,6 +75,7 @@ impl<D: Driver> Replicator<D> {
         let World { groups, index, .. } = &mut self.engine.world;
         let group = groups.resolve(group)?;
         groups.redefine(index, group, groups[group].kind, allow);
+        self.note(|names| Op::GroupDefault { group: names.group(group), value: allow });
         Ok(())
     }
 
@@ -75,6 +84,7 @@ impl<D: Driver> Replicator<D> {
         let World { groups, index, .. } = &mut self.engine.world;
         let (group, object) = (groups.resolve(group)?, index.resolve(object)?);
         groups.add(index, group, object);
+        self.note(|names| Op::Add { group: names.group(group), obj: names.obj(object) });
         Ok(())
     }
 
@@ -83,6 +93,7 @@ impl<D: Driver> Replicator<D> {
         let World { groups, index, .. } = &mut self.engine.world;
         let (group, object) = (groups.resolve(group)?, index.resolve(object)?);
         groups.remove(index, group, object);
+        self.note(|names| Op::Remove { group: names.group(group), obj: names.obj(object) });
         Ok(())
     }
 
@@ -96,6 +107,11 @@ impl<D: Driver> Replicator<D> {
         let World { groups, index, .. } = &mut self.engine.world;
         let (group, connection) = (groups.resolve(group)?, index.connections.resolve(connection)?);
         groups.set_status(index, group, connection, allow);
+        self.note(|names| Op::Allow {
+            group: names.group(group),
+            conn: names.conn(connection),
+            value: allow,
+        });
         Ok(())
     }
 

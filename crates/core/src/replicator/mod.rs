@@ -6,6 +6,7 @@ mod groups;
 mod objects;
 mod outbox;
 mod questions;
+mod recording;
 mod rules;
 
 use std::any::Any;
@@ -18,8 +19,10 @@ use relevancy_index::{ClassId, Error};
 pub use groups::Group;
 pub use outbox::{Outbox, PacketId};
 pub use questions::ScopeChanges;
+use recording::Recording;
 
 use crate::driver::{Call, Driver, Plan, Setup};
+use crate::log::Op;
 use crate::tick::{Engine, Postage};
 use crate::workers::Workers;
 use crate::{Config, ConfigError, ObjectRef, World};
@@ -40,6 +43,7 @@ use crate::{Config, ConfigError, ObjectRef, World};
 pub struct Replicator<D> {
     engine: Engine,
     driver: D,
+    recording: Recording,
 }
 
 impl<D: Driver + Default> Replicator<D> {
@@ -52,7 +56,11 @@ impl<D: Driver + Default> Replicator<D> {
 impl<D: Driver> Replicator<D> {
     /// An empty world, with a driver to which the game has added its own filters or nodes.
     pub fn with_driver(config: &Config, mut driver: D) -> Result<Self, ConfigError> {
-        Ok(Self { engine: Engine::new(config, &mut driver)?, driver })
+        Ok(Self {
+            engine: Engine::new(config, &mut driver)?,
+            driver,
+            recording: Recording::default(),
+        })
     }
 
     /// Every fact that the game has stated.
@@ -68,6 +76,7 @@ impl<D: Driver> Replicator<D> {
 
     /// Works out every connection's scope, and what to send it. Returns the tick's number.
     pub fn tick(&mut self) -> u64 {
+        self.note(|_| Op::Tick { n: None, drain: Some(false) });
         self.engine.tick(&mut self.driver);
         self.world().tick()
     }
@@ -122,7 +131,10 @@ impl<D: Driver> Replicator<D> {
         let object = call.object.map(|object| index.resolve(object)).transpose()?;
         call.connection.map(|connection| index.connections.resolve(connection)).transpose()?;
         self.driver.call(call, &self.engine.world)?;
-        object.map_or(Ok(()), |object| self.engine.route(&mut self.driver, object))
+        self.recording.driver_was_called = true;
+        object.map_or(Ok(()), |object| self.engine.route(&mut self.driver, object))?;
+        self.note(|names| names.call(call));
+        Ok(())
     }
 
     /// The first fault that the driver's `validate` setting has found. It is a bug in this library.

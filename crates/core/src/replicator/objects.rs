@@ -5,23 +5,32 @@ use relevancy_index::{Blueprint, ConnectionId, Error, Flag, Object, ObjectId};
 
 use super::Replicator;
 use crate::driver::Driver;
+use crate::log::{Op, Point};
 use crate::tick::Engine;
 
 impl<D: Driver> Replicator<D> {
     /// Adds an object.
     pub fn spawn(&mut self, object: Object) -> Result<ObjectId, Error> {
-        self.engine.spawn(&mut self.driver, &Blueprint::of(object))
+        let new = Blueprint::of(object);
+        let object = self.engine.spawn(&mut self.driver, &new)?;
+        self.recording
+            .if_on(&self.engine.world, |recorder, world| recorder.note_spawn(world, object, &new));
+        Ok(object)
     }
 
     /// Destroys an object and its subobjects. What is attached to it, or depends on it, lives on.
     pub fn destroy(&mut self, object: ObjectId) -> Result<(), Error> {
-        self.engine.destroy(&mut self.driver, object, false)
+        self.engine.destroy(&mut self.driver, object, false)?;
+        self.note(|names| Op::Destroy { obj: names.obj(object) });
+        Ok(())
     }
 
     /// Ends an object's replication, and leaves it on the clients that have it in scope, as for a
     /// ragdoll. Each of them gets its final state. For everyone else it is destroyed.
     pub fn tear_off(&mut self, object: ObjectId) -> Result<(), Error> {
-        self.engine.destroy(&mut self.driver, object, true)
+        self.engine.destroy(&mut self.driver, object, true)?;
+        self.note(|names| Op::TearOff { obj: names.obj(object), conn: None });
+        Ok(())
     }
 
     /// As [`tear_off`](Self::tear_off), for one connection. The root object lives on for the others.
@@ -30,7 +39,12 @@ impl<D: Driver> Replicator<D> {
         object: ObjectId,
         connection: ConnectionId,
     ) -> Result<(), Error> {
-        self.engine.world.index.tear_off_for(object, connection)
+        self.engine.world.index.tear_off_for(object, connection)?;
+        self.note(|names| Op::TearOff {
+            obj: names.obj(object),
+            conn: Some(names.conn(connection)),
+        });
+        Ok(())
     }
 
     /// Moves a root object, which is a change to send.
@@ -40,7 +54,14 @@ impl<D: Driver> Replicator<D> {
         object: ObjectId,
         position: impl Into<[f32; 3]>,
     ) -> Result<(), Error> {
-        self.engine.world.index.set_position(object, position.into()).map(drop)
+        let position = position.into();
+        self.engine.world.index.set_position(object, position)?;
+        self.note(move |names| Op::Move {
+            obj: names.obj(object),
+            pos: Point::Space(position),
+            space: None,
+        });
+        Ok(())
     }
 
     /// Moves many objects. Returns those that were refused, and why; the others have moved.
@@ -62,6 +83,7 @@ impl<D: Driver> Replicator<D> {
     pub fn set_space(&mut self, object: ObjectId, space: u32) -> Result<(), Error> {
         let index = &mut self.engine.world.index;
         index.set_space(index.resolve_root(object, "a space")?, space);
+        self.note(|names| Op::Space { obj: names.obj(object), space });
         Ok(())
     }
 }

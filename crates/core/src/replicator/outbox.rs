@@ -9,6 +9,7 @@ use super::Replicator;
 use crate::World;
 use crate::client::{Client, Referee, Status, viewer};
 use crate::driver::Driver;
+use crate::log::{Step, Tape};
 use crate::tick::Postage;
 
 /// The id of a packet, with `delivery: Acked`. A connection's ids are consecutive from 0.
@@ -42,20 +43,45 @@ pub struct Outbox<'a> {
     ledger: Option<&'a mut Ledger>,
     referee: Referee<'a>,
     postage: &'a Postage,
+    /// Present while recording.
+    tape: Option<&'a Tape>,
+}
+
+/// What all outboxes share.
+#[derive(Clone, Copy)]
+struct Office<'a> {
+    world: &'a World,
+    driver: &'a dyn Driver,
+    postage: &'a Postage,
+    tape: Option<&'a Tape>,
+}
+
+impl<'a> Office<'a> {
+    #[inline]
+    fn outbox(self, connection: u32, client: &'a mut Client) -> Outbox<'a> {
+        let viewer = viewer(self.world, connection, &client.merged_eyes);
+        let referee = Referee { viewer, driver: self.driver, picks: &client.picks };
+        let ledger = client.ledger.as_deref_mut();
+        Outbox { ledger, referee, postage: self.postage, tape: self.tape }
+    }
+
+    fn with_offers(
+        self,
+        first: u32,
+        clients: &'a mut [Client],
+        statuses: &'a [Status],
+    ) -> impl Iterator<Item = Outbox<'a>> {
+        let offering = (first..).zip(clients).zip(statuses).filter(|(_, status)| status.has_offer);
+        offering.map(move |((connection, client), _)| self.outbox(connection, client))
+    }
 }
 
 impl<'a> Outbox<'a> {
     #[inline]
-    fn new(
-        world: &'a World,
-        driver: &'a dyn Driver,
-        postage: &'a Postage,
-        connection: u32,
-        client: &'a mut Client,
-    ) -> Self {
-        let viewer = viewer(world, connection, &client.merged_eyes);
-        let referee = Referee { viewer, driver, picks: &client.picks };
-        Self { ledger: client.ledger.as_deref_mut(), referee, postage }
+    fn note(&self, step: Step) {
+        if let Some(tape) = self.tape {
+            tape.push(self.connection().index() as u32, step);
+        }
     }
 
     /// The client.
@@ -84,24 +110,26 @@ impl<'a> Outbox<'a> {
     /// it is sent or skipped, or the packet is closed.
     #[inline]
     pub fn next_item(&mut self) -> Option<Item> {
-        self.ledger.as_mut()?.next_item(&self.referee.context(self.postage))
+        let item = self.ledger.as_mut()?.next_item(&self.referee.context(self.postage));
+        self.note(Step::Offer(item));
+        item
     }
 
     /// Says that the item on offer was written, in so many bytes. Without one, it does nothing.
     #[inline]
     pub fn sent(&mut self, bytes: usize) {
-        if let Some(ledger) = &mut self.ledger {
-            ledger.sent(
-                &self.referee.context(self.postage),
-                u32::try_from(bytes).unwrap_or(u32::MAX),
-            );
+        let bytes = u32::try_from(bytes).unwrap_or(u32::MAX);
+        if let Some(ledger) = &mut self.ledger
+            && ledger.sent(&self.referee.context(self.postage), bytes)
+        {
+            self.note(Step::Answer(Some(bytes)));
         }
     }
 
     /// Passes over the item on offer, which stays pending for the next tick.
     pub fn skip(&mut self) {
-        if let Some(ledger) = &mut self.ledger {
-            ledger.skip();
+        if self.ledger.as_mut().is_some_and(|ledger| ledger.skip()) {
+            self.note(Step::Answer(None));
         }
     }
 
@@ -121,6 +149,7 @@ impl<'a> Outbox<'a> {
     /// Ends the packet being written, and returns its id. There is none if the packet is empty, or
     /// delivery is not `Acked`. A packet left open is closed by the next tick.
     pub fn close_packet(&mut self) -> Option<PacketId> {
+        self.note(Step::Close);
         self.ledger.as_mut()?.close_packet(&self.referee.context(self.postage)).map(PacketId)
     }
 
@@ -166,54 +195,29 @@ impl fmt::Debug for Outbox<'_> {
 impl<D: Driver> Replicator<D> {
     /// The outbox of each client that has items on offer. They can be sent to other threads.
     pub fn outboxes(&mut self) -> impl Iterator<Item = Outbox<'_>> {
-        let engine = &mut self.engine;
-        with_offers(
-            &engine.world,
-            &self.driver,
-            &engine.postage,
-            0,
-            &mut engine.clients,
-            &engine.statuses,
-        )
+        let (engine, driver, tape) = (&mut self.engine, &self.driver, self.recording.tape());
+        let office = Office { world: &engine.world, driver, postage: &engine.postage, tape };
+        office.with_offers(0, &mut engine.clients, &engine.statuses)
     }
 
     /// Hands the same outboxes to `write` on the replicator's own threads, in no fixed order.
     pub fn for_each_outbox(&mut self, write: impl Fn(Outbox<'_>) + Sync) {
-        let (engine, driver) = (&mut self.engine, &self.driver);
+        let (engine, driver, tape) = (&mut self.engine, &self.driver, self.recording.tape());
+        let office = Office { world: &engine.world, driver, postage: &engine.postage, tape };
         engine.workers.run(
             &mut engine.clients,
             &mut engine.statuses,
             |(first, clients, statuses), _| {
-                with_offers(&engine.world, driver, &engine.postage, first, clients, statuses)
-                    .for_each(&write);
+                office.with_offers(first, clients, statuses).for_each(&write);
             },
         );
     }
 
     /// One client's outbox, which may be empty.
     pub fn outbox(&mut self, id: ConnectionId) -> Result<Outbox<'_>, Error> {
-        let engine = &mut self.engine;
+        let (engine, driver, tape) = (&mut self.engine, &self.driver, self.recording.tape());
+        let office = Office { world: &engine.world, driver, postage: &engine.postage, tape };
         let connection = engine.world.index.connections.resolve_parent(id, "an outbox")?;
-        Ok(Outbox::new(
-            &engine.world,
-            &self.driver,
-            &engine.postage,
-            connection,
-            &mut engine.clients[id.index()],
-        ))
+        Ok(office.outbox(connection, &mut engine.clients[id.index()]))
     }
-}
-
-fn with_offers<'a>(
-    world: &'a World,
-    driver: &'a dyn Driver,
-    postage: &'a Postage,
-    first: u32,
-    clients: &'a mut [Client],
-    statuses: &'a [Status],
-) -> impl Iterator<Item = Outbox<'a>> {
-    let offering = (first..).zip(clients).zip(statuses).filter(|(_, status)| status.has_offer);
-    offering.map(move |((connection, client), _)| {
-        Outbox::new(world, driver, postage, connection, client)
-    })
 }

@@ -4,6 +4,7 @@ use relevancy_index::{Audience, ConnectionId, Error, ObjectId, Order, check_cull
 
 use super::Replicator;
 use crate::driver::Driver;
+use crate::log::{Distance, Op};
 
 impl<D: Driver> Replicator<D> {
     /// Gives a root object to a connection, or to nobody. It and its subobjects count as changed.
@@ -15,6 +16,10 @@ impl<D: Driver> Replicator<D> {
         let index = &mut self.engine.world.index;
         let root = index.resolve_root(object, "an owner")?;
         index.set_owner(root, owner.map(|owner| index.connections.resolve(owner)).transpose()?);
+        self.note(|names| Op::Owner {
+            obj: names.obj(root),
+            conn: owner.map(|owner| names.conn(owner)),
+        });
         Ok(())
     }
 
@@ -22,13 +27,17 @@ impl<D: Driver> Replicator<D> {
     pub fn set_role_swap(&mut self, object: ObjectId, on: bool) -> Result<(), Error> {
         let index = &mut self.engine.world.index;
         index.set_role_swap(index.resolve_root(object, "a role swap")?, on);
+        self.note(|names| Op::RoleSwap { obj: names.obj(object), value: on });
         Ok(())
     }
 
     /// Says which connections are allowed to know about an object. Nothing overrides it.
     pub fn set_audience(&mut self, object: ObjectId, audience: Audience) -> Result<(), Error> {
         let index = &mut self.engine.world.index;
-        index.set_audience(index.resolve(object)?, audience)
+        let object = index.resolve(object)?;
+        index.set_audience(object, audience)?;
+        self.note(|names| names.audience_at(object));
+        Ok(())
     }
 
     /// Replaces the cull distance of a root object's class, or with `None` goes back to that.
@@ -39,6 +48,11 @@ impl<D: Driver> Replicator<D> {
     ) -> Result<(), Error> {
         let root = self.check_cull(object, distance)?;
         self.engine.world.index.set_cull_distance(root, distance);
+        self.note(|names| Op::Cull {
+            obj: names.obj(root),
+            distance: distance.map(Distance),
+            conn: None,
+        });
         Ok(())
     }
 
@@ -56,6 +70,11 @@ impl<D: Driver> Replicator<D> {
         let connection = world.index.connections.resolve(connection)?;
         world.index.edit_personal(root, connection, |personal| personal.cull_distance = distance);
         world.any_personal_cull = true;
+        self.note(|names| Op::Cull {
+            obj: names.obj(root),
+            distance: distance.map(Distance),
+            conn: Some(names.conn(connection)),
+        });
         Ok(())
     }
 
@@ -72,13 +91,17 @@ impl<D: Driver> Replicator<D> {
     /// as its own rules allow.
     pub fn attach(&mut self, object: ObjectId, carrier: ObjectId) -> Result<(), Error> {
         let [object, carrier] = self.roots([object, carrier], "an attachment")?;
-        self.engine.world.index.attach(object, Some(carrier))
+        self.engine.world.index.attach(object, Some(carrier))?;
+        self.note(|names| Op::Attach { obj: names.obj(object), to: Some(names.obj(carrier)) });
+        Ok(())
     }
 
     /// Makes an attached object stand by itself again, at its own position.
     pub fn detach(&mut self, object: ObjectId) -> Result<(), Error> {
         let index = &mut self.engine.world.index;
-        index.attach(index.resolve_root(object, "an attachment")?, None)
+        index.attach(index.resolve_root(object, "an attachment")?, None)?;
+        self.note(|names| Op::Attach { obj: names.obj(object), to: None });
+        Ok(())
     }
 
     /// Makes one root object wanted whenever another is in scope, and as urgent as that one.
@@ -89,13 +112,20 @@ impl<D: Driver> Replicator<D> {
         order: Order,
     ) -> Result<(), Error> {
         let [object, on] = self.roots([object, on], "a dependency")?;
-        self.engine.world.index.depend(object, on, order)
+        self.engine.world.index.depend(object, on, order)?;
+        self.note(|names| Op::Depend {
+            obj: names.obj(object),
+            on: names.obj(on),
+            order: Some(order),
+        });
+        Ok(())
     }
 
     /// Removes a dependency, if there is one.
     pub fn remove_dependency(&mut self, object: ObjectId, on: ObjectId) -> Result<(), Error> {
         let [object, on] = self.roots([object, on], "a dependency")?;
         self.engine.world.index.undepend(object, on);
+        self.note(|names| Op::Undepend { obj: names.obj(object), on: names.obj(on), order: None });
         Ok(())
     }
 

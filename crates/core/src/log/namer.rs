@@ -1,0 +1,153 @@
+//! What a recording calls things: objects by key, connections by index, and groups by name.
+
+use std::collections::HashMap;
+
+use relevancy_index::{Audience, Blueprint, ConnectionId, GroupId, ObjectId, View};
+
+use super::{Distance, Name, Op, Point};
+use crate::driver::Call;
+use crate::{ObjectRef, World};
+
+/// A handle, or the index that it resolves to.
+pub(crate) trait Place: Copy {
+    fn place(self) -> u32;
+}
+
+impl Place for u32 {
+    fn place(self) -> u32 {
+        self
+    }
+}
+
+macro_rules! places {
+    ($($id:ty),*) => {$(
+        impl Place for $id {
+            fn place(self) -> u32 {
+                self.index() as u32
+            }
+        }
+    )*};
+}
+
+places!(ObjectId, ConnectionId, GroupId);
+
+/// An object keeps its name until its index is used again, so a late despawn still has one.
+#[derive(Default)]
+pub(super) struct ObjectNames {
+    by_index: Vec<Option<Name>>,
+    /// The latest object that each key has named.
+    holders: HashMap<u64, ObjectId>,
+}
+
+impl ObjectNames {
+    pub(super) fn add(&mut self, object: ObjectRef<'_>) {
+        let (id, key) = (object.id(), object.key());
+        self.by_index.resize(self.by_index.len().max(id.index() + 1), None);
+        if let Some(former) = self.by_index[id.index()].take().and_then(|name| name.as_u64())
+            && self.holders.get(&former).is_some_and(|holder| holder.index() == id.index())
+        {
+            self.holders.remove(&former);
+        }
+        let taken = self.holders.get(&key).is_some_and(|&other| object.world.object(other).is_ok());
+        self.by_index[id.index()] = Some(if taken {
+            Name::from(&*format!("{key}#{}", id.index()))
+        } else {
+            self.holders.insert(key, id);
+            key.into()
+        });
+    }
+
+    /// One that was destroyed before the recording began has no name of its own.
+    pub(super) fn get(&self, object: impl Place) -> Name {
+        let name = self.by_index.get(object.place() as usize).and_then(Clone::clone);
+        name.unwrap_or_else(|| Name::from(&*format!("#{}", object.place())))
+    }
+}
+
+/// Names things, and spells out the ops that have many fields.
+#[derive(Clone, Copy)]
+pub(crate) struct Namer<'a> {
+    pub(super) world: &'a World,
+    pub(super) objects: &'a ObjectNames,
+}
+
+impl Namer<'_> {
+    pub(crate) fn obj(self, object: impl Place) -> Name {
+        self.objects.get(object)
+    }
+
+    pub(crate) fn conn(self, connection: impl Place) -> Name {
+        connection.place().into()
+    }
+
+    pub(crate) fn group(self, group: impl Place) -> Name {
+        self.world.groups[group.place()].name.as_str().into()
+    }
+
+    pub(crate) fn connect(self, connection: ConnectionId) -> Op {
+        let new = &self.world.index.connections[connection.place()];
+        let parent = new.parent.map(|parent| self.conn(parent));
+        Op::Connect { conn: self.conn(connection), parent, replay: new.replay.then_some(true) }
+    }
+
+    pub(crate) fn view(self, connection: ConnectionId, slot: u32, view: Option<View>) -> Op {
+        let target = view.and_then(|view| view.target);
+        Op::View {
+            conn: self.conn(connection),
+            pos: view.map(|view| Point::Space(view.position)),
+            slot: (slot != 0).then_some(slot),
+            dir: view.and_then(|view| view.direction).map(Point::Space),
+            fov: view.and_then(|view| view.fov),
+            scale: view.map(|view| view.scale).filter(|&scale| scale != 1.0),
+            target: target.filter(|&id| self.world.object(id).is_ok()).map(|id| self.obj(id)),
+            space: view.map(|view| view.space).filter(|&space| space != 0),
+        }
+    }
+
+    pub(super) fn spawn(self, object: ObjectId, new: &Blueprint) -> Op {
+        Op::Spawn {
+            obj: self.obj(object),
+            class: self.world.index.classes()[new.class.index()].name.clone(),
+            pos: new.position.map(Point::Space),
+            space: new.space,
+            owner: new.owner.map(|owner| self.conn(owner)),
+            parent: new.parent.map(|parent| self.obj(parent)),
+            cull: new.cull_distance.map(Distance),
+            dormant: new.dormant,
+            preplaced: new.preplaced.then_some(true),
+            bytes: None,
+        }
+    }
+
+    pub(super) fn audience(self, object: ObjectRef<'_>) -> Op {
+        let names =
+            |set: Vec<_>| Some(set.into_iter().map(|id: ConnectionId| self.conn(id)).collect());
+        let (only, except, owner) = match object.audience() {
+            Audience::Everyone => (None, None, None),
+            Audience::Only(set) => (names(set), None, None),
+            Audience::Except(set) => (None, names(set), None),
+            _ => (None, None, Some(true)),
+        };
+        Op::Audience { obj: self.obj(object.id()), only, except, owner }
+    }
+
+    pub(crate) fn audience_at(self, object: u32) -> Op {
+        self.audience(self.world.object_at(object))
+    }
+
+    pub(crate) fn create_group(self, group: GroupId) -> Op {
+        let new = &self.world.groups[group.place()];
+        Op::Group { group: self.group(group), kind: new.kind, default: new.default.then_some(true) }
+    }
+
+    pub(crate) fn call(self, call: &Call) -> Op {
+        Op::Call {
+            name: call.name.clone(),
+            target: (!call.target.is_empty()).then(|| call.target.clone()),
+            obj: call.object.map(|object| self.obj(object)),
+            conn: call.connection.map(|connection| self.conn(connection)),
+            names: (!call.names.is_empty()).then(|| call.names.clone()),
+            value: call.value.then_some(true),
+        }
+    }
+}

@@ -1,0 +1,108 @@
+//! The present world, as the ops that would build it.
+
+use relevancy_index::{Audience, Blueprint, Dormancy};
+
+use super::namer::Namer;
+use super::{Distance, Op};
+use crate::{ConnectionRef, GroupRef, ObjectRef};
+
+/// Emits each thing before anything that names it.
+pub(super) fn restate(names: Namer<'_>, emit: &mut dyn FnMut(Op)) {
+    let world = names.world;
+    let (parents, children): (Vec<_>, Vec<_>) =
+        world.connections().partition(|connection| connection.parent().is_none());
+    parents.iter().chain(&children).for_each(|connection| emit(names.connect(connection.id())));
+
+    let mut objects: Vec<_> = world.objects().collect();
+    objects.sort_by_cached_key(|object| world.index.lineage(object.index()).count());
+    objects.iter().for_each(|&object| emit(names.spawn(object.id(), &blueprint(object))));
+    for &object in &objects {
+        settings(names, object, emit);
+        personal_settings(names, object, emit);
+    }
+    world.groups().for_each(|each| group(names, each, emit));
+    world.connections().for_each(|each| connection(names, each, emit));
+}
+
+fn blueprint(object: ObjectRef<'_>) -> Blueprint {
+    let is_root = object.parent().is_none();
+    let starts_dormant = object.class().dormancy == Dormancy::Dormant;
+    Blueprint {
+        class: object.class_id(),
+        key: object.key(),
+        position: object.position().filter(|_| is_root),
+        space: Some(object.space()).filter(|&space| is_root && space != 0),
+        owner: object.owner().filter(|_| is_root),
+        parent: object.parent(),
+        cull_distance: object.own_cull_distance(),
+        dormant: Some(object.is_dormant()).filter(|&is| is_root && is != starts_dormant),
+        preplaced: object.is_preplaced(),
+    }
+}
+
+fn settings(names: Namer<'_>, object: ObjectRef<'_>, emit: &mut dyn FnMut(Op)) {
+    let obj = || names.obj(object.id());
+    if object.audience() != Audience::Everyone {
+        emit(names.audience(object));
+    }
+    if object.priority() != object.class().priority {
+        emit(Op::Priority { obj: obj(), value: Some(object.priority()) });
+    }
+    if object.period() != object.class().period {
+        emit(Op::Period { obj: obj(), value: Some(object.period()), conn: None });
+    }
+    if object.parent().is_some() {
+        return;
+    }
+    if object.role_swap() {
+        emit(Op::RoleSwap { obj: obj(), value: true });
+    }
+    if let Some(carrier) = object.attached_to() {
+        emit(Op::Attach { obj: obj(), to: Some(names.obj(carrier)) });
+    }
+    for (on, order) in object.dependencies() {
+        emit(Op::Depend { obj: obj(), on: names.obj(on), order: Some(order) });
+    }
+}
+
+fn personal_settings(names: Namer<'_>, object: ObjectRef<'_>, emit: &mut dyn FnMut(Op)) {
+    for (connection, own) in names.world.index.data(object.index()).personals() {
+        let (obj, conn) = (|| names.obj(object.id()), || Some(names.conn(connection)));
+        if let Some(distance) = own.cull_distance {
+            emit(Op::Cull { obj: obj(), distance: Some(Distance(distance)), conn: conn() });
+        }
+        if own.period.is_some() {
+            emit(Op::Period { obj: obj(), value: own.period, conn: conn() });
+        }
+        if let Some(value) = own.dormant {
+            emit(Op::Dormant { obj: obj(), value, conn: conn() });
+        }
+        if own.torn {
+            emit(Op::TearOff { obj: obj(), conn: conn() });
+        }
+    }
+}
+
+fn group(names: Namer<'_>, group: GroupRef<'_>, emit: &mut dyn FnMut(Op)) {
+    let name = names.group(group.id());
+    emit(names.create_group(group.id()));
+    group
+        .members()
+        .for_each(|member| emit(Op::Add { group: name.clone(), obj: names.obj(member) }));
+    let mut statuses: Vec<_> = names.world.groups[group.index].status.iter().collect();
+    statuses.sort_unstable();
+    for (&connection, &value) in statuses {
+        emit(Op::Allow { group: name.clone(), conn: names.conn(connection), value });
+    }
+}
+
+fn connection(names: Namer<'_>, connection: ConnectionRef<'_>, emit: &mut dyn FnMut(Op)) {
+    let id = connection.id();
+    connection.views().for_each(|(slot, view)| emit(names.view(id, slot, Some(view))));
+    if connection.parent().is_none() && connection.budget() != names.world.config.budget {
+        emit(Op::Budget { conn: names.conn(id), bytes: connection.budget() });
+    }
+    if connection.cap().is_some() {
+        emit(Op::Cap { conn: names.conn(id), objects: connection.cap() });
+    }
+}

@@ -1,0 +1,64 @@
+//! What a game does with its outboxes, kept until it can be written in a fixed order.
+
+use std::collections::HashMap;
+use std::sync::{Mutex, PoisonError};
+
+use relevancy_delivery::Item;
+use relevancy_index::ObjectId;
+
+use super::{Name, Op, RecordedItem, SentKind};
+
+/// Keeps a line far below the longest that can be read.
+const MOST_ITEMS_A_LINE: usize = 10_000;
+
+/// One use of an outbox.
+#[derive(Clone, Copy)]
+pub(crate) enum Step {
+    Offer(Option<Item>),
+    /// The item on offer was sent in so many bytes, or skipped.
+    Answer(Option<u32>),
+    Close,
+}
+
+/// The steps since the last call. Outboxes on several threads add to it.
+#[derive(Default)]
+pub(crate) struct Tape {
+    steps: Mutex<Vec<(u32, Step)>>,
+    /// Each connection's item on offer, which may be answered after other calls.
+    offered: HashMap<u32, (SentKind, ObjectId)>,
+}
+
+impl Tape {
+    #[cold]
+    pub(crate) fn push(&self, connection: u32, step: Step) {
+        self.steps.lock().unwrap_or_else(PoisonError::into_inner).push((connection, step));
+    }
+
+    /// Turns the steps into `send` ops, by connection, so that threads leave no mark.
+    pub(super) fn drain(&mut self, name: impl Fn(ObjectId) -> Name, mut emit: impl FnMut(Op)) {
+        let steps = self.steps.get_mut().unwrap_or_else(PoisonError::into_inner);
+        steps.sort_by_key(|&(connection, _)| connection);
+        let same_line =
+            |a: &(u32, Step), b: &(u32, Step)| a.0 == b.0 && !matches!(a.1, Step::Close);
+        for line in steps.chunk_by(same_line).flat_map(|run| run.chunks(2 * MOST_ITEMS_A_LINE)) {
+            let (mut items, mut peek, mut close) = (Vec::<RecordedItem>::new(), None, None);
+            for &(connection, step) in line {
+                match step {
+                    Step::Offer(item) => {
+                        self.offered
+                            .extend(item.map(|it| (connection, (it.kind.into(), it.object))));
+                        peek = Some(true);
+                    }
+                    Step::Answer(bytes) => {
+                        let offered = self.offered.get(&connection);
+                        items.extend(offered.map(|&(kind, object)| (kind, name(object), bytes)));
+                        peek = None;
+                    }
+                    Step::Close => close = Some(true),
+                }
+            }
+            emit(Op::Send { conn: line[0].0.into(), items, peek, close });
+        }
+        steps.clear();
+    }
+}
