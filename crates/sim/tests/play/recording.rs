@@ -1,0 +1,213 @@
+//! A recorded game replays to what happened.
+
+use std::collections::BTreeSet;
+use std::io::{self, Write};
+use std::sync::{Arc, Mutex};
+
+use relevancy::{Config, Delivery, DriverKind, Object, Replicator};
+use relevancy_core::log::Op;
+use relevancy_sim::play::{Options, Player, Tick};
+
+use crate::game::{Game, Output, describe};
+use crate::{DRIVERS, play};
+
+/// A file with room for so many bytes.
+#[derive(Clone)]
+struct Disk(Arc<Mutex<Vec<u8>>>, usize);
+
+impl Disk {
+    fn new(room: usize) -> Self {
+        Self(Arc::default(), room)
+    }
+
+    fn recording(net: &mut Replicator) -> Self {
+        let disk = Self::new(usize::MAX);
+        net.record(disk.clone()).unwrap();
+        disk
+    }
+
+    fn text(&self) -> String {
+        String::from_utf8(self.0.lock().unwrap().clone()).unwrap()
+    }
+}
+
+impl Write for Disk {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let mut file = self.0.lock().unwrap();
+        match bytes.len().min(self.1 - file.len()) {
+            0 => Err(io::ErrorKind::StorageFull.into()),
+            fits => file.write(&bytes[..fits]),
+        }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+fn output(tick: &Tick) -> Output {
+    let all = tick.connections.iter().map(|each| {
+        let [entered, left] = [&each.entered, &each.left]
+            .map(|objects| objects.iter().map(|object| object.id.index()).collect());
+        let sent = each.sent.iter().map(|sent| describe(&sent.item, sent.bytes)).collect();
+        (each.id.index(), (entered, left, sent))
+    });
+    all.collect()
+}
+
+fn record(mut game: Game, frames: u32) -> (String, Vec<Output>) {
+    let disk = Disk::recording(&mut game.net);
+    let live = (0..frames).map(|frame| game.frame(frame % 3 == 0)).collect();
+    drop(game);
+    (disk.text(), live)
+}
+
+#[test]
+fn a_random_game_replays_exactly() {
+    let mut ops = BTreeSet::new();
+    let modes = [Delivery::Reliable, Delivery::Acked, Delivery::Off];
+    for (driver, delivery) in DRIVERS.into_iter().flat_map(|each| modes.map(|mode| (each, mode))) {
+        for seed in 0..6 {
+            let (log, live) = record(Game::new(seed, driver, delivery), 60);
+            let mut player = Player::open(log.as_bytes(), &Options::default()).unwrap();
+            for (tick, live) in (1..).zip(&live) {
+                assert_eq!(player.advance(), Ok(true));
+                assert_eq!(output(player.tick()), *live, "{driver:?} {delivery:?} {seed} {tick}");
+            }
+            assert_eq!((player.advance(), player.take_warnings()), (Ok(false), vec![]));
+            ops.extend(log.lines().map(|line| line.split('"').nth(3).unwrap().to_owned()));
+        }
+    }
+    let unused: Vec<_> = Op::NAMES.iter().filter(|op| !ops.contains(**op)).collect();
+    assert_eq!(unused, [&"resume", &"expect", &"allow_all"]);
+}
+
+#[test]
+fn threads_leave_no_mark_on_a_recording() {
+    let [first, second] = [1, 1].map(|seed| Game::new(seed, DriverKind::Iris, Delivery::Acked));
+    assert_eq!(record(first, 40).0, record(second, 40).0);
+}
+
+/// Everything that can be read back, in terms that do not depend on handles.
+fn facts(net: &Replicator) -> Vec<String> {
+    let world = net.world();
+    let place = |id| format!("{:?}", world.object(id).map(|it| (it.position(), &it.class().name)));
+    let count = |test: &dyn Fn(_) -> bool| world.connections().filter(|it| test(it.id())).count();
+    let objects = world.objects().map(|it| {
+        let audience = std::mem::discriminant(&it.audience());
+        let own = (it.space(), it.cull_distance(), it.priority(), it.period(), it.is_dormant());
+        let rules = (it.owner().is_some(), it.role_swap(), audience, it.is_preplaced());
+        let links = (it.parent().map(place), it.attached_to().map(place), it.dependents().count());
+        let personal = [
+            count(&|client| it.cull_distance_for(client).is_some()),
+            count(&|client| it.period_for(client).is_some()),
+            count(&|client| it.is_dormant_for(client)),
+            count(&|client| it.is_torn_off_for(client)),
+        ];
+        format!("{} {own:?} {rules:?} {links:?} {personal:?}", place(it.id()))
+    });
+    let connections = world.connections().map(|it| {
+        let views = it.views().map(|(slot, view)| (slot, view.position, view.target.map(place)));
+        let own = (it.budget(), it.cap(), it.is_replay(), it.children().count());
+        format!("{own:?} {:?}", views.collect::<Vec<_>>())
+    });
+    let groups = world.groups().map(|it| {
+        let own = (it.kind(), it.allows_by_default(), it.members().count());
+        format!("{} {own:?} {}", it.name(), count(&|client| it.allows(client)))
+    });
+    let mut facts: Vec<_> = objects.chain(connections).chain(groups).collect();
+    facts.sort();
+    facts
+}
+
+#[test]
+fn a_recording_begun_mid_game_opens_with_the_present_world() {
+    for (seed, driver) in (0..12).zip(DRIVERS.into_iter().cycle()) {
+        let mut game = Game::new(seed, driver, Delivery::Acked);
+        game.calls_driver = false;
+        (0..30).for_each(|_| drop(game.frame(false)));
+        let disk = Disk::recording(&mut game.net);
+        let opening = disk.text();
+        assert_eq!(
+            facts(play(&opening, &Options::default()).unwrap().replicator()),
+            facts(&game.net)
+        );
+
+        (0..10).for_each(|_| drop(game.frame(true)));
+        game.net.stop_recording().unwrap();
+        let log = disk.text();
+        let player = play(&log, &Options::default()).unwrap();
+        assert_eq!((player.tick().number, facts(player.replicator())), (40, facts(&game.net)));
+    }
+}
+
+#[test]
+fn a_replay_says_that_earlier_calls_to_the_driver_are_missing() {
+    let mut game = Game::new(0, DriverKind::Iris, Delivery::Reliable);
+    (0..30).for_each(|_| drop(game.frame(false)));
+    let log = Disk::recording(&mut game.net).text();
+    assert!(play(&log, &Options::default()).unwrap().take_warnings()[0].contains("missing"));
+}
+
+/// One object with the key 77, whose spawn took 123 bytes and was never acked.
+fn small_recording() -> String {
+    let config = Config::from_ron(r#"(delivery: Acked, classes: {"Sun": (relevance: Always)})"#);
+    let mut net = Replicator::new(&config.unwrap()).unwrap();
+    let disk = Disk::recording(&mut net);
+    let client = net.connect().unwrap();
+    let sun = net.spawn(Object::new(net.class("Sun").unwrap()).key(77)).unwrap();
+    for _ in 0..2 {
+        net.mark_dirty(sun).unwrap();
+        net.tick();
+        net.outbox(client).unwrap().drain(|_| 123);
+    }
+    net.stop_recording().unwrap();
+    disk.text()
+}
+
+fn last_item(player: &Player<'_>) -> String {
+    let sent = &player.tick().connections[0].sent[0];
+    format!("{} {} {}", sent.item.kind, sent.name, sent.bytes)
+}
+
+#[test]
+fn another_driver_gets_the_recorded_sizes_and_a_perfect_link() {
+    let log = small_recording();
+    assert_eq!(last_item(&play(&log, &Options::default()).unwrap()), "spawn 77 123");
+    let options = Options::default().driver(DriverKind::Legacy);
+    let mut other = Player::open(log.as_bytes(), &options).unwrap();
+    for expected in ["spawn 77 123", "update 77 32"] {
+        assert_eq!((other.advance(), &*last_item(&other)), (Ok(true), expected));
+    }
+}
+
+#[test]
+fn a_send_that_is_not_on_offer_is_a_warning() {
+    let log = small_recording().replacen(r#"["spawn",77"#, r#"["despawn",77"#, 1);
+    let mut player = play(&log, &Options::default()).unwrap();
+    assert!(player.take_warnings()[0].contains("not on offer"));
+}
+
+#[test]
+fn a_full_disk_stops_the_recording_and_not_the_game() {
+    let [mut game, twin] = [3, 3].map(|seed| Game::new(seed, DriverKind::Iris, Delivery::Acked));
+    assert!(game.net.record(Disk::new(10)).is_err() && !game.net.is_recording());
+    let disk = Disk::new(9000);
+    game.net.record(disk.clone()).unwrap();
+    let live: Vec<_> = (0..30).map(|frame| game.frame(frame % 3 == 0)).collect();
+
+    let (whole, expected) = record(twin, 30);
+    assert_eq!((live, &*disk.text()), (expected, &whole[..9000]));
+    assert!(!game.net.is_recording());
+    assert_eq!(game.net.recording_error().unwrap().kind(), io::ErrorKind::StorageFull);
+    assert_eq!(game.net.stop_recording().unwrap_err().kind(), io::ErrorKind::StorageFull);
+}
+
+#[test]
+fn a_writer_need_not_be_sync() {
+    fn shareable(_: &(impl Send + Sync)) {}
+    let mut net = Replicator::new(&Config::default()).unwrap();
+    net.record(Box::new(io::sink()) as Box<dyn Write + Send>).unwrap();
+    shareable(&net);
+    assert!(net.is_recording());
+}
