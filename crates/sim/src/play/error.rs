@@ -5,7 +5,6 @@ use std::fmt;
 use relevancy::{ConfigError, Error};
 
 use crate::text::TextError;
-use crate::trace::TraceError;
 
 /// Why an input could not be played, and where.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -66,11 +65,5 @@ impl From<ConfigError> for PlayError {
 impl From<TextError> for PlayError {
     fn from(error: TextError) -> Self {
         Self::new(error.kind()).at(Some(error.line()))
-    }
-}
-
-impl From<TraceError> for PlayError {
-    fn from(error: TraceError) -> Self {
-        Self::new(error.cause()).at(error.line())
     }
 }

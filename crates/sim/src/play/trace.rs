@@ -10,10 +10,17 @@ use super::{Name, Options, PlayError};
 use crate::text::Lines;
 use crate::trace::{Playback, Trace};
 
+const LOG_HINT: &str =
+    ". If this is a log, each line must be a JSON object, or a comment that starts with #";
+
 pub(super) fn read(lines: Lines<impl Read>, options: &Options) -> Result<Trace, PlayError> {
     let config = options.resolve(&Config::default());
     let settings = options.trace.clone().tick_rate(config.tick_rate.into());
-    Ok(Trace::read(lines, &settings.y_up(config.up_axis == UpAxis::Y))?)
+    Trace::read(lines, &settings.y_up(config.up_axis == UpAxis::Y)).map_err(|error| {
+        // A log under a stray first line is taken for a table, in which no header is found.
+        let hint = if error.cause().contains("no header") { LOG_HINT } else { "" };
+        PlayError::new(format!("{}{hint}", error.cause())).at(error.line())
+    })
 }
 
 /// The config of a trace that is given none.

@@ -60,6 +60,7 @@ fn a_bad_opening_is_refused() {
         (r#"{"op":"config","threads":100000}"#, "at most 256"),
         (r#"{"op":"config","budget":1,"budget":2}"#, "twice"),
         (r#"{"op":"resume","tick":18446744073709551615}"#, "at most"),
+        ("// a note\n{\"op\":\"tick\"}\n", "If this is a log"),
         ("# nothing\n", "empty"),
     ] {
         let error = play(log, &Options::default()).expect_err(log);
