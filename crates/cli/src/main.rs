@@ -21,6 +21,7 @@ Examples:
   relevancy run match.csv --scale 100
   relevancy explain game.jsonl --tick 120 --conn ann --obj door
   relevancy compare game.jsonl
+  relevancy inspect game.jsonl -o game.html
   relevancy check game.ron
 
 Exit status: 0; 1 if an `expect` line failed; 2 for bad input or usage.

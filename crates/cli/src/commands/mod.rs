@@ -5,6 +5,7 @@ mod compare;
 mod demo;
 mod explain;
 mod import_ini;
+mod inspect;
 mod run;
 
 use clap::Subcommand;
@@ -21,6 +22,8 @@ pub(crate) enum Command {
     Explain(explain::Explain),
     /// Play a log or a trace under each driver, or each of several configs, side by side
     Compare(compare::Compare),
+    /// Write a page with a map, a timeline and the reason for each object's state
+    Inspect(inspect::Inspect),
     /// Validate a config, and print each class as resolved
     Check(check::Check),
     /// Turn Unreal's Iris and ReplicationGraph settings into a config
@@ -34,6 +37,7 @@ impl Command {
             Self::Run(command) => command.run(),
             Self::Explain(command) => command.run(),
             Self::Compare(command) => command.run(),
+            Self::Inspect(command) => command.run(),
             Self::Check(command) => command.run(),
             Self::ImportIni(command) => command.run(),
         }
