@@ -18,7 +18,7 @@ use bevy_replicon::server::visibility::registry::FilterRegistry;
 use bevy_replicon::shared::replication::registry::ReplicationRegistry;
 use bevy_replicon::test_app::{ServerTestAppExt, TestClientEntity};
 use cpu_time::ProcessTime;
-use relevancy_replicon::relevancy::{ClassConfig, Config};
+use relevancy_replicon::relevancy::{ClassConfig, Config, Relevance};
 use relevancy_replicon::{NetClass, RelevancyPlugin, Viewer};
 use serde::{Deserialize, Serialize};
 
@@ -128,16 +128,17 @@ fn add_distance_loop(app: &mut App) -> &mut App {
     app.add_systems(PostUpdate, cull.before(ServerSystems::Send))
 }
 
-fn plugin(cull_distance: f32) -> Result<RelevancyPlugin, Box<dyn Error>> {
-    let class = ClassConfig::default().cull_distance(cull_distance).linger(0);
+fn plugin(relevance: Relevance) -> Result<RelevancyPlugin, Box<dyn Error>> {
+    let class = ClassConfig::default().relevance(relevance).cull_distance(CULL_DISTANCE).linger(0);
     let mut config = Config::default().with_class("Walker", class);
     (config.units_per_meter, config.threads) = (1.0, 1);
     Ok(RelevancyPlugin::new_2d(&config)?)
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let (scope_only, whole) = (plugin(CULL_DISTANCE)?.without_priorities(), plugin(CULL_DISTANCE)?);
-    let blind = plugin(0.001)?;
+    let (scope_only, whole) =
+        (plugin(Relevance::Spatial)?.without_priorities(), plugin(Relevance::Spatial)?);
+    let blind = plugin(Relevance::Manual)?;
     let mut contenders = [
         Contender::new("replicon alone", |app| app),
         Contender::new("a distance loop", add_distance_loop),
