@@ -7,3 +7,10 @@ mod model;
 mod setting;
 
 pub use game::{Failure, Outcome, Run};
+
+/// Runs the examples in the manual.
+#[cfg(doctest)]
+#[doc = include_str!("../../README.md")]
+#[doc = include_str!("../../docs/scope.md")]
+#[doc = include_str!("../../docs/delivery.md")]
+struct Manual;

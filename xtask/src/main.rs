@@ -1,7 +1,11 @@
 //! Chores of the workspace.
 
-use std::process::ExitCode;
+mod api;
+mod workspace;
 
+use std::process::{Command, ExitCode};
+
+use anyhow::{Result, ensure};
 use clap::Parser;
 
 /// Chores of the Relevancy workspace.
@@ -10,11 +14,29 @@ use clap::Parser;
 enum Chore {
     /// Times Relevancy against its peers, and checks the targets.
     Bench(relevancy_benches::Bench),
+    /// Plays seeded random games under every driver, and checks every promise on every tick.
+    #[command(disable_help_flag = true)]
+    Soak {
+        #[arg(allow_hyphen_values = true)]
+        arguments: Vec<String>,
+    },
+    /// Rewrites the lists of public items in api/.
+    Api,
+}
+
+/// The soak is built apart, with overflow checks on and without the benchmark's allocator.
+fn soak(arguments: &[String]) -> Result<()> {
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.args(["run", "--quiet", "--package", "relevancy-soak", "--"]).args(arguments);
+    ensure!(cargo.current_dir(workspace::root()).status()?.success(), "the soak failed");
+    Ok(())
 }
 
 fn main() -> ExitCode {
     let outcome = match Chore::parse() {
         Chore::Bench(bench) => bench.run(&mut std::io::stdout()),
+        Chore::Soak { arguments } => soak(&arguments),
+        Chore::Api => api::update(),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,

@@ -20,10 +20,15 @@ impl DenseSet {
     #[inline]
     pub fn insert(&mut self, number: u32) {
         if !self.contains(number) {
-            self.reserve(number as usize + 1);
-            self.bits.insert(number as usize);
-            self.members.push(number);
+            self.insert_new(number);
         }
+    }
+
+    #[inline(never)]
+    fn insert_new(&mut self, number: u32) {
+        self.reserve(number as usize + 1);
+        self.bits.insert(number as usize);
+        self.members.push(number);
     }
 
     /// Whether the number is in the set.

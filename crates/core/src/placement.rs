@@ -2,7 +2,7 @@
 
 use relevancy_bitset::ones;
 use relevancy_grid::{Address, CellLayout};
-use relevancy_index::{Flag, Mobility, PageId};
+use relevancy_index::{Flag, Mobility, Page, PageId};
 
 use crate::World;
 use crate::driver::Route;
@@ -40,11 +40,11 @@ impl World {
 
     /// Moves every object that its page no longer suits, and lists those that changed route.
     pub(crate) fn place_objects(&mut self, rerouted: &mut Vec<u32>) {
-        for at in 0..self.index.store.changed().as_slice().len() {
-            self.carry_subobjects(self.index.store.changed().as_slice()[at]);
-        }
-        for at in 0..self.index.store.changed().as_slice().len() {
-            self.find_misplaced(self.index.store.changed().as_slice()[at]);
+        self.for_each_changed_page(Self::carry_subobjects, Page::prefetch_flags);
+        self.for_each_changed_page(Self::find_misplaced, Page::prefetch_positions);
+        for page in self.grid.retiring_pages(&self.index.store).map(|page| &self.index.store[page])
+        {
+            self.index.misplaced.extend(ones(page.occupied).map(|lane| page.object(lane)));
         }
         for at in 0..self.index.misplaced.len() {
             let object = self.index.misplaced[at];
@@ -61,6 +61,19 @@ impl World {
         }
     }
 
+    #[inline]
+    fn for_each_changed_page(
+        &mut self,
+        work: impl Fn(&mut Self, PageId),
+        prefetch: impl Fn(&Page),
+    ) {
+        for at in 0..self.index.store.changed().as_slice().len() {
+            let pages = self.index.store.changed().as_slice();
+            pages.get(at + 4).inspect(|&&later| prefetch(&self.index.store[later]));
+            work(self, pages[at]);
+        }
+    }
+
     /// Gives subobjects their roots' new positions, to be scored by.
     #[inline]
     fn carry_subobjects(&mut self, id: PageId) {
@@ -72,7 +85,7 @@ impl World {
                 continue;
             };
             for subobject in self.index.family(root).into_iter().skip(1) {
-                self.index.store.set_position(self.index.slot(subobject), position, false);
+                self.index.store.set_position(self.index.slot(subobject), position);
             }
         }
     }
@@ -88,7 +101,7 @@ impl World {
             return;
         }
         let mut lanes =
-            if page.space.is_some() { self.grid.strays(id, page, self.instructions) } else { !0 };
+            if page.space().is_some() { self.grid.strays(id, page, self.instructions) } else { !0 };
         if !self.grid.suits_movers(id) {
             let roaming =
                 ones(moved & !page.changes.born).filter(|&lane| self.may_roam(page.object(lane)));

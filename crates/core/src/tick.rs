@@ -64,7 +64,7 @@ impl Frame {
             self.any_records = records().next().is_some();
             self.records_close_to_all.clear();
             self.records_close_to_all
-                .extend(records().filter(|&page| everywhere || store[page].space.is_none()));
+                .extend(records().filter(|&page| everywhere || store[page].space().is_none()));
         }
     }
 }
@@ -116,6 +116,7 @@ impl Engine {
     }
 
     fn prepare(&mut self, driver: &mut dyn Driver) {
+        self.world.index.store.count_moves_as_changes();
         driver.prepare(&mut Preparation { world: &self.world, requests: &mut self.requests });
         let index = &mut self.world.index;
         for connection in self.requests.wake.drain(..) {
@@ -133,15 +134,22 @@ impl Engine {
         let everyone = std::mem::take(&mut self.requests.wake_all) | changed;
         let Self { world, tuning, postage, frame, .. } = self;
         let tick = Tick { world, driver, tuning, postage, frame };
+        for scratch in &mut self.workers.scratch {
+            scratch.entered.reset();
+            scratch.left.reset();
+        }
         self.workers.run(
             &mut self.clients,
             &mut self.statuses,
             |(first, clients, statuses), scratch| {
-                for ((connection, client), status) in (first..).zip(clients).zip(statuses) {
+                for (at, status) in statuses.iter_mut().enumerate() {
+                    let connection = first + at as u32;
                     let has_news =
                         || tick.world.index.connections.news(connection, status.replay).any();
                     if status.active && (everyone || status.busy || has_news()) {
-                        client.update(&tick, connection, status, scratch);
+                        clients.get(at + 2).inspect(|later| later.prefetch_ledger());
+                        clients.get(at + 1).inspect(|next| next.prefetch());
+                        clients[at].update(&tick, connection, status, scratch);
                     }
                 }
             },

@@ -40,7 +40,7 @@ fn check_range(viewer: Viewer<'_>, client: &Client, id: PageId, page: &Page) -> 
     let plan = &viewer.world.plan;
     let views = viewer
         .views()
-        .filter(|view| Some(view.space) == page.space && plan.route(page.route).cells.is_some());
+        .filter(|view| Some(view.space) == page.space() && plan.route(page.route).cells.is_some());
     let tests =
         views.map(|view| test_page(viewer.world.instructions, page, view.position, view.scale));
     let fresh = tests.fold(InRange::default(), |a, b| InRange {

@@ -56,7 +56,7 @@ impl Workers {
     ) {
         let busy = self.workload >= WORTH_THREADS || self.always_parallel;
         let shares = if busy && self.threads() > 1 { self.threads() * SHARES_A_THREAD } else { 1 };
-        self.scratch.resize_with(self.scratch.len().max(shares), Scratch::default);
+        self.scratch.extend((self.scratch.len()..shares).map(Scratch::numbered));
         #[cfg(feature = "parallel")]
         if shares > 1 {
             use rayon::prelude::*;

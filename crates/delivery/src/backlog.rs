@@ -1,8 +1,8 @@
 //! Which of the waiting items are due on this tick.
 
 use relevancy_bitset::ones;
-use relevancy_index::lanes::{LANES, Lanes, mask_of};
-use relevancy_index::{Flag, ObjectId, Page, PageId, PageTable, Slot};
+use relevancy_index::lanes::{BIT, LANES, Lanes, mask_of};
+use relevancy_index::{Flag, ObjectId, Page, PageId, PageTable, Slot, prefetch_lines};
 
 use crate::clock::Stamp;
 use crate::row::{Row, Wait};
@@ -117,13 +117,25 @@ impl Waiting<'_> {
 impl Ledger {
     pub(crate) fn pace(&mut self, cx: &Context<'_>, targets: &[ObjectId]) {
         self.offer.farewells = 0;
-        for at in (0..self.waits.len()).rev() {
-            match self.rows[self.waits[at].row as usize].masks.outstanding() {
-                0 => self.remove_wait(at),
-                outstanding => self.start_over(cx, at, outstanding),
-            }
-        }
-        self.waits.fit(4, 2);
+        cx.settings.instructions.vectorize(
+            #[inline(always)]
+            || {
+                let mut at = 0;
+                while let Some(wait) = self.waits.get(at) {
+                    self.waits
+                        .get(at + 6)
+                        .inspect(|&later| prefetch_lines(std::slice::from_ref(later), 3));
+                    match self.rows[wait.row as usize].masks.outstanding() {
+                        0 => self.remove_wait(at),
+                        outstanding => {
+                            self.start_over(cx, at, outstanding);
+                            at += 1;
+                        }
+                    }
+                }
+            },
+        );
+        self.waits.fit(5, 1);
         if self.waits.is_empty() {
             return;
         }
@@ -139,7 +151,7 @@ impl Ledger {
     }
 
     /// Sets a wait up for this tick, with all due that the driver has no say in holding.
-    #[inline]
+    #[inline(always)]
     fn start_over(&mut self, cx: &Context<'_>, at: usize, outstanding: u32) {
         let (row, page) = (self.waits[at].row as usize, &cx.index.store[self.waits[at].page]);
         let masks = &self.rows[row].masks;
@@ -150,10 +162,14 @@ impl Ledger {
         self.offer.farewells += farewells.count_ones();
 
         let wait = &mut self.waits[at];
-        for lane in ones(outstanding & !wait.lanes) {
-            wait.began[lane] = cx.clock.now();
-            wait.credit[lane] =
-                if spawns >> lane & 1 != 0 { cx.settings.spawn_credit } else { 0.0 };
+        let (fresh, now, spawn_credit) =
+            (outstanding & !wait.lanes, cx.clock.now(), cx.settings.spawn_credit);
+        if fresh != 0 {
+            for (lane, bit) in BIT.into_iter().enumerate() {
+                let credit = if spawns & bit != 0 { spawn_credit } else { 0.0 };
+                wait.began[lane] = if fresh & bit != 0 { now } else { wait.began[lane] };
+                wait.credit[lane] = if fresh & bit != 0 { credit } else { wait.credit[lane] };
+            }
         }
         wait.lanes = outstanding;
         wait.scored = sendable & !page.flagged(Flag::Muted);
@@ -167,7 +183,7 @@ impl Ledger {
 }
 
 /// The lanes whose period has passed since they were last sent. Only `lanes` must be right.
-#[inline]
+#[inline(always)]
 fn rested(cx: &Context<'_>, page: &Page, last_sent: &[Stamp; LANES], lanes: u32) -> u32 {
     let now = cx.clock.now();
     let passed = |lane: usize, period| {
@@ -176,10 +192,7 @@ fn rested(cx: &Context<'_>, page: &Page, last_sent: &[Stamp; LANES], lanes: u32)
     let mut rested = !0;
     if page.is_paced() {
         let periods = page.periods();
-        rested = cx.settings.instructions.vectorize(
-            #[inline(always)]
-            || mask_of(|lane| passed(lane, periods[lane])),
-        );
+        rested = mask_of(|lane| passed(lane, periods[lane]));
     }
     for lane in ones(lanes & page.flagged(Flag::Personal)) {
         let period = cx.index.period_for(page.object(lane), cx.connection);

@@ -3,13 +3,18 @@
 use relevancy_bitset::{ones, transfer};
 use relevancy_hysteresis::Timers;
 use relevancy_index::lanes::LANES;
-use relevancy_index::{Buffer, Flag, News, ObjectId, Page, PageId, PageTable, Slot};
+use relevancy_index::{
+    Buffer, Flag, News, ObjectId, Page, PageId, PageTable, Slot, Store, prefetch, prefetch_lines,
+};
 
 use crate::Context;
 use crate::acks::Packets;
 use crate::clock::Stamp;
 use crate::offer::Offer;
 use crate::row::{Masks, Place, Row, Wait};
+
+/// How many rows ahead of their use they are asked for.
+const PREFETCHED: usize = 12;
 
 /// What has been sent to a client since it connected.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -62,6 +67,24 @@ impl Ledger {
     /// The number of pages in which something waits.
     pub fn workload(&self) -> usize {
         self.waits.len()
+    }
+
+    /// Asks for the memory that a tick or an outbox starts with.
+    #[inline]
+    pub fn prefetch_tables(&self) {
+        prefetch_lines(self.rows.pages(), 4);
+        prefetch_lines(&self.waits, 40);
+        prefetch_lines(&self.offer.stack, 4);
+    }
+
+    /// Asks for the rows and pages in which something waited on the last tick, as it will again.
+    #[inline]
+    pub fn prefetch_pages(&self, store: &Store) {
+        for wait in self.waits.iter().take(PREFETCHED) {
+            prefetch(&self.rows[wait.row as usize]);
+            store[wait.page].prefetch_flags();
+            store[wait.page].prefetch_positions();
+        }
     }
 
     /// Follows the objects that have gone to other pages.
@@ -157,6 +180,14 @@ impl Ledger {
             if !store.changed().contains(id) {
                 continue;
             }
+            if self
+                .rows
+                .pages()
+                .get(row + PREFETCHED)
+                .is_some_and(|&later| store.changed().contains(later))
+            {
+                prefetch(&self.rows[row + PREFETCHED]);
+            }
             let (page, masks) = (&store[id], &mut self.rows[row].masks);
             let changed = page.changes.changed & masks.held;
             masks.stale |= changed;
@@ -166,7 +197,7 @@ impl Ledger {
             if page.changes.touched & masks.known() & !masks.scope != 0 {
                 self.untidy.push(id);
             }
-            if masks.outstanding() != 0 {
+            if masks.outstanding() != 0 && self.rows[row].wait.is_none() {
                 self.wait_for(row);
             }
         }

@@ -1,10 +1,10 @@
 //! Offering items to the game, within the budget, and taking its answers.
 
 use relevancy_bitset::ones;
-use relevancy_index::{Buffer, Flag, Index, Slot};
+use relevancy_index::{Buffer, Flag, Index, Slot, Store, prefetch};
 
 use crate::acks::Sent;
-use crate::row::Place;
+use crate::row::{Place, Row};
 use crate::{Context, DespawnReason, Item, ItemKind, Ledger, Role};
 
 /// The fewest items that are worth putting in order.
@@ -41,6 +41,8 @@ pub(crate) struct Offer {
     pub(crate) farewells: u32,
     /// The items that the game has taken, which is the best guess at how many it will take next.
     taken: usize,
+    /// The items whose memory is still to be asked for.
+    expected: usize,
     balance: Balance,
     /// The item that the game has yet to answer for.
     offered: Option<(Place, ItemKind)>,
@@ -77,6 +79,7 @@ impl Ledger {
         offer.balance.renew(cx.index.connections[cx.connection].budget);
         offer.fast_balance.renew(Some(cx.settings.fast_budget));
         let wanted = LEAST_BATCH.max(std::mem::take(&mut offer.taken));
+        offer.expected = wanted.min(128);
         if self.waits.is_empty() {
             return;
         }
@@ -108,6 +111,19 @@ impl Ledger {
         !offer.stack.is_empty() || offer.more || !offer.fast.is_empty()
     }
 
+    /// Asks for what the first items will read and write, which the tick has long since left.
+    #[inline(never)]
+    fn prefetch_items(&mut self, store: &Store) {
+        for place in self.offer.stack.iter().rev().take(std::mem::take(&mut self.offer.expected)) {
+            let wait = &self.waits[place.wait()];
+            let row = &self.rows[wait.row as usize];
+            prefetch(&wait.began[place.lane()]);
+            prefetch(&row.masks);
+            prefetch(&row.since[place.lane()]);
+            store[wait.page].prefetch_tag(place.lane());
+        }
+    }
+
     /// The slots of the objects that may be offered on the fast shared path.
     pub fn fast_slots(&self) -> impl Iterator<Item = Slot> {
         self.offer.fast.iter().map(|place| Slot::new(self.waits[place.wait()].page, place.lane()))
@@ -134,8 +150,14 @@ impl Ledger {
     /// The item to write next. It stays the same until it is sent or skipped.
     #[inline]
     pub fn next_item(&mut self, cx: &Context<'_>) -> Option<Item> {
-        self.offer.offered = self.next_due(cx).or_else(|| self.next_fast());
-        let (place, kind) = self.offer.offered?;
+        if self.offer.expected != 0 {
+            self.prefetch_items(&cx.index.store);
+        }
+        let (place, kind) = match self.ready_update(cx) {
+            Some(update) => update,
+            None => self.search_offer(cx)?,
+        };
+        self.offer.offered = Some((place, kind));
         let (page, lane) = (&cx.index.store[self.waits[place.wait()].page], place.lane());
         let (tag, class) = (page.tag(lane), cx.index.class_id(page.classes()[lane]));
         let role = match page.flagged(Flag::Owned) & place.bit() {
@@ -143,6 +165,22 @@ impl Ledger {
             _ => role(cx, page.object(lane)),
         };
         Some(Item { kind, object: tag.id, key: tag.key, class, role })
+    }
+
+    /// The top of the stack, if it is the usual item: an update that nothing has to go before.
+    #[inline(always)]
+    fn ready_update(&self, cx: &Context<'_>) -> Option<(Place, ItemKind)> {
+        let &place = self.offer.stack.last().filter(|_| self.offer.balance.remains())?;
+        let wait = &self.waits[place.wait()];
+        let Row { masks, since, .. } = &self.rows[wait.row as usize];
+        let ready = wait.due & wait.planned & masks.scope & masks.confirmed & place.bit() != 0;
+        ready.then(|| (place, ItemKind::Update { since: cx.clock.tick_of(since[place.lane()]) }))
+    }
+
+    #[inline(never)]
+    fn search_offer(&mut self, cx: &Context<'_>) -> Option<(Place, ItemKind)> {
+        self.offer.offered = None;
+        self.next_due(cx).or_else(|| self.next_fast())
     }
 
     #[inline]
@@ -159,7 +197,7 @@ impl Ledger {
             let (due, planned) = (wait.due & place.bit() != 0, wait.planned & place.bit() != 0);
             if due && planned {
                 let kind = self.kind_at(cx, place);
-                if matches!(kind, ItemKind::Update { .. }) || !self.is_blocked(cx, place, kind) {
+                if !self.is_blocked(cx, place, kind) {
                     return Some((place, kind));
                 }
                 self.waits[place.wait()].due &= !place.bit();
@@ -201,6 +239,7 @@ impl Ledger {
     }
 
     /// Whether an item must wait for one of its family, or for a stalled client.
+    #[inline(never)]
     pub(crate) fn is_blocked(&self, cx: &Context<'_>, place: Place, kind: ItemKind) -> bool {
         let (index, page) = (cx.index, &cx.index.store[self.waits[place.wait()].page]);
         let stalled = kind == ItemKind::Spawn && self.is_stalled(index);

@@ -7,6 +7,7 @@ use crate::clock::Stamp;
 
 /// A *farewell* is a despawn or a tear-off: the last item that a client gets for an object.
 #[derive(Clone, Copy, Debug, Default)]
+#[repr(C)]
 pub(crate) struct Masks {
     pub(crate) scope: u32,
     /// A spawn has been sent, and no farewell since. Out of scope, the object is kept.

@@ -32,6 +32,7 @@ impl Address {
             margin_bits: if ranged { self.margin.to_bits() } else { 0 },
             band: if ranged { Band::of(self.radius + self.margin) } else { Band::Unranged },
             roaming: self.roaming && ranged,
+            coarseness: 0,
         }
     }
 }
@@ -67,6 +68,9 @@ pub struct Grid {
     pub(crate) signals: DenseSet,
     /// Counts the ticks on which anything changed, so that a probe can tell if it missed one.
     pub(crate) epoch: u64,
+    /// By a key of the usual width: the width of the layer that takes its objects, if that differs.
+    pub(crate) coarseness: Map<LayerKey, u8>,
+    pub(crate) retiring: Vec<PageId>,
     axes: [usize; 2],
     sites: Vec<Site>,
     free_layers: Vec<u32>,
@@ -83,6 +87,8 @@ impl Grid {
             steps: Vec::new(),
             signals: DenseSet::default(),
             epoch: 0,
+            coarseness: Map::default(),
+            retiring: Vec::new(),
             axes: ground_axes,
             sites: Vec::new(),
             free_layers: Vec::new(),
@@ -112,7 +118,7 @@ impl Grid {
     /// Whether an object with this address may stay in a page.
     pub fn suits(&self, page: PageId, address: &Address) -> bool {
         let layer = self.layer_of(page);
-        layer.key == address.key()
+        layer.key == self.current(address.key())
             && self.cell_for(layer, address) == self.sites[page as usize].cell
     }
 
@@ -145,10 +151,12 @@ impl Grid {
         self.steps.resize(store.bound(), 0.0);
         self.sites[page as usize] = Site { layer: layer_id, cell: at, rank: cell.full, interior };
         cell.pages.push(page);
+        layer.pages += 1;
         let route = usize::from(key.route);
         self.by_route.resize_with(self.by_route.len().max(route + 1), OrderedSet::default);
         self.by_route[route].insert(page);
         self.raise(layer_id, at);
+        self.review(store, layer_id);
         page
     }
 
@@ -232,7 +240,7 @@ impl Grid {
     }
 
     fn layer_for(&mut self, address: &Address) -> u32 {
-        let key = address.key();
+        let key = self.current(address.key());
         *self.by_key.entry(key).or_insert_with(|| {
             let layer = Layer::new(key, address.layout.unwrap_or_default());
             let id = self.free_layers.pop().unwrap_or(self.layers.len() as u32);
@@ -270,6 +278,7 @@ impl Grid {
         self.raise(layer_id, at);
         store.close(page);
         let layer = &mut self.layers[layer_id as usize];
+        layer.pages -= 1;
         self.by_route[usize::from(layer.key.route)].swap_remove(&page);
         let Some(cell) = layer.cells.get_mut(&at) else { return };
         cell.pages.swap_remove(rank as usize);
@@ -288,6 +297,10 @@ impl Grid {
         layer.cells = Map::default();
         self.by_key.remove(&layer.key);
         self.free_layers.push(id);
+        let usual = LayerKey { coarseness: 0, ..layer.key };
+        if self.coarseness.get(&usual) == Some(&layer.key.coarseness) {
+            self.coarseness.remove(&usual);
+        }
         let Some(space) = layer.key.space else { return };
         if let Some(layers) = self.by_space.get_mut(&space) {
             layers.retain(|&other| other != id);

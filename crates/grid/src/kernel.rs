@@ -21,7 +21,7 @@ pub fn test_page(instructions: InstructionSet, page: &Page, eye: [f32; 3], scale
 
         #[inline(always)]
         fn run(self, across: impl Across) -> InRange {
-            measure(across, self.0, self.1, self.2, f32::INFINITY).0
+            measure(across, self.0, self.1, self.2).0
         }
     }
 
@@ -29,15 +29,12 @@ pub fn test_page(instructions: InstructionSet, page: &Page, eye: [f32; 3], scale
 }
 
 /// Tests a page, and says how far things can move before the answer may change.
-///
-/// No lane's range exceeds `reach`, before scaling.
 #[inline(always)]
 pub(crate) fn measure(
     across: impl Across,
     page: &Page,
     eye: [f32; 3],
     scale: f32,
-    reach: f32,
 ) -> (InRange, f32) {
     let [x, y, z] = page.positions();
     let mut distances = [0.0; LANES];
@@ -50,7 +47,10 @@ pub(crate) fn measure(
         0.0 => inner,
         margin => within(across, page, &distances, margin, scale, &mut gaps),
     };
-    (InRange { inner, outer }, slack(across.least(&gaps), reach * scale))
+    (
+        InRange { inner, outer },
+        slack(across.least(&gaps), (page.greatest_radius().0 + page.margin) * scale),
+    )
 }
 
 /// The lanes within their radius plus `margin`. Lowers `gaps` to each lane's |d² − r²|.
@@ -63,7 +63,11 @@ fn within(
     scale: f32,
     gaps: &mut [f32; LANES],
 ) -> u32 {
-    let radii = page.radii();
+    // Most pages have one radius, and then a quarter of the test's memory need not be read.
+    let radii = match page.greatest_radius() {
+        (radius, true) => [radius; LANES],
+        (_, false) => *page.radii(),
+    };
     let mut bounds = [0.0; LANES];
     for lane in 0..LANES {
         let range = (radii[lane] + margin) * scale;

@@ -16,6 +16,9 @@ pub struct CellLayout {
     pub origin: [f32; 2],
 }
 
+/// Fewer cells than this take little memory however empty they are.
+const FIRST_CENSUS: usize = 1 << 14;
+
 pub(crate) type Coordinates = [i32; 2];
 
 /// The class of distances that a layer holds.
@@ -47,6 +50,8 @@ pub(crate) struct LayerKey {
     pub(crate) band: Band,
     /// Movers have pages of their own, so that those of still objects rarely need a test.
     pub(crate) roaming: bool,
+    /// Cells are 4 to this power times as wide as usual, where objects are too thinly spread for those.
+    pub(crate) coarseness: u8,
 }
 
 /// The pages of a cell: first those that are full, then those that may have room.
@@ -61,6 +66,9 @@ pub(crate) struct Layer {
     /// No object here is in range beyond this, at a scale of 1.
     pub(crate) reach: f64,
     pub(crate) cells: Map<Coordinates, Cell>,
+    pub(crate) pages: usize,
+    /// The number of cells at which to see whether they are mostly empty.
+    pub(crate) next_census: usize,
     /// Infinite in a layer that is all one cell.
     size: [f64; 2],
     origin: [f64; 2],
@@ -76,8 +84,17 @@ impl Layer {
         let automatic = if key.roaming { 2.0 * reach } else { reach };
         let bounded = |size: f32| f64::from(size).max(reach / 4.0).min(reach * 16.0);
         let size = layout.size.map_or([automatic; 2], |size| size.map(bounded));
+        let size = size.map(|size| size * 4f64.powi(key.coarseness.into()));
         let origin = layout.origin.map(|at| if at.is_finite() { at.into() } else { 0.0 });
-        Self { key, reach, cells: Map::default(), size, origin }
+        Self {
+            key,
+            reach,
+            cells: Map::default(),
+            pages: 0,
+            next_census: FIRST_CENSUS,
+            size,
+            origin,
+        }
     }
 
     /// Monotonic in `value` even where it saturates, which is all that a search needs.
@@ -128,7 +145,7 @@ impl Layer {
         });
         let [columns, rows] =
             span.each_ref().map(|span| f64::from(*span.end()) - f64::from(*span.start()) + 1.0);
-        (columns * rows <= self.cells.len().max(128) as f64).then_some(span)
+        (columns.max(1.0) * rows.max(1.0) <= self.cells.len().max(128) as f64).then_some(span)
     }
 }
 

@@ -2,6 +2,7 @@
 //!
 //! This crate is a part of Relevancy's implementation. Games use `iris`, `repgraph` or `relevancy`.
 
+mod coarseness;
 mod grid;
 mod kernel;
 mod layer;

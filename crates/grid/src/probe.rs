@@ -5,7 +5,7 @@
 //! tests the page again only once the view and the page's objects have together moved that far.
 
 use relevancy_index::lanes::{self, Across, InstructionSet, Kernel, distance_squared};
-use relevancy_index::{Buffer, Eye, PageId, RouteIndex, Store};
+use relevancy_index::{Buffer, Eye, PageId, RouteIndex, Store, prefetch_lines};
 use smallvec::SmallVec;
 
 use crate::grid::{Grid, LEAST_STEP, Signal, WHOLE_SPACE, signal};
@@ -34,7 +34,6 @@ struct Sight {
     page: PageId,
     view: u32,
     slack: f32,
-    reach: f32,
     lanes: InRange,
 }
 
@@ -90,6 +89,13 @@ impl Probe {
         changed.extend(self.sights.drain(..).filter(Sight::sees).map(|sight| sight.page));
         self.anchors.clear();
         self.watched.clear();
+    }
+
+    /// Asks for the memory that an update starts with.
+    #[inline]
+    pub fn prefetch(&self) {
+        prefetch_lines(&self.sights, 12);
+        prefetch_lines(&self.watched, 1);
     }
 
     /// Whether it follows any view.
@@ -157,9 +163,9 @@ impl Probe {
             self.watched.push(signal(anchor.space, WHOLE_SPACE));
             for (id, layer) in grid.layers_in(anchor.space) {
                 if accepts(layer.key.route) {
-                    let (reach, lanes) = (layer.reach as f32, InRange::default());
+                    let lanes = InRange::default();
                     let distance = layer.reach * f64::from(anchor.scale) + layer.leeway();
-                    let visit = |page| found.push(Sight { page, view, slack: -1.0, reach, lanes });
+                    let visit = |page| found.push(Sight { page, view, slack: -1.0, lanes });
                     grid.search_layer(id, [point; 2], distance, visit, |at| self.watched.push(at));
                     leeway = leeway.min(layer.leeway() * 0.99);
                 }
@@ -218,23 +224,20 @@ impl Kernel for Sweep<'_> {
 
     #[inline(always)]
     fn run(self, across: impl Across) {
-        const RUN: usize = 64;
         let (anchors, steps) = (self.probe.anchors.as_slice(), self.query.grid.steps.as_slice());
+        let (store, mut spent) = (self.query.store, [0u8; RUN]);
         for sights in self.probe.sights.chunks_mut(RUN) {
-            // Collecting the pages first keeps an unpredictable branch out of both loops, so that
-            // their cache misses overlap.
-            let mut spent = 0u64;
-            for (at, sight) in sights.iter_mut().enumerate() {
-                let step = anchors[sight.view as usize].step + steps[sight.page as usize];
-                sight.slack = sight.slack * ROUND_DOWN - step;
-                spent |= u64::from(sight.slack < 0.0) << at;
-            }
-            while spent != 0 {
-                let sight = &mut sights[spent.trailing_zeros() as usize];
-                spent &= spent - 1;
+            let count = match *anchors {
+                [Anchor { step, .. }] => spend(sights, steps, |_| step, &mut spent),
+                _ => spend(sights, steps, |view| anchors[view as usize].step, &mut spent),
+            };
+            let spent = &spent[..count];
+            spent.iter().for_each(|&at| store[sights[usize::from(at)].page].prefetch_positions());
+            for &at in spent {
+                let sight = &mut sights[usize::from(at)];
                 let Anchor { position, scale, .. } = anchors[sight.view as usize];
-                let page = &self.query.store[sight.page];
-                let (lanes, slack) = measure(across, page, position, scale, sight.reach);
+                let page = &store[sight.page];
+                let (lanes, slack) = measure(across, page, position, scale);
                 // The same lane may now hold another object.
                 let refilled = page.changes.touched & lanes.outer != 0;
                 if lanes != sight.lanes || refilled {
@@ -244,4 +247,27 @@ impl Kernel for Sweep<'_> {
             }
         }
     }
+}
+
+/// The most sights that are spent at a time.
+const RUN: usize = 256;
+
+/// Takes a tick's movement from each slack, and lists the sights that have run out.
+///
+/// Listing them keeps an unpredictable branch out of this loop, and lets their cache misses overlap.
+#[inline(always)]
+fn spend(
+    sights: &mut [Sight],
+    page_steps: &[f32],
+    view_step: impl Fn(u32) -> f32,
+    spent: &mut [u8; RUN],
+) -> usize {
+    let mut count = 0;
+    for (at, sight) in sights.iter_mut().enumerate() {
+        let step = view_step(sight.view) + page_steps[sight.page as usize];
+        sight.slack = sight.slack * ROUND_DOWN - step;
+        spent[count % RUN] = at as u8;
+        count += usize::from(sight.slack < 0.0);
+    }
+    count
 }

@@ -36,7 +36,7 @@ impl Groups {
     /// No groups, in the world of `index`.
     pub fn new(index: &Index) -> Self {
         Self {
-            arena: Arena::new(index.salt()),
+            arena: index.group_arena(),
             by_name: HashMap::new(),
             by_object: Vec::new(),
             by_connection: Vec::new(),

@@ -16,6 +16,10 @@ pub(crate) fn fresh_salt() -> u32 {
     WORLDS.fetch_add(1, Ordering::Relaxed).wrapping_mul(GOLDEN_RATIO)
 }
 
+/// Added to a world's salt, so that a handle of one kind is not taken for another's as plain bits.
+pub(crate) const CONNECTIONS_SALT: u32 = 0x5555_5554;
+pub(crate) const GROUPS_SALT: u32 = 0xaaaa_aaaa;
+
 /// Values behind handles of type `H`.
 pub struct Arena<H, T> {
     /// A generation starts at the salt, and is odd while its handle is valid.
@@ -28,10 +32,11 @@ pub struct Arena<H, T> {
 
 impl<H: Handle, T> Arena<H, T> {
     /// An empty arena, for the world with this salt.
-    pub fn new(salt: u32) -> Self {
+    pub(crate) fn new(salt: u32) -> Self {
         Self { places: Vec::new(), free: Vec::new(), live: 0, salt, handle: PhantomData }
     }
 
+    #[inline]
     pub(crate) fn salt(&self) -> u32 {
         self.salt
     }
@@ -54,6 +59,11 @@ impl<H: Handle, T> Arena<H, T> {
         let (index, generation) = handle.split();
         let (current, value) = self.places.get(index as usize)?;
         (*current == generation && generation & 1 == 1).then_some(value)
+    }
+
+    /// The value at an index, whether or not its handle is still valid.
+    pub(crate) fn last_at(&self, index: usize) -> Option<&T> {
+        self.places.get(index).map(|place| &place.1)
     }
 
     /// The handle of the live value at `index`.

@@ -38,13 +38,10 @@ impl<T> Buffer<T> {
     /// Empties a list that is filled anew each tick, whose length swings widely.
     #[inline]
     pub fn reset(&mut self) {
-        self.reset_with(256);
-    }
-
-    /// As [`reset`](Self::reset), with a chosen least capacity.
-    #[inline]
-    pub fn reset_with(&mut self, spare: usize) {
-        self.fit(spare, 8);
+        // After a burst, the next tick's length is what decides.
+        if self.items.len() < 1 << 16 {
+            self.fit(512, 8);
+        }
         self.items.clear();
     }
 }

@@ -5,6 +5,7 @@ use std::ops::{BitOr, IndexMut};
 use relevancy_bitset::DenseSet;
 use smallvec::SmallVec;
 
+use crate::arena::CONNECTIONS_SALT;
 use crate::{Arena, ConnectionId, Error, Eye, Index, OrderedSet, View};
 
 /// The kinds of thing that have changed for a connection since the last tick.
@@ -86,7 +87,7 @@ pub struct Connections {
 impl Connections {
     pub(crate) fn new(salt: u32) -> Self {
         Self {
-            arena: Arena::new(salt),
+            arena: Arena::new(salt.wrapping_add(CONNECTIONS_SALT)),
             news: Vec::new(),
             notified: DenseSet::default(),
             any_view: News::default(),

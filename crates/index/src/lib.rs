@@ -5,6 +5,7 @@
 
 mod arena;
 mod buffer;
+mod chunks;
 mod class;
 mod connection;
 mod error;
@@ -13,6 +14,7 @@ pub mod lanes;
 mod links;
 mod object;
 mod page;
+mod prefetch;
 mod settings;
 mod spawn;
 mod store;
@@ -32,6 +34,7 @@ pub use handle::{ClassId, ConnectionId, GroupId, Handle, ObjectId};
 pub use links::Order;
 pub use object::{Audience, ObjectData, Personal};
 pub use page::{Changes, Flag, Page, PageId, RouteIndex, Slot, Tag};
+pub use prefetch::{prefetch, prefetch_lines};
 pub use spawn::{Blueprint, Object};
 pub use store::Store;
 pub use table::PageTable;
@@ -98,7 +101,7 @@ pub struct Index {
     pub limits: Limits,
     /// Apart from the rest of an object, so that a move reads eight bytes to find its page.
     homes: Arena<ObjectId, Slot>,
-    objects: Vec<ObjectData>,
+    objects: chunks::Chunks<ObjectData>,
     classes: Vec<Class>,
     spawned: u32,
 }
@@ -115,15 +118,15 @@ impl Index {
             tick: 0,
             limits,
             homes: Arena::new(salt),
-            objects: Vec::new(),
+            objects: chunks::Chunks::new(),
             classes,
             spawned: 0,
         }
     }
 
-    /// The number that sets this world's handles apart from those of others.
-    pub fn salt(&self) -> u32 {
-        self.homes.salt()
+    /// An arena for this world's groups.
+    pub fn group_arena<T>(&self) -> Arena<GroupId, T> {
+        Arena::new(self.homes.salt().wrapping_add(arena::GROUPS_SALT))
     }
 
     /// Every class, by index.
@@ -134,7 +137,7 @@ impl Index {
     /// The handle of the class at `index`.
     #[inline]
     pub fn class_id(&self, index: u16) -> ClassId {
-        ClassId { index, world: (self.salt() >> 16) as u16 }
+        ClassId { index, world: (self.homes.salt() >> 16) as u16 }
     }
 
     /// The class behind a handle.

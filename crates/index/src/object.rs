@@ -158,8 +158,7 @@ impl Index {
 
     /// The slot of a live object or of its ghost.
     pub fn locate_even_dead(&self, id: ObjectId) -> Option<Slot> {
-        self.objects.get(id.index())?;
-        let slot = self.slot(id.index() as u32);
+        let &slot = self.homes.last_at(id.index())?;
         let page = &self.store[slot.page()];
         (page.occupied & slot.bit() != 0 && page.tag(slot.lane()).id == id).then_some(slot)
     }

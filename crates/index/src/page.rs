@@ -2,8 +2,8 @@
 
 use relevancy_bitset::{assign, transfer};
 
-use crate::ObjectId;
 use crate::lanes::{LANES, Lanes};
+use crate::{ObjectId, prefetch, prefetch_lines};
 
 /// A page's place in the store.
 pub type PageId = u32;
@@ -81,11 +81,11 @@ const FLAGS: usize = Flag::Roaming as usize + 1;
 /// What has happened in a page since the last tick.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Changes {
-    /// Lanes with a new position.
+    /// Lanes with a new position. For a root object, that is new state too.
     pub moved: u32,
     /// The square of the farthest that a lane has moved.
     pub step_squared: f32,
-    /// Lanes with new state for clients.
+    /// Lanes with new state for clients. A tick adds the root objects that have moved.
     pub changed: u32,
     /// Lanes to be sent ahead of others.
     pub forced: u32,
@@ -150,17 +150,68 @@ pub struct Page {
     pub changes: Changes,
     /// The lanes that hold an object or a ghost.
     pub occupied: u32,
-    /// The space of its objects, if they have positions.
-    pub space: Option<u32>,
+    space: u32,
+    /// No lane's radius is greater. It is negated once they may differ, as the header has no byte left.
+    radius: f32,
     /// The leave margin of its objects.
     pub margin: f32,
     /// The route of its objects.
     pub route: RouteIndex,
     /// Whether any lane may be a subobject. Most moves need read no more to know that theirs is not.
     pub(crate) holds_subobjects: bool,
+    has_space: bool,
 }
 
+const _: () = assert!(size_of::<Page>() == 64, "a page's header is one cache line");
+
 impl Page {
+    pub(crate) fn new(
+        body: Option<Box<Body>>,
+        route: RouteIndex,
+        space: Option<u32>,
+        margin: f32,
+    ) -> Self {
+        let (has_space, space) = (space.is_some(), space.unwrap_or_default());
+        Self { body, route, space, has_space, margin, ..Self::default() }
+    }
+
+    /// The space of its objects, if they have positions.
+    #[inline]
+    pub fn space(&self) -> Option<u32> {
+        self.has_space.then_some(self.space)
+    }
+
+    /// A bound on the cull distance of every lane, and whether all have just that.
+    #[inline]
+    pub fn greatest_radius(&self) -> (f32, bool) {
+        (self.radius.abs(), self.radius > 0.0)
+    }
+
+    pub(crate) fn write_radius(&mut self, lane: usize, radius: f32) {
+        self.body_mut().radius[lane] = radius;
+        let alone = self.occupied & !(1 << lane) == 0;
+        self.radius =
+            if alone || self.radius == radius { radius } else { -self.radius.abs().max(radius) };
+    }
+
+    /// Asks for what a range test or a score reads.
+    #[inline(always)]
+    pub fn prefetch_positions(&self) {
+        prefetch_lines(self.positions(), 6);
+    }
+
+    /// Asks for the flags.
+    #[inline(always)]
+    pub fn prefetch_flags(&self) {
+        prefetch(&self.body().flags);
+    }
+
+    /// Asks for what an item says of a lane.
+    #[inline(always)]
+    pub fn prefetch_tag(&self, lane: usize) {
+        prefetch(&self.body().tags[lane]);
+    }
+
     #[inline]
     fn body(&self) -> &Body {
         self.body.as_deref().unwrap_or(&EMPTY)
@@ -267,9 +318,7 @@ impl Page {
     pub(crate) fn clear(&mut self, lane: usize) {
         self.occupied &= !(1 << lane);
         self.write_position(lane, NOWHERE);
-        let body = self.body_mut();
-        body.radius[lane] = 0.0;
-        body.flags.iter_mut().for_each(|mask| *mask &= !(1 << lane));
+        self.body_mut().flags.iter_mut().for_each(|mask| *mask &= !(1 << lane));
     }
 
     /// Moves an object, with its changes, from a lane of `source` into a free lane of this page.
@@ -278,8 +327,8 @@ impl Page {
         self.occupied |= bit;
         self.write_position(lane, source.position(from).unwrap_or(NOWHERE));
         self.set_pace(lane, source.priorities()[from], source.periods()[from]);
+        self.write_radius(lane, source.radii()[from]);
         let (new, old) = (self.body_mut(), source.body());
-        new.radius[lane] = old.radius[from];
         new.tags[lane] = old.tags[from];
         new.classes[lane] = old.classes[from];
         for (new, old) in new.flags.iter_mut().zip(old.flags) {

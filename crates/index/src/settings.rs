@@ -2,18 +2,25 @@
 
 use crate::error::check_finite;
 use crate::object::NOBODY;
-use crate::{Audience, Changes, ConnectionId, Error, Flag, Index, ObjectId, Personal, RouteIndex};
+use crate::{
+    Audience, Changes, ConnectionId, Error, Flag, Index, ObjectId, Personal, RouteIndex, Slot,
+};
 
 impl Index {
     /// Moves a root object within its space, and returns whether that changed anything.
     #[inline]
     pub fn set_position(&mut self, id: ObjectId, position: [f32; 3]) -> Result<bool, Error> {
         let slot = self.locate(id)?;
+        if self.store.try_step(slot, position) { Ok(true) } else { self.place(id, slot, position) }
+    }
+
+    #[cold]
+    fn place(&mut self, id: ObjectId, slot: Slot, position: [f32; 3]) -> Result<bool, Error> {
         check_finite("position", position)?;
         if self.store[slot.page()].holds_subobjects {
             self.resolve_root(id, "a position")?;
         }
-        Ok(self.store.set_position(slot, position, true))
+        Ok(self.store.set_position(slot, position))
     }
 
     /// Moves a root object to another space.

@@ -178,17 +178,14 @@ impl Index {
         ] {
             page.flag(flag, 1, on);
         }
-        match self.objects.get_mut(id.index()) {
-            Some(place) => *place = data,
-            None => self.objects.push(data),
-        }
+        self.objects.insert(id.index(), data);
         Ok(object)
     }
 
     /// Undoes [`conceive`](Self::conceive).
     pub fn abort(&mut self, object: u32) {
         self.store[Store::NURSERY].clear(0);
-        *self.data_mut(object) = ObjectData::default();
+        self.objects.remove(object as usize);
         self.homes.remove(object);
     }
 
@@ -223,7 +220,7 @@ impl Index {
 
     /// Removes a ghost that has no subobjects left, and frees its index.
     pub fn bury(&mut self, object: u32) {
-        let data = std::mem::take(self.data_mut(object));
+        let data = self.objects.remove(object as usize);
         if let Some(parent) = data.parent() {
             self.links_mut(parent).subobjects.swap_remove(&object);
         } else if let Some(owner) = data.owner() {

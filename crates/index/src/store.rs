@@ -39,7 +39,7 @@ impl Store {
             self.grow();
         }
         let id = self.free.pop().unwrap_or_default();
-        self[id] = Page { body: self.spare.pop(), route, space, margin, ..Page::default() };
+        self[id] = Page::new(self.spare.pop(), route, space, margin);
         id
     }
 
@@ -118,33 +118,53 @@ impl Store {
         self[slot.page()].flag(flag, slot.bit(), on);
     }
 
-    /// Writes a position, which is a change of state if `is_state`. Returns whether it differs.
-    #[inline]
-    pub fn set_position(&mut self, slot: Slot, position: [f32; 3], is_state: bool) -> bool {
+    /// Takes the usual move, which is a first, finite step of a root object, or does nothing.
+    ///
+    /// One test of the step's length rules out a bad position, a first one and an unchanged one.
+    #[inline(always)]
+    pub(crate) fn try_step(&mut self, slot: Slot, position: [f32; 3]) -> bool {
         let (lane, bit) = (slot.lane(), slot.bit());
-        let page = &mut self.pages[slot.page() as usize];
-        let [x, y, z] = &mut page.body_mut().position;
-        let before = [x[lane], y[lane], z[lane]];
-        let step = distance_squared(before, position);
-        // Tiny steps square to 0, so only then are the coordinates worth comparing.
-        if step == 0.0 && before == position {
+        let Some(page) = self.pages.get_mut(slot.page() as usize) else { return false };
+        let (Some(body), changes) = (&mut page.body, &mut page.changes) else { return false };
+        let [x, y, z] = &mut body.position;
+        let step = distance_squared([x[lane], y[lane], z[lane]], position);
+        let is_finite_and_positive = step.to_bits().wrapping_sub(1) < f32::MAX.to_bits();
+        if !is_finite_and_positive || changes.moved & bit != 0 || page.holds_subobjects {
             return false;
         }
         [x[lane], y[lane], z[lane]] = position;
-        let changes = &mut page.changes;
-        if changes.moved == 0 {
-            self.changed.insert(slot.page());
-        }
-        // Two moves of one lane add up to more than either.
-        let step = if changes.moved & bit == 0 { step } else { f32::INFINITY };
         changes.step_squared = crate::lanes::max(step, changes.step_squared);
         changes.moved |= bit;
-        changes.changed |= if is_state { bit } else { 0 };
+        self.changed.insert(slot.page());
         true
     }
 
+    /// Writes any finite position, and returns whether it differs.
+    pub fn set_position(&mut self, slot: Slot, position: [f32; 3]) -> bool {
+        let (before, bit) = (self[slot.page()].position(slot.lane()), slot.bit());
+        if before == Some(position) {
+            return false;
+        }
+        self[slot.page()].write_position(slot.lane(), position);
+        let changes = self.changes_mut(slot.page());
+        // Two moves of one lane add up to more than either.
+        let start = before.filter(|_| changes.moved & bit == 0);
+        let step = start.map_or(f32::INFINITY, |start| distance_squared(start, position));
+        changes.step_squared = changes.step_squared.max(step);
+        changes.moved |= bit;
+        true
+    }
+
+    /// Counts the moves so far as changes of state. Later ones are subobjects following their roots.
+    pub fn count_moves_as_changes(&mut self) {
+        for &page in self.changed.as_slice() {
+            let changes = &mut self.pages[page as usize].changes;
+            changes.changed |= changes.moved;
+        }
+    }
+
     pub(crate) fn set_radius(&mut self, slot: Slot, radius: f32) {
-        self[slot.page()].body_mut().radius[slot.lane()] = radius;
+        self[slot.page()].write_radius(slot.lane(), radius);
         self.changes_mut(slot.page()).step_squared = f32::INFINITY;
     }
 

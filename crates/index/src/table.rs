@@ -2,6 +2,9 @@ use std::ops::{Index, IndexMut};
 
 use crate::{Buffer, Map, PageId};
 
+/// Up to this many rows, scanning their pages is quicker than the cache misses of a hash table.
+const SCANNED: usize = 256;
+
 /// One connection's rows, one for each page that concerns it.
 ///
 /// Rows are dense, and the pages stand apart from them, so that a scan for changed pages reads
@@ -10,12 +13,13 @@ use crate::{Buffer, Map, PageId};
 pub struct PageTable<T> {
     pages: Buffer<PageId>,
     rows: Buffer<T>,
-    places: Map<PageId, u32>,
+    /// The places of the rows past those that are scanned.
+    overflow: Option<Box<Map<PageId, u32>>>,
 }
 
 impl<T> Default for PageTable<T> {
     fn default() -> Self {
-        Self { pages: Buffer::default(), rows: Buffer::default(), places: Map::default() }
+        Self { pages: Buffer::default(), rows: Buffer::default(), overflow: None }
     }
 }
 
@@ -23,7 +27,14 @@ impl<T: Default> PageTable<T> {
     /// The place of a page's row.
     #[inline]
     pub fn find(&self, page: PageId) -> Option<usize> {
-        self.places.get(&page).map(|&place| place as usize)
+        let scanned = &self.pages[..self.pages.len().min(SCANNED)];
+        let holds =
+            |run: &&[PageId; 16]| run.iter().fold(false, |any, &other| any | (other == page));
+        let skipped = 16 * scanned.as_chunks().0.iter().take_while(|run| !holds(run)).count();
+        match scanned[skipped..].iter().position(|&other| other == page) {
+            Some(offset) => Some(skipped + offset),
+            None => self.overflow.as_ref()?.get(&page).map(|&place| place as usize),
+        }
     }
 
     /// A page's row.
@@ -35,19 +46,33 @@ impl<T: Default> PageTable<T> {
     /// The place of a page's row, which is added if there is none.
     #[inline]
     pub fn find_or_add(&mut self, page: PageId) -> usize {
-        *self.places.entry(page).or_insert_with(|| {
-            self.pages.push(page);
-            self.rows.push(T::default());
-            self.rows.len() as u32 - 1
-        }) as usize
+        self.find(page).unwrap_or_else(|| self.add(page))
+    }
+
+    /// Adds a row for a page that has none, and returns its place.
+    pub fn add(&mut self, page: PageId) -> usize {
+        let place = self.pages.len();
+        if place >= SCANNED {
+            self.overflow.get_or_insert_default().insert(page, place as u32);
+        }
+        self.pages.push(page);
+        self.rows.push(T::default());
+        place
     }
 
     /// Removes a row. The last row takes its place.
     pub fn swap_remove(&mut self, place: usize) {
-        self.places.remove(&self.pages.swap_remove(place));
+        let page = self.pages.swap_remove(place);
         self.rows.swap_remove(place);
-        if let Some(&moved) = self.pages.get(place) {
-            self.places.insert(moved, place as u32);
+        let Some(overflow) = &mut self.overflow else { return };
+        overflow.remove(&page);
+        match self.pages.get(place) {
+            Some(&moved) if place >= SCANNED => overflow.insert(moved, place as u32),
+            Some(moved) => overflow.remove(moved),
+            None => None,
+        };
+        if self.pages.len() < SCANNED / 2 {
+            self.overflow = None;
         }
     }
 
@@ -77,15 +102,8 @@ impl<T: Default> PageTable<T> {
     /// Leaves room for the rows that ordinary movement will add, and no more.
     #[inline]
     pub fn fit(&mut self) {
-        let before = self.rows.capacity();
-        self.rows.fit(5, 1);
-        self.pages.fit(5, 1);
-        let capacity = self.rows.capacity();
-        if capacity != before {
-            // A hash table clears its tombstones in place only while it is at most half full.
-            self.places.shrink_to(2 * capacity);
-            self.places.reserve(2 * self.rows.len() + 5 - self.places.len());
-        }
+        self.rows.fit(6, 1);
+        self.pages.fit(6, 1);
     }
 }
 
@@ -102,5 +120,37 @@ impl<T> IndexMut<usize> for PageTable<T> {
     #[inline]
     fn index_mut(&mut self, place: usize) -> &mut T {
         &mut self.rows[place]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 20, rng_seed: RngSeed::Fixed(7), ..Default::default() })]
+
+        #[test]
+        fn a_table_finds_its_rows_as_it_grows_past_a_scan_and_shrinks(
+            pages in prop::collection::vec(0..700u32, 0..900),
+            removals in prop::collection::vec(any::<usize>(), 0..500),
+        ) {
+            let mut table = PageTable::default();
+            for page in pages {
+                let place = table.find_or_add(page);
+                table[place] = page;
+            }
+            for removal in removals {
+                if let Some(place) = removal.checked_rem(table.pages().len()) {
+                    table.swap_remove(place);
+                }
+                for page in (0..700).skip(removal % 7).step_by(7) {
+                    prop_assert_eq!(table.get(page), table.pages().iter().find(|&&other| other == page));
+                }
+            }
+        }
     }
 }

@@ -6,11 +6,13 @@ mod judge;
 mod picks;
 mod scope;
 
+use std::ops::Range;
+
 use relevancy_bitset::{SparseSet, ones};
 use relevancy_delivery::Ledger;
 use relevancy_grid::{Probe, Query};
 use relevancy_hysteresis::Timers;
-use relevancy_index::{Buffer, Eye, News, ObjectId, PageId, PageTable, Slot};
+use relevancy_index::{Buffer, Eye, News, ObjectId, PageId, PageTable, Slot, prefetch_lines};
 use smallvec::SmallVec;
 use tracing::trace_span;
 
@@ -51,6 +53,23 @@ pub(crate) struct Status {
     pub(crate) has_offer: bool,
 }
 
+/// Where a connection's events of the last tick are.
+#[derive(Default)]
+pub(crate) struct EventRanges {
+    scratch: usize,
+    entered: Range<usize>,
+    left: Range<usize>,
+}
+
+impl EventRanges {
+    /// What entered and what left.
+    #[inline]
+    pub(crate) fn of<'a>(&self, all: &'a [Scratch]) -> [&'a [ScopeEvent]; 2] {
+        let scratch = &all[self.scratch];
+        [&scratch.entered[self.entered.clone()], &scratch.left[self.left.clone()]]
+    }
+}
+
 /// The lists that one thread reuses from connection to connection.
 #[derive(Default)]
 pub(crate) struct Scratch {
@@ -62,10 +81,21 @@ pub(crate) struct Scratch {
     sets: [SparseSet; 2],
     targets: Vec<ObjectId>,
     contenders: Vec<cap::Contender>,
+    /// Its place among the others.
+    number: usize,
+    /// The events of all its connections, which are cheaper to write and read in one run.
+    pub(crate) entered: Buffer<ScopeEvent>,
+    pub(crate) left: Buffer<ScopeEvent>,
     /// Each ghost that a connection has started (`true`) or stopped needing.
     pub(crate) claims: Vec<(u32, bool)>,
     /// A measure of the work done, by which the next tick decides on threads.
     pub(crate) workload: usize,
+}
+
+impl Scratch {
+    pub(crate) fn numbered(number: usize) -> Self {
+        Self { number, ..Self::default() }
+    }
 }
 
 #[derive(Default)]
@@ -76,8 +106,7 @@ pub(crate) struct Client {
     pub(crate) picks: SmallVec<[Picks; 1]>,
     pub(crate) rows: PageTable<ScopeRow>,
     pub(crate) linger: Timers,
-    pub(crate) entered: Buffer<ScopeEvent>,
-    pub(crate) left: Buffer<ScopeEvent>,
+    pub(crate) events: EventRanges,
     /// The views' targets and what carries them, sorted.
     pub(crate) targets: Vec<ObjectId>,
     /// The views of a connection that has children or is a replay.
@@ -99,6 +128,20 @@ impl Client {
         Self { ledger: ledger.map(Box::new), linger, ..Self::default() }
     }
 
+    /// Asks for the memory that an update starts with.
+    #[inline]
+    pub(crate) fn prefetch(&self) {
+        self.picks.iter().for_each(|picks| picks.probe.prefetch());
+        prefetch_lines(self.rows.pages(), 4);
+        self.ledger.iter().for_each(|ledger| ledger.prefetch_tables());
+    }
+
+    /// Asks for the memory that [`prefetch`](Self::prefetch) reads.
+    #[inline]
+    pub(crate) fn prefetch_ledger(&self) {
+        self.ledger.iter().for_each(|ledger| prefetch_lines(std::slice::from_ref(&**ledger), 8));
+    }
+
     /// One connection's part of a tick.
     pub(crate) fn update(
         &mut self,
@@ -109,9 +152,8 @@ impl Client {
     ) {
         let (world, all) = (tick.world, &tick.world.index.connections);
         let news = all.news(connection, status.replay);
-        if status.has_events {
-            self.entered.reset_with(8);
-            self.left.reset_with(8);
+        if let Some(ledger) = &self.ledger {
+            ledger.prefetch_pages(&world.index.store);
         }
         let mut merged = std::mem::take(&mut self.merged_eyes);
         if status.replay || !all[connection].children.is_empty() {

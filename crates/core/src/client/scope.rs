@@ -2,9 +2,9 @@
 
 use relevancy_bitset::{assign, ones};
 use relevancy_hysteresis::throttled;
-use relevancy_index::{Flag, Page, PageId};
+use relevancy_index::{Flag, Page, PageId, prefetch};
 
-use super::{Client, ScopeEvent, Scratch, want};
+use super::{Client, EventRanges, ScopeEvent, Scratch, want};
 use crate::driver::Viewer;
 use crate::tick::Tick;
 
@@ -88,10 +88,15 @@ impl Client {
         scratch: &mut Scratch,
     ) -> bool {
         let cap = viewer.world.index.connections[viewer.connection].cap;
+        self.events = EventRanges::default();
         if scratch.pages.is_empty() && cap.is_none() && !self.any_displaced {
             return false;
         }
         sort(&mut scratch.pages);
+        for &page in scratch.pages.iter().take(16) {
+            self.rows.get(page).inspect(|&row| prefetch(row));
+            viewer.world.index.store[page].prefetch_flags();
+        }
         scratch.pages.retain(|&page| self.take_selection(tick, viewer, page));
         if cap.is_some() || self.any_displaced {
             self.apply_cap(viewer, cap, scratch);
@@ -107,7 +112,14 @@ impl Client {
             scratch.next_wave.clear();
         }
         sort(&mut scratch.pages);
-        scratch.pages.retain(|&page| self.report(&viewer.world.index.store[page], page));
+        let Scratch { pages, entered, left, number, .. } = scratch;
+        let starts = (entered.len(), left.len());
+        pages.retain(|&page| self.report(&viewer.world.index.store[page], page, [entered, left]));
+        self.events = EventRanges {
+            scratch: *number,
+            entered: starts.0..entered.len(),
+            left: starts.1..left.len(),
+        };
         self.rows.fit();
         !scratch.pages.is_empty()
     }
@@ -121,7 +133,7 @@ impl Client {
         let row = match self.rows.find(id) {
             Some(row) => row,
             None if want.given(0) & page.alive() == 0 => return false,
-            None => self.rows.find_or_add(id),
+            None => self.rows.add(id),
         };
         let row = &mut self.rows[row];
         for lane in ones(std::mem::take(&mut row.repin)) {
@@ -138,7 +150,7 @@ impl Client {
             return true;
         }
         let unseen = world.plan.route(page.route).ranged
-            && !viewer.views().any(|view| Some(view.space) == page.space);
+            && !viewer.views().any(|view| Some(view.space) == page.space());
         let may_linger = if unseen { 0 } else { allowed & roots & !picked };
         ones(row.lingering & !may_linger).for_each(|lane| self.linger.cancel(page.object(lane)));
         row.lingering &= may_linger;
@@ -180,12 +192,17 @@ impl Client {
 
     /// Turns a row's difference into events, and returns whether it had one.
     #[inline]
-    fn report(&mut self, page: &Page, id: PageId) -> bool {
+    fn report(
+        &mut self,
+        page: &Page,
+        id: PageId,
+        [entered, left]: [&mut Vec<ScopeEvent>; 2],
+    ) -> bool {
         let at = self.rows.find_or_add(id);
         let scope = self.rows[at].scope;
         let before = std::mem::replace(&mut self.rows[at].reported, scope);
-        self.entered.extend(ones(scope & !before).map(|lane| ScopeEvent::from(page.tag(lane))));
-        self.left.extend(ones(before & !scope).map(|lane| ScopeEvent::from(page.tag(lane))));
+        entered.extend(ones(scope & !before).map(|lane| ScopeEvent::from(page.tag(lane))));
+        left.extend(ones(before & !scope).map(|lane| ScopeEvent::from(page.tag(lane))));
         if self.rows[at].known() == 0 {
             self.rows.swap_remove(at);
         }

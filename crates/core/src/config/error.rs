@@ -95,12 +95,17 @@ impl ConfigError {
 
 /// The line of the last step of a trail that can be found, outside comments.
 fn follow(text: &str, trail: &[String]) -> Option<usize> {
-    let mut found = None;
+    let (mut found, mut last) = (None, trail.first()?);
     for step in trail {
-        let from = found.unwrap_or(0);
-        let mut places = text[from..].match_indices(step.as_str()).map(|(at, _)| from + at);
+        let from =
+            found.map_or(0, |at| at + usize::from(std::mem::replace(&mut last, step) == step));
+        let mut places =
+            text.match_indices(step.as_str()).map(|(at, _)| at).filter(|&at| at >= from);
         let in_code = |&at: &usize| !text[..at].rsplit('\n').next().unwrap_or("").contains("//");
-        found = places.find(in_code).or(found);
+        let starts_word = |&at: &usize| {
+            !text[..at].ends_with(|letter: char| letter.is_alphanumeric() || "_\"".contains(letter))
+        };
+        found = places.find(|at| starts_word(at) && in_code(at)).or(found);
     }
     found.map(|at| text[..at].split('\n').count())
 }

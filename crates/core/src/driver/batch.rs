@@ -80,7 +80,7 @@ impl<'a> Batch<'a> {
     /// The space that its objects share, or `None` if they have no positions.
     #[inline]
     pub fn space(self) -> Option<u32> {
-        self.page.space
+        self.page.space()
     }
 
     /// The x, the y and the z of each lane.

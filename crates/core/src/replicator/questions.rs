@@ -34,21 +34,24 @@ impl<D: Driver> Replicator<D> {
     /// Each connection whose scope changed on the last tick, with what entered and left.
     pub fn changes(&self) -> impl Iterator<Item = ScopeChanges<'_>> {
         let all = (0..).zip(&self.engine.clients).zip(&self.engine.statuses);
-        all.filter(|(_, status)| status.has_events).map(|((connection, client), _)| ScopeChanges {
-            connection: self.world().index.connections.id(connection),
-            entered: &client.entered,
-            left: &client.left,
+        all.filter(|(_, status)| status.has_events).map(|((connection, client), _)| {
+            let [entered, left] = client.events.of(&self.engine.workers.scratch);
+            ScopeChanges {
+                connection: self.world().index.connections.id(connection),
+                entered,
+                left,
+            }
         })
     }
 
     /// What entered a connection's scope on the last tick.
     pub fn entered(&self, connection: ConnectionId) -> Result<&[ScopeEvent], Error> {
-        Ok(&self.client(connection)?.entered)
+        Ok(self.client(connection)?.events.of(&self.engine.workers.scratch)[0])
     }
 
     /// What left a connection's scope on the last tick, destroyed objects included.
     pub fn left(&self, connection: ConnectionId) -> Result<&[ScopeEvent], Error> {
-        Ok(&self.client(connection)?.left)
+        Ok(self.client(connection)?.events.of(&self.engine.workers.scratch)[1])
     }
 
     /// Whether the last tick put an object in a connection's scope. It takes constant time.

@@ -89,3 +89,28 @@ fn an_object_that_creeps_up_on_the_edge_of_range_enters_on_the_very_tick() {
         }
     });
 }
+
+#[test]
+fn a_thinly_spread_world_fills_its_pages_and_stays_exact_while_it_is_repacked() {
+    on_each_driver("delivery: Off,", |game| {
+        let (class, player) = (game.class("Prop").unwrap(), game.player);
+        let beacon =
+            game.add_with("beacon", "Prop", |new| new.at([-5e6; 3]).cull_distance(f32::INFINITY));
+        let spot =
+            |n: u64| [n * 7919 % 250, n * 7919 / 250 % 240, 0].map(|steps| steps as f32 * 1000.0);
+        let mut all = Vec::new();
+        for round in 0..12 {
+            all.extend(
+                (round * 5000..(round + 1) * 5000)
+                    .map(|n| game.spawn(Object::new(class).at(spot(n))).unwrap()),
+            );
+            game.set_view(player, View::at(spot(round * 400))).unwrap();
+            game.tick();
+            let mut scope: Vec<_> = game.scope(player).unwrap().collect();
+            scope.sort();
+            assert_eq!(scope, [beacon, all[round as usize * 400]]);
+        }
+        (0..10).for_each(|_| _ = game.tick());
+        assert!(game.stats().pages < all.len() / 3, "{} pages", game.stats().pages);
+    });
+}

@@ -1,0 +1,86 @@
+//! The shape of the workspace.
+
+use std::path::Path;
+
+/// The folders of `crates/`. Each may depend only on those before it.
+pub(crate) const LAYERS: [&str; 14] = [
+    "bitset",
+    "index",
+    "grid",
+    "groups",
+    "hysteresis",
+    "delivery",
+    "core",
+    "iris",
+    "repgraph",
+    "relevancy",
+    "sim",
+    "cli",
+    "replicon",
+    "capi",
+];
+
+pub(crate) fn root() -> &'static Path {
+    Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/.."))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::process::Command;
+
+    use serde_json::Value;
+
+    use super::*;
+
+    /// Each package's name, and the names of what it depends on outside its tests.
+    fn packages() -> Vec<(String, Vec<String>)> {
+        let arguments = ["metadata", "--no-deps", "--offline", "--format-version", "1"];
+        let output =
+            Command::new(env!("CARGO")).args(arguments).current_dir(root()).output().unwrap();
+        let metadata: Value = serde_json::from_slice(&output.stdout).unwrap();
+        let name = |entry: &Value| entry["name"].as_str().unwrap().to_owned();
+        let describe = |package: &Value| {
+            let dependencies = package["dependencies"].as_array().unwrap().iter();
+            (name(package), dependencies.filter(|entry| entry["kind"] != "dev").map(name).collect())
+        };
+        metadata["packages"].as_array().unwrap().iter().map(describe).collect()
+    }
+
+    fn layer(package: &str) -> Option<usize> {
+        LAYERS
+            .iter()
+            .position(|&folder| folder == package.strip_prefix("relevancy-").unwrap_or(package))
+    }
+
+    #[test]
+    fn a_crate_depends_only_on_those_before_it() {
+        let layered: Vec<_> =
+            packages().into_iter().filter(|package| layer(&package.0).is_some()).collect();
+        assert_eq!(
+            [layered.len(), std::fs::read_dir(root().join("crates")).unwrap().count()],
+            [LAYERS.len(); 2]
+        );
+        for (name, dependencies) in layered {
+            for dependency in dependencies {
+                let is_ours = dependency.starts_with("relevancy") || layer(&dependency).is_some();
+                let is_below = layer(&dependency).is_some_and(|below| Some(below) < layer(&name));
+                assert!(is_below || !is_ours, "{name} depends on {dependency}");
+                assert_ne!([&*name, &*dependency], ["repgraph", "iris"]);
+            }
+        }
+    }
+
+    #[test]
+    fn bevy_and_the_peers_stay_where_they_belong() {
+        for (name, dependencies) in packages() {
+            for dependency in dependencies {
+                assert!(
+                    !dependency.starts_with("bevy") || name == "relevancy-replicon",
+                    "{name} depends on Bevy"
+                );
+                let is_peer = ["flat_spatial", "kiddo", "rstar"].contains(&&*dependency);
+                assert!(!is_peer || name == "relevancy-benches", "{name} depends on {dependency}");
+            }
+        }
+    }
+}
