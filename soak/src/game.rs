@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fmt;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use fastrand::Rng;
 use relevancy::{
@@ -89,7 +90,10 @@ impl Run {
             (0..self.ticks).try_for_each(|_| game.play_tick())?;
             game.wind_down().map(|()| game.outcome)
         };
-        Game::new(self).and_then(play).map_err(|what| Failure { run: self, what })
+        let outcome = catch_unwind(AssertUnwindSafe(|| Game::new(self).and_then(play)));
+        outcome
+            .unwrap_or_else(|_| Err("it panicked".into()))
+            .map_err(|what| Failure { run: self, what })
     }
 }
 

@@ -1,5 +1,8 @@
 //! `cargo xtask soak`.
 
+use std::fs::File;
+use std::io;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -36,6 +39,14 @@ fn play_all(seed: u64, ticks: u32) -> Result<Vec<Outcome>, Failure> {
         .collect()
 }
 
+/// Plays a game again, into a log.
+fn record(run: Run) -> io::Result<PathBuf> {
+    let path = std::env::temp_dir().join(format!("relevancy-soak-{}.jsonl", run.seed));
+    let (log, mut started) = (File::create(&path)?, Ok(()));
+    let _ = run.play_with(|net| started = net.record(log));
+    started.map(|()| path)
+}
+
 fn main() -> ExitCode {
     let options = Options::parse();
     let (mut seed, mut calls, mut items, mut failures) = (options.seed, 0, 0, 0);
@@ -48,6 +59,13 @@ fn main() -> ExitCode {
             Err(failure) => {
                 failures += 1;
                 eprintln!("{failure}");
+                match record(failure.run) {
+                    Ok(log) => eprintln!(
+                        "its calls are in {0}: try `relevancy inspect {0} -o page.html`",
+                        log.display()
+                    ),
+                    Err(error) => eprintln!("its log could not be written: {error}"),
+                }
             }
         }
         seed = seed.wrapping_add(1);

@@ -2,7 +2,7 @@
 
 use relevancy_bitset::ones;
 use relevancy_index::lanes::{BIT, LANES, Lanes, mask_of};
-use relevancy_index::{Flag, ObjectId, Page, PageId, PageTable, Slot, prefetch_lines};
+use relevancy_index::{Flag, ObjectId, Page, PageId, PageTable, prefetch_lines};
 
 use crate::clock::Stamp;
 use crate::row::{Row, Wait};
@@ -26,14 +26,6 @@ impl Backlog<'_> {
             let last_sent = last_sent.get(wait.row as usize).unwrap_or(&row.since);
             Waiting { wait, row, last_sent, now }
         })
-    }
-
-    /// Holds back the update in a slot, if that may be held.
-    pub fn hold(&mut self, slot: Slot) {
-        if let Some(wait) = self.rows.get(slot.page()).and_then(|row| row.wait) {
-            let wait = &mut self.waits[wait as usize];
-            wait.due &= !(slot.bit() & wait.holdable);
-        }
     }
 
     #[inline]

@@ -62,6 +62,7 @@ impl<H: Handle, T> Arena<H, T> {
     }
 
     /// The value at an index, whether or not its handle is still valid.
+    #[inline]
     pub(crate) fn last_at(&self, index: usize) -> Option<&T> {
         self.places.get(index).map(|place| &place.1)
     }

@@ -14,6 +14,17 @@ impl Index {
         if self.store.try_step(slot, position) { Ok(true) } else { self.place(id, slot, position) }
     }
 
+    /// Asks for the memory that moving an object will write.
+    #[inline(always)]
+    pub fn prefetch_position(&self, id: ObjectId) {
+        if let Some(slot) = self.homes.last_at(id.index()) {
+            self.store[slot.page()]
+                .positions()
+                .iter()
+                .for_each(|axis| crate::prefetch(&axis[slot.lane()]));
+        }
+    }
+
     #[cold]
     fn place(&mut self, id: ObjectId, slot: Slot, position: [f32; 3]) -> Result<bool, Error> {
         check_finite("position", position)?;

@@ -115,11 +115,10 @@ impl Client {
         let Scratch { pages, entered, left, number, .. } = scratch;
         let starts = (entered.len(), left.len());
         pages.retain(|&page| self.report(&viewer.world.index.store[page], page, [entered, left]));
-        self.events = EventRanges {
-            scratch: *number,
-            entered: starts.0..entered.len(),
-            left: starts.1..left.len(),
-        };
+        if !pages.is_empty() {
+            let (entered, left) = (starts.0..entered.len(), starts.1..left.len());
+            self.events = EventRanges { scratch: *number, entered, left };
+        }
         self.rows.fit();
         !scratch.pages.is_empty()
     }

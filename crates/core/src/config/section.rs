@@ -123,9 +123,21 @@ pub(crate) fn parse_json<T: DeserializeOwned>(text: &str) -> Result<T, ConfigErr
             (Some(kind), Some((found, expected))) => {
                 ConfigError::new(misspelt(kind, found, expected))
             }
-            _ => ConfigError::new(message),
+            _ => match last_key(text, error.column())
+                .filter(|_| error.is_data() && error.line() == 1)
+            {
+                Some(key) if !message.contains("duplicate") => {
+                    ConfigError::new(format!("{key}: {message}"))
+                }
+                _ => ConfigError::new(message),
+            },
         }
     })
+}
+
+/// The last key before a column. A config in a log is one long line, so a line number is no help.
+fn last_key(json: &str, column: usize) -> Option<&str> {
+    json.get(..column)?.rsplit_once("\":")?.0.rsplit_once('"').map(|(_, key)| key)
 }
 
 fn misspelt(kind: &'static str, found: &str, expected: &[&str]) -> String {

@@ -1,7 +1,6 @@
 //! How a driver paces and scores what waits for one connection.
 
 use relevancy_delivery as delivery;
-use relevancy_index::ObjectId;
 use relevancy_index::lanes::Lanes;
 
 use super::{Batch, Source, Viewer};
@@ -26,13 +25,6 @@ impl<'a> Backlog<'a> {
     pub fn iter_mut(&mut self) -> impl Iterator<Item = Pending<'_>> {
         let (viewer, picks) = (self.viewer, self.picks);
         self.inner.iter_mut().map(move |waiting| Pending::new(viewer, picks, waiting))
-    }
-
-    /// Holds one object's update back for this tick, if that may be held.
-    pub fn hold(&mut self, object: ObjectId) {
-        if let Ok(slot) = self.viewer.world.index.locate(object) {
-            self.inner.hold(slot);
-        }
     }
 }
 

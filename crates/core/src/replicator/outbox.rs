@@ -72,7 +72,13 @@ impl<'a> Office<'a> {
         statuses: &'a [Status],
     ) -> impl Iterator<Item = Outbox<'a>> {
         let offering = (first..).zip(clients).zip(statuses).filter(|(_, status)| status.has_offer);
-        offering.map(move |((connection, client), _)| self.outbox(connection, client))
+        let mut offering = offering.map(|(numbered, _)| numbered).peekable();
+        std::iter::from_fn(move || {
+            let (connection, client) = offering.next()?;
+            let next = offering.peek().and_then(|(_, next)| next.ledger.as_deref());
+            next.inspect(|ledger| ledger.prefetch_tables());
+            Some(self.outbox(connection, client))
+        })
     }
 }
 

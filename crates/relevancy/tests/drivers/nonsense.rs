@@ -41,8 +41,7 @@ impl Chaos {
         let mut dice = self.dice();
         for _ in 0..dice.below(4) {
             let mut number = || dice.pick(&NUMBERS);
-            let corner = [number(), number()];
-            let area = (0, [corner, corner], number());
+            let area = (0, [[number(), number()], [number(), number()]], number());
             match dice.below(6) {
                 0 => selection.replace(self.handles.iter().chain(&self.handles).copied()),
                 1 => self.handles.iter().for_each(|&object| selection.set(object, dice.flip())),

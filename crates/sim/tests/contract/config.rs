@@ -99,6 +99,12 @@ fn an_error_has_its_line_its_cause_and_the_nearest_name() {
 }
 
 #[test]
+fn an_error_in_json_names_its_field() {
+    let error = Config::from_json(r#"{"classes":{"Pawn":{"linger":0.5,"period":2}}}"#).unwrap_err();
+    assert_eq!(error.to_string(), "linger: invalid type: floating point `0.5`, expected u32");
+}
+
+#[test]
 fn a_file_reads_alike_however_it_was_saved() {
     let folder = std::path::Path::new(env!("CARGO_TARGET_TMPDIR"));
     let load = |bytes: Vec<u8>| {
