@@ -1,7 +1,7 @@
 //! What becomes of a client's copy once its object is out of scope.
 
 use relevancy_bitset::{assign, ones};
-use relevancy_index::{Flag, News, OnLeave, PageId, Slot};
+use relevancy_index::{Flag, News, OnLeave, Page, PageId, Slot};
 
 use crate::{Context, Ledger};
 
@@ -30,7 +30,10 @@ impl Ledger {
             let touched = if everything { !0 } else { cx.index.store[page].changes.touched };
             let masks = &mut self.rows[row].masks;
             let left = std::mem::take(&mut masks.left);
-            for lane in ones(left | touched & masks.held & !masks.scope) {
+            let plain = plain_departures(cx, &cx.index.store[page], left);
+            masks.settle(plain & !masks.held);
+            masks.leaving |= plain & masks.held;
+            for lane in ones((left | touched & masks.held & !masks.scope) & !plain) {
                 self.review(cx, Slot::new(page, lane), left >> lane & 1 != 0);
             }
         }
@@ -46,7 +49,9 @@ impl Ledger {
         if self.any_doomed {
             self.despawn_doomed(cx);
         }
-        self.recall_forbidden_tear_offs(cx);
+        if self.any_torn {
+            self.recall_forbidden_tear_offs(cx);
+        }
     }
 
     fn review(&mut self, cx: &Context<'_>, slot: Slot, just_left: bool) {
@@ -151,6 +156,7 @@ impl Ledger {
         if masks.held & slot.bit() != 0 || !crowded {
             masks.leaving |= slot.bit();
             masks.torn |= slot.bit();
+            self.any_torn = true;
         }
     }
 
@@ -209,6 +215,16 @@ impl Ledger {
         self.untidy.push(slot.page());
         self.despawn(cx, object, true);
     }
+}
+
+/// Those of some lanes that are simply despawned, which their page alone can tell.
+#[inline]
+fn plain_departures(cx: &Context<'_>, page: &Page, lanes: u32) -> u32 {
+    let special = [Flag::Dead, Flag::Preplaced, Flag::Personal, Flag::Leads, Flag::Follows];
+    let lanes = special.into_iter().fold(lanes, |lanes, flag| lanes & !page.flagged(flag));
+    let despawned =
+        ones(lanes).filter(|&lane| cx.index.class_in(page, lane).on_leave == OnLeave::Despawn);
+    despawned.fold(0, |mask, lane| mask | 1 << lane)
 }
 
 fn is_close(cx: &Context<'_>, root: u32) -> bool {

@@ -44,6 +44,8 @@ pub struct Ledger {
     pub(crate) unacked_farewells: u32,
     /// Whether any lane may be `doomed`.
     pub(crate) any_doomed: bool,
+    /// Whether any lane has ever been `torn`.
+    pub(crate) any_torn: bool,
     pub(crate) acked: bool,
     /// By row, when packets are acked. Otherwise the same as `since`.
     last_sent: Buffer<[Stamp; LANES]>,
@@ -194,7 +196,8 @@ impl Ledger {
             masks.unshared |= changed;
             masks.forced |= page.changes.forced & masks.scope;
             masks.pending |= passing(cx, page, masks.stale & !masks.pending);
-            if page.changes.touched & masks.known() & !masks.scope != 0 {
+            if page.changes.touched != 0 && page.changes.touched & masks.known() & !masks.scope != 0
+            {
                 self.untidy.push(id);
             }
             if masks.outstanding() != 0 && self.rows[row].wait.is_none() {

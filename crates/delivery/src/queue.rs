@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use relevancy_bitset::ones;
-use relevancy_index::lanes::{self, Across, BIT, Kernel, LANES, Lanes, max};
+use relevancy_index::lanes::{self, Across, Kernel, LANES, Lanes, max};
 
 use crate::row::{Place, Wait};
 use crate::{Backlog, Context, Ledger};
@@ -121,6 +121,15 @@ fn rank_special(cx: &Context<'_>, backlog: &Backlog<'_>, place: Place) -> Rank {
     rank(tier, backlog.now.wrapping_sub(wait.began[place.lane()]) as f32, place)
 }
 
+#[inline(always)]
+fn higher(a: &Lanes, b: &Lanes) -> Lanes {
+    let mut highest = [0.0; LANES];
+    for lane in 0..LANES {
+        highest[lane] = max(a[lane], b[lane]);
+    }
+    highest
+}
+
 /// Ranks the ordinary lanes that score at least a threshold.
 ///
 /// Lanes are dealt into groups, and the threshold is the `wanted`th highest of the groups' maxima.
@@ -144,11 +153,9 @@ impl Kernel for Pick<'_> {
             let mut group = 0;
             for (wait, scores) in self.waits.iter().zip(self.scores.iter_mut()) {
                 let (lanes, maxima) = (wait.due & !wait.special, &mut self.maxima[group]);
-                for lane in 0..LANES {
-                    let score = max(scores[lane], f32::MIN);
-                    scores[lane] = if lanes & BIT[lane] != 0 { score } else { f32::NEG_INFINITY };
-                    maxima[lane] = max(scores[lane], maxima[lane]);
-                }
+                let finite = higher(scores, &[f32::MIN; LANES]);
+                *scores = across.select(lanes, &finite, &[f32::NEG_INFINITY; LANES]);
+                *maxima = higher(scores, maxima);
                 group = if group + 1 == self.maxima.len() { 0 } else { group + 1 };
             }
             let maxima = self.maxima.as_flattened_mut();

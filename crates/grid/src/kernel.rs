@@ -86,5 +86,5 @@ fn slack(gap: f32, reach: f32) -> f32 {
         return 0.0;
     }
     let gap = min(gap, 1e36);
-    gap / ((reach * reach + gap).sqrt() + reach) * 0.999 - reach * 1e-5
+    ((reach * reach + gap).sqrt() - reach) * 0.999 - reach * 1e-5
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use fearless_simd::{Level, Simd, dispatch, f32x16, prelude::*};
+use fearless_simd::{Level, Simd, dispatch, f32x16, mask32x16, prelude::*};
 
 /// The number of objects in a page.
 pub const LANES: usize = 32;
@@ -113,12 +113,16 @@ impl fmt::Display for InstructionSet {
     }
 }
 
-/// The operations across lanes, which compilers do not vectorize well by themselves.
+/// The operations on lanes that compilers do not vectorize well by themselves.
 pub trait Across: Copy {
     /// The mask of the lanes in which `a <= b`.
     fn at_most(self, a: &Lanes, b: &Lanes) -> u32;
     /// The least value. None may be NaN.
     fn least(self, values: &Lanes) -> f32;
+    /// `a` in the lanes of a mask, and `b` in the others.
+    fn select(self, mask: u32, a: &Lanes, b: &Lanes) -> Lanes;
+    /// The square root of each lane.
+    fn roots(self, values: &Lanes) -> Lanes;
 }
 
 /// Work that is compiled once for each instruction set.
@@ -151,6 +155,18 @@ impl Across for Scalar {
     fn least(self, values: &Lanes) -> f32 {
         values.iter().copied().fold(f32::INFINITY, min)
     }
+
+    #[inline(always)]
+    fn select(self, mask: u32, a: &Lanes, b: &Lanes) -> Lanes {
+        std::array::from_fn(|lane| {
+            std::hint::select_unpredictable(mask & BIT[lane] != 0, a[lane], b[lane])
+        })
+    }
+
+    #[inline(always)]
+    fn roots(self, values: &Lanes) -> Lanes {
+        values.map(f32::sqrt)
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -175,6 +191,28 @@ impl<S: Simd> Across for Vector<S> {
         let [low, high] = self.halves(values);
         low.min(high).reduce_min()
     }
+
+    #[inline(always)]
+    fn select(self, mask: u32, a: &Lanes, b: &Lanes) -> Lanes {
+        let (a, b) = (self.halves(a), self.halves(b));
+        let low = mask32x16::from_bitmask(self.0, (mask & 0xffff).into());
+        let high = mask32x16::from_bitmask(self.0, (mask >> 16).into());
+        join(low.select(a[0], b[0]), high.select(a[1], b[1]))
+    }
+
+    #[inline(always)]
+    fn roots(self, values: &Lanes) -> Lanes {
+        let [low, high] = self.halves(values);
+        join(low.sqrt(), high.sqrt())
+    }
+}
+
+#[inline(always)]
+fn join<S: Simd>(low: f32x16<S>, high: f32x16<S>) -> Lanes {
+    let mut lanes = [0.0; LANES];
+    low.store_slice(&mut lanes[..16]);
+    high.store_slice(&mut lanes[16..]);
+    lanes
 }
 
 #[cfg(test)]
@@ -188,10 +226,12 @@ mod tests {
     struct Both(Lanes, Lanes);
 
     impl Kernel for Both {
-        type Output = (u32, f32);
+        type Output = (u32, f32, Lanes);
 
-        fn run(self, across: impl Across) -> (u32, f32) {
-            (across.at_most(&self.0, &self.1), across.least(&self.0))
+        fn run(self, across: impl Across) -> Self::Output {
+            let (mask, roots) =
+                (across.at_most(&self.0, &self.1), across.roots(&self.1.map(|n| n * n)));
+            (mask, across.least(&self.0), across.select(mask, &self.0, &roots))
         }
     }
 
@@ -202,9 +242,10 @@ mod tests {
         fn every_instruction_set_agrees_with_a_loop(a in uniform32(-90..90), b in uniform32(-9..9)) {
             let mask = (0..LANES).filter(|&lane| a[lane] <= b[lane]).map(|lane| 1u32 << lane).sum();
             let least = *a.iter().min().unwrap() as f32;
+            let chosen = std::array::from_fn(|i| if a[i] <= b[i] { a[i] } else { i32::abs(b[i]) } as f32);
             for instructions in InstructionSet::available() {
                 let kernel = Both(a.map(|n| n as f32), b.map(|n| n as f32));
-                prop_assert_eq!(run(instructions, kernel), (mask, least), "{}", instructions);
+                prop_assert_eq!(run(instructions, kernel), (mask, least, chosen), "{}", instructions);
             }
         }
     }

@@ -215,7 +215,22 @@ impl Index {
     #[inline]
     pub fn class_of(&self, object: u32) -> &Class {
         let (page, lane) = self.home(object);
+        self.class_in(page, lane)
+    }
+
+    /// The class of the object in a lane.
+    #[inline]
+    pub fn class_in(&self, page: &Page, lane: usize) -> &Class {
         &self.classes[usize::from(page.classes()[lane])]
+    }
+
+    /// The linger of the object in a lane. Most have their class's, which saves a cache miss.
+    #[inline]
+    pub fn linger_in(&self, page: &Page, lane: usize) -> u32 {
+        match page.flagged(Flag::OwnLinger) >> lane & 1 {
+            0 => self.class_in(page, lane).linger,
+            _ => self.data(page.object(lane)).linger,
+        }
     }
 
     /// Whether an object has a flag.

@@ -72,6 +72,8 @@ pub enum Flag {
     Preplaced,
     /// It is preplaced, and no longer as the level has it.
     Altered,
+    /// The driver has given it another linger than its class has.
+    OwnLinger,
     /// It has been seen to move, so it is stored among others that do.
     Roaming,
 }

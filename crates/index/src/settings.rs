@@ -14,17 +14,6 @@ impl Index {
         if self.store.try_step(slot, position) { Ok(true) } else { self.place(id, slot, position) }
     }
 
-    /// Asks for the memory that moving an object will write.
-    #[inline(always)]
-    pub fn prefetch_position(&self, id: ObjectId) {
-        if let Some(slot) = self.homes.last_at(id.index()) {
-            self.store[slot.page()]
-                .positions()
-                .iter()
-                .for_each(|axis| crate::prefetch(&axis[slot.lane()]));
-        }
-    }
-
     #[cold]
     fn place(&mut self, id: ObjectId, slot: Slot, position: [f32; 3]) -> Result<bool, Error> {
         check_finite("position", position)?;
@@ -64,6 +53,7 @@ impl Index {
         let data = self.data_mut(object);
         let rerouted = std::mem::replace(&mut data.route, route) != route;
         (data.default_cull_distance, data.linger) = (cull_distance, linger);
+        self.store.flag(self.slot(object), Flag::OwnLinger, linger != self.class_of(object).linger);
         if self.slot(object).page() == crate::Store::NURSERY {
             let data = self.data(object);
             if data.parent().is_none() && data.own_cull_distance().is_none() {

@@ -155,7 +155,7 @@ impl Client {
         row.lingering &= may_linger;
         for lane in ones(dropped & may_linger) {
             let (object, throttle) = (page.object(lane), tick.tuning.linger_throttle);
-            if let linger @ 1.. = world.index.data(object).linger {
+            if let linger @ 1.. = world.index.linger_in(page, lane) {
                 let deadline = world.tick() + u64::from(linger);
                 self.linger.start(object, throttled(deadline, viewer.connection, throttle));
                 row.lingering |= 1 << lane;

@@ -70,24 +70,13 @@ impl<D: Driver> Replicator<D> {
         &mut self,
         moves: impl IntoIterator<Item = (ObjectId, P)>,
     ) -> Vec<(ObjectId, Error)> {
-        let (mut moves, mut refused) = (moves.into_iter().fuse(), Vec::new());
-        let mut run = [(ObjectId::from_bits(0), [0.0; 3]); 32];
-        loop {
-            // Asking for a run's memory first lets its cache misses overlap.
-            let mut length = 0;
-            for (place, (object, position)) in run.iter_mut().zip(&mut moves) {
-                self.world().index.prefetch_position(object);
-                (*place, length) = ((object, position.into()), length + 1);
-            }
-            for &(object, position) in &run[..length] {
-                if let Err(error) = self.set_position(object, position) {
-                    refused.push((object, error));
-                }
-            }
-            if length < run.len() {
-                return refused;
+        let mut refused = Vec::new();
+        for (object, position) in moves {
+            if let Err(error) = self.set_position(object, position) {
+                refused.push((object, error));
             }
         }
+        refused
     }
 
     /// Moves a root object to another space, at the same coordinates.

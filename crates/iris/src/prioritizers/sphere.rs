@@ -1,5 +1,5 @@
 use relevancy_core::ConfigError;
-use relevancy_core::driver::lanes::max;
+use relevancy_core::driver::lanes::{self, Across, Kernel, max};
 use relevancy_core::driver::{Batch, LANES, Lanes, Settings, Viewer};
 use serde::{Deserialize, Serialize};
 
@@ -71,30 +71,47 @@ impl Sphere {
 
 impl Prioritizer for Sphere {
     fn prioritize(&self, viewer: Viewer<'_>, batch: Batch<'_>, priorities: &mut Lanes) {
-        let (ramp, outside) = (self.ramp, self.outside);
-        viewer.world().instruction_set().vectorize(
-            #[inline(always)]
-            || {
-                let mut highest = [-1.0; LANES];
-                for view in viewer.views_of(batch) {
-                    let squares = batch.distances_squared(view.position);
-                    for lane in 0..LANES {
-                        let distance = squares[lane].sqrt();
-                        let priority =
-                            if distance <= ramp.end { ramp.at(distance) } else { outside };
-                        highest[lane] = max(priority, highest[lane]);
-                    }
-                }
-                for lane in 0..LANES {
-                    priorities[lane] = if highest[lane] > -1.0 { highest[lane] } else { outside };
-                }
-            },
-        );
+        let instructions = viewer.world().instruction_set();
+        let mut views = viewer.views_of(batch);
+        match views.next() {
+            Some(view) => lanes::run(instructions, OneView(self, batch, view.position, priorities)),
+            None => *priorities = [self.outside; LANES],
+        }
+        for view in views {
+            let mut others = [0.0; LANES];
+            lanes::run(instructions, OneView(self, batch, view.position, &mut others));
+            priorities
+                .iter_mut()
+                .zip(others)
+                .for_each(|(highest, other)| *highest = max(other, *highest));
+        }
         if self.owner_boost != 0.0 {
             viewer
                 .owned(batch)
                 .iter()
                 .for_each(|object| priorities[object.lane()] += self.owner_boost);
         }
+    }
+}
+
+/// The priorities of a batch, seen from one point.
+struct OneView<'a>(&'a Sphere, Batch<'a>, [f32; 3], &'a mut Lanes);
+
+impl Kernel for OneView<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run(self, across: impl Across) {
+        let Self(&Sphere { ramp, outside, .. }, batch, eye, priorities) = self;
+        let distances = across.roots(&batch.distances_squared(eye));
+        let mut inside = [0.0; LANES];
+        for lane in 0..LANES {
+            inside[lane] = ramp.at(distances[lane]);
+        }
+        *priorities = across.select(
+            across.at_most(&distances, &[ramp.end; LANES]),
+            &inside,
+            &[outside; LANES],
+        );
     }
 }
