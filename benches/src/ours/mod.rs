@@ -51,7 +51,14 @@ impl Ours {
             Some((rules, world)) => rules.follow(game, world)?,
             None => changes.spawned.iter().try_for_each(|object| game.spawn_plain(object))?,
         }
-        let moves = changes.moves.iter().map(|to| (game.objects[to.id as usize], to.position));
+        game.movers.resize(changes.moves.len(), (u32::MAX, ObjectId::from_bits(0)));
+        let ids_were_reused = !changes.spawned.is_empty();
+        let moves = changes.moves.iter().zip(&mut game.movers).map(|(to, mover)| {
+            if mover.0 != to.id || ids_were_reused {
+                *mover = (to.id, game.objects[to.id as usize]);
+            }
+            (mover.1, to.position)
+        });
         if let Some((_, error)) = game.net.set_positions(moves).pop() {
             return Err(error);
         }
@@ -135,6 +142,9 @@ struct Game {
     still: ClassId,
     mover: ClassId,
     objects: Vec<ObjectId>,
+    /// The id and handle of each of the last tick's moves. An ECS keeps a handle beside its
+    /// position like this, and so does the `flat_spatial` peer.
+    movers: Vec<(u32, ObjectId)>,
     connections: Vec<Option<ConnectionId>>,
     /// The viewer's id, by the connection's index.
     viewers: Vec<u32>,
@@ -144,7 +154,8 @@ impl Game {
     fn new(net: Replicator, id_bound: usize) -> Outcome<Self> {
         let (still, mover) = (net.class("Still")?, net.class("Mover")?);
         let objects = vec![ObjectId::from_bits(0); id_bound];
-        Ok(Self { net, still, mover, objects, connections: Vec::new(), viewers: Vec::new() })
+        let (movers, connections, viewers) = Default::default();
+        Ok(Self { net, still, mover, objects, movers, connections, viewers })
     }
 
     fn object(&self, id: u32) -> ObjectId {

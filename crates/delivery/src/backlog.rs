@@ -127,7 +127,7 @@ impl Ledger {
                 }
             },
         );
-        self.waits.fit(5, 1);
+        self.waits.fit(2 + cx.index.connections.spare_rows() / 2, 1);
         if self.waits.is_empty() {
             return;
         }

@@ -227,10 +227,10 @@ impl Ledger {
             }
         }
         self.untidy.clear();
-        self.untidy.fit(32, 0);
-        self.rows.fit();
+        self.untidy.fit(16 + cx.index.connections.spare_rows(), 0);
+        self.rows.fit(cx.index.connections.spare_rows());
         if self.acked {
-            self.last_sent.fit(5, 1);
+            self.last_sent.fit(cx.index.connections.spare_rows(), 1);
         }
     }
 

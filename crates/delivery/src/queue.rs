@@ -3,6 +3,7 @@
 use std::cell::Cell;
 
 use relevancy_bitset::ones;
+use relevancy_index::Flag;
 use relevancy_index::lanes::{self, Across, Kernel, LANES, Lanes, max};
 
 use crate::row::{Place, Wait};
@@ -111,8 +112,10 @@ fn rank_special(cx: &Context<'_>, backlog: &Backlog<'_>, place: Place) -> Rank {
     let masks = &backlog.rows[wait.row as usize].masks;
     let is = |mask: u32| mask & place.bit() != 0;
     if is(!masks.scope & !masks.torn) {
-        let object = cx.index.store[wait.page].object(place.lane());
-        return rank(Tier::Despawn, cx.index.data(object).depth() as f32, place);
+        let page = &cx.index.store[wait.page];
+        let depth = is(page.flagged(Flag::Follows))
+            .then(|| cx.index.data(page.object(place.lane())).depth());
+        return rank(Tier::Despawn, depth.unwrap_or(0) as f32, place);
     }
     let tiers =
         [(masks.torn, Tier::TearOff), (wait.targets, Tier::Target), (masks.forced, Tier::Forced)];

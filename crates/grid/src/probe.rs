@@ -184,7 +184,7 @@ impl Probe {
         }
         self.sights.clear();
         self.sights.append(&mut found);
-        self.sights.fit(16, 4);
+        self.sights.fit(16, 6);
         self.watched.fit(16, 4);
         FOUND.set(found);
     }

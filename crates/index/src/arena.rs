@@ -20,20 +20,26 @@ pub(crate) fn fresh_salt() -> u32 {
 pub(crate) const CONNECTIONS_SALT: u32 = 0x5555_5554;
 pub(crate) const GROUPS_SALT: u32 = 0xaaaa_aaaa;
 
+/// Places are added this many at a time.
+const BLOCK: u32 = 16;
+
 /// Values behind handles of type `H`.
 pub struct Arena<H, T> {
     /// A generation starts at the salt, and is odd while its handle is valid.
     places: Vec<(u32, T)>,
-    free: Vec<u32>,
+    /// The free places of the usual blocks, and of those set apart.
+    free: [Vec<u32>; 2],
+    blocks_apart: Vec<bool>,
     live: usize,
     salt: u32,
     handle: PhantomData<H>,
 }
 
-impl<H: Handle, T> Arena<H, T> {
+impl<H: Handle, T: Default> Arena<H, T> {
     /// An empty arena, for the world with this salt.
     pub(crate) fn new(salt: u32) -> Self {
-        Self { places: Vec::new(), free: Vec::new(), live: 0, salt, handle: PhantomData }
+        let (places, free, blocks_apart) = Default::default();
+        Self { places, free, blocks_apart, live: 0, salt, handle: PhantomData }
     }
 
     #[inline]
@@ -43,11 +49,19 @@ impl<H: Handle, T> Arena<H, T> {
 
     /// Stores a value.
     pub fn insert(&mut self, value: T) -> H {
+        self.insert_in(false, value)
+    }
+
+    /// Stores a value, among those that are rarely read if `apart`, so that the others share cache lines.
+    pub(crate) fn insert_in(&mut self, apart: bool, value: T) -> H {
         self.live += 1;
-        let Some(index) = self.free.pop() else {
-            self.places.push((self.salt + 1, value));
-            return H::join(self.places.len() as u32 - 1, self.salt + 1);
-        };
+        let index = self.free[usize::from(apart)].pop().unwrap_or_else(|| {
+            let first = self.places.len() as u32;
+            self.places.extend((0..BLOCK).map(|_| (self.salt, T::default())));
+            self.blocks_apart.push(apart);
+            self.free[usize::from(apart)].extend((first + 1..first + BLOCK).rev());
+            first
+        });
         let place = &mut self.places[index as usize];
         *place = (place.0 + 1, value);
         H::join(index, place.0)
@@ -83,15 +97,12 @@ impl<H: Handle, T> Arena<H, T> {
     /// Lets an invalidated place be used again, unless it has been through every generation.
     pub fn recycle(&mut self, index: u32) {
         if self.places[index as usize].0 != self.salt {
-            self.free.push(index);
+            self.free[usize::from(self.blocks_apart[(index / BLOCK) as usize])].push(index);
         }
     }
 
     /// Takes the value at `index` out for good.
-    pub fn remove(&mut self, index: u32) -> T
-    where
-        T: Default,
-    {
+    pub fn remove(&mut self, index: u32) -> T {
         self.invalidate(index);
         self.recycle(index);
         std::mem::take(&mut self[index])

@@ -127,6 +127,13 @@ impl Connections {
         self.arena.live()
     }
 
+    /// The rows that each connection keeps free, so that moving about allocates nothing. The more
+    /// connections there are, the less each can be spared.
+    #[inline]
+    pub fn spare_rows(&self) -> usize {
+        (32_768 >> self.live().next_power_of_two().ilog2().min(15)).clamp(6, 64)
+    }
+
     /// The connection that gets a connection's output.
     #[inline]
     pub fn head(&self, connection: u32) -> u32 {

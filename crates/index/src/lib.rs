@@ -125,7 +125,7 @@ impl Index {
     }
 
     /// An arena for this world's groups.
-    pub fn group_arena<T>(&self) -> Arena<GroupId, T> {
+    pub fn group_arena<T: Default>(&self) -> Arena<GroupId, T> {
         Arena::new(self.homes.salt().wrapping_add(arena::GROUPS_SALT))
     }
 

@@ -4,8 +4,8 @@ use crate::error::check_finite;
 use crate::object::{Ancestry, NOBODY};
 use crate::page::NOWHERE;
 use crate::{
-    ClassId, ConnectionId, Dormancy, Error, Flag, Index, ObjectData, ObjectId, PageId, Relevance,
-    Slot, Store, Tag, check_cull_distance,
+    ClassId, ConnectionId, Dormancy, Error, Flag, Index, Mobility, ObjectData, ObjectId, PageId,
+    Relevance, Slot, Store, Tag, check_cull_distance,
 };
 
 /// A description of an object to spawn.
@@ -133,9 +133,9 @@ impl Index {
     pub fn conceive(&mut self, new: &Blueprint) -> Result<u32, Error> {
         self.check_blueprint(new)?;
         let slot = Slot::new(Store::NURSERY, 0);
-        let id = self.homes.insert(slot);
-        let object = id.index() as u32;
         let class = &self.classes[new.class.index()];
+        let id = self.homes.insert_in(class.mobility != Mobility::Dynamic, slot);
+        let object = id.index() as u32;
 
         let mut data = ObjectData {
             serial: self.spawned,

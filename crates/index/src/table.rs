@@ -101,9 +101,9 @@ impl<T: Default> PageTable<T> {
 
     /// Leaves room for the rows that ordinary movement will add, and no more.
     #[inline]
-    pub fn fit(&mut self) {
-        self.rows.fit(6, 1);
-        self.pages.fit(6, 1);
+    pub fn fit(&mut self, spare: usize) {
+        self.rows.fit(spare, 1);
+        self.pages.fit(spare, 1);
     }
 }
 

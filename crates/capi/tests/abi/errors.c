@@ -68,6 +68,9 @@ static void handles(void) {
         FAILS(rlv_outbox_skip(net, bad[i]), STALE_CONNECTION, "stale");
         FAILS(rlv_add_to_group(net, bad[i], pawn), STALE_GROUP, "stale");
     }
+    /* In C the three kinds of handle are one type, so they can be mixed up. */
+    FAILS(rlv_destroy(net, player), STALE_OBJECT, "stale");
+    FAILS(rlv_disconnect(net, pawn), STALE_CONNECTION, "stale");
 }
 
 static void values(void) {

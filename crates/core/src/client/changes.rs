@@ -1,7 +1,7 @@
 //! Finds the rows and lanes that a tick's changes concern, for one connection.
 
 use relevancy_bitset::transfer;
-use relevancy_index::{Flag, News, PageId, Slot};
+use relevancy_index::{News, PageId, Slot, prefetch};
 
 use super::{Client, Scratch};
 use crate::World;
@@ -17,17 +17,17 @@ impl Client {
         news: News,
         scratch: &mut Scratch,
     ) {
-        let (world, pages) = (tick.world, &mut scratch.pages);
+        let world = tick.world;
         if !world.index.store.touched().is_empty() {
-            self.follow_touches(tick, pages);
-            self.follow_listed(world, pages);
-            pages.extend_from_slice(&tick.frame.open_pages);
+            self.follow_touches(tick, scratch);
+            self.follow_listed(world, &mut scratch.pages);
+            scratch.pages.extend_from_slice(&tick.frame.open_pages);
         }
         while let Some(object) = self.linger.pop_expired(world.tick()) {
             let slot = world.index.slot(object);
             let row = self.rows.find_or_add(slot.page());
             self.rows[row].lingering &= !slot.bit();
-            pages.push(slot.page());
+            scratch.pages.push(slot.page());
         }
         if news.any() {
             self.take_news(viewer, news, scratch);
@@ -96,35 +96,39 @@ impl Client {
         }
     }
 
-    fn follow_touches(&mut self, tick: &Tick<'_>, pages: &mut Vec<PageId>) {
-        let index = &tick.world.index;
-        let touched = index.store.touched();
-        pages.extend(self.rows.pages().iter().filter(|&&page| touched.contains(page)));
-        for at in 0..pages.len() {
-            let source = self.rows.find_or_add(pages[at]);
-            for (from, to) in index.forwarded(pages[at], self.rows[source].known()) {
+    fn follow_touches(&mut self, tick: &Tick<'_>, Scratch { pages, rows, .. }: &mut Scratch) {
+        let store = &tick.world.index.store;
+        let places = self.rows.pages().iter().enumerate();
+        rows.clear();
+        rows.extend(
+            places.filter(|(_, page)| store.touched().contains(**page)).map(|(row, _)| row),
+        );
+        rows.iter().for_each(|&row| prefetch(&self.rows[row]));
+        for at in 0..rows.len() {
+            let (source, page) = (rows[at], self.rows.pages()[rows[at]]);
+            for (from, to) in tick.world.index.forwarded(page, self.rows[source].known()) {
                 let target = self.rows.find_or_add(to.page());
                 if let Some([old, new]) = self.rows.pair_mut(source, target) {
                     for (old, new) in old.portable().into_iter().zip(new.portable()) {
                         transfer(old, from.bit(), new, to.bit());
                     }
                 }
-                pages.push(to.page());
+                pages.push(page);
+                rows.push(target);
             }
         }
-        for at in 0..pages.len() {
-            let (page, row) = (pages[at], self.rows.find_or_add(pages[at]));
-            self.rows[row].reconsider(index.store[page].changes.touched);
-            let leading = self.rows[row].scope & index.store[page].flagged(Flag::Leads);
-            if leading == 0 {
-                continue;
-            }
-            for &(_, follower) in
-                tick.frame.links_from(page).iter().filter(|link| leading & link.0.bit() != 0)
-            {
-                let row = self.rows.find_or_add(follower.page());
-                self.rows[row].relead |= follower.bit();
-                pages.push(follower.page());
+        for &row in rows.iter() {
+            let page = self.rows.pages()[row];
+            let touched = store[page].changes.touched;
+            self.rows[row].reconsider(touched);
+            // An object that is new to this connection is for its sources to report.
+            pages.extend((touched & self.rows[row].known() != 0).then_some(page));
+            for &(leader, follower) in tick.frame.links_from(page) {
+                if self.rows[row].scope & leader.bit() != 0 {
+                    let row = self.rows.find_or_add(follower.page());
+                    self.rows[row].relead |= follower.bit();
+                    pages.push(follower.page());
+                }
             }
         }
     }

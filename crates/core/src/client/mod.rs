@@ -78,6 +78,7 @@ pub(crate) struct Scratch {
     /// Those of them whose followers' scope is still to be settled.
     wave: Vec<PageId>,
     next_wave: Vec<PageId>,
+    rows: Vec<usize>,
     sets: [SparseSet; 2],
     targets: Vec<ObjectId>,
     contenders: Vec<cap::Contender>,

@@ -119,7 +119,7 @@ impl Client {
             let (entered, left) = (starts.0..entered.len(), starts.1..left.len());
             self.events = EventRanges { scratch: *number, entered, left };
         }
-        self.rows.fit();
+        self.rows.fit(viewer.world.index.connections.spare_rows());
         !scratch.pages.is_empty()
     }
 
