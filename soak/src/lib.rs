@@ -13,4 +13,5 @@ pub use game::{Failure, Outcome, Run};
 #[doc = include_str!("../../README.md")]
 #[doc = include_str!("../../docs/scope.md")]
 #[doc = include_str!("../../docs/delivery.md")]
+#[doc = include_str!("../../docs/testing.md")]
 struct Manual;

@@ -139,6 +139,32 @@ impl<D: Driver> IrisControl for Replicator<D> {
 }
 
 impl Iris {
+    pub(crate) fn calls_so_far(&self, world: &World) -> Vec<Call> {
+        let mut calls = Vec::new();
+        for object in world.objects().filter(|object| self.by_object.contains_key(&object.id())) {
+            let (own, class) = (self.choice_of(object), &self.by_class[object.class_id().index()]);
+            let mut call = |name, names: &[&str]| calls.push(call_on(object.id(), name, names));
+            if own.chain != class.chain {
+                // The class's profile may be one that the new filters lack.
+                if own.profile != class.profile {
+                    call(PROFILE_CALL, &[]);
+                }
+                call(
+                    FILTERS_CALL,
+                    &own.chain.iter().map(|&at| &*self.filters[at].name).collect::<Vec<_>>(),
+                );
+            }
+            if own.profile != class.profile {
+                call(PROFILE_CALL, own.profile.as_deref().as_slice());
+            }
+            call(PRIORITIZER_CALL, &[&self.prioritizers[own.prioritizer].0]);
+        }
+        for named in &self.filters {
+            calls.extend(named.filter.restate(world).into_iter().map(|call| call.to(&named.name)));
+        }
+        calls
+    }
+
     pub(crate) fn carry_out(&mut self, call: &Call, world: &World) -> Result<(), Error> {
         let object = call.object.map(|object| world.object(object)).transpose()?;
         if !call.target.is_empty() {

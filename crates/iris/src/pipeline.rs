@@ -180,6 +180,10 @@ impl Driver for Iris {
         self.check_distance(self.choice_of(object), distance)
     }
 
+    fn restate(&self, world: &World) -> Vec<Call> {
+        self.calls_so_far(world)
+    }
+
     fn call(&mut self, call: &Call, world: &World) -> Result<(), Error> {
         self.carry_out(call, world)
     }

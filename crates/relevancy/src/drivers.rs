@@ -121,6 +121,10 @@ impl Driver for Drivers {
         self.chosen.disconnect(connection);
     }
 
+    fn restate(&self, world: &World) -> Vec<Call> {
+        self.chosen.restate(world)
+    }
+
     fn call(&mut self, call: &Call, world: &World) -> Result<(), Error> {
         self.chosen.call(call, world)
     }

@@ -3,7 +3,7 @@
 use std::any::Any;
 
 use relevancy_core::driver::{Call, Driver};
-use relevancy_core::{ConnectionId, Error, ObjectId, Replicator, World};
+use relevancy_core::{ConnectionId, Error, ObjectId, ObjectRef, Replicator, World};
 
 use crate::nodes::{ForConnection, JOIN_CALL, LIST_CALL, TEAR_OFF_CALL, Team};
 use crate::{GraphView, Node, RepGraph};
@@ -116,12 +116,7 @@ impl<D: Driver> RepGraphControl for Replicator<D> {
     }
 
     fn route_of(&self, object: ObjectId) -> Option<Vec<String>> {
-        let graph = self.driver_as::<RepGraph>()?;
-        let names = graph.targets_of(self.world().object(object).ok()?).iter().map(|target| {
-            let name = &graph.nodes[target.node].name;
-            target.entry.as_ref().map_or_else(|| name.clone(), |entry| format!("{name}/{entry}"))
-        });
-        Some(names.collect())
+        Some(self.driver_as::<RepGraph>()?.route_names(self.world().object(object).ok()?))
     }
 
     fn is_listed(&self, name: &str, object: ObjectId, connection: ConnectionId) -> Option<bool> {
@@ -144,6 +139,27 @@ impl<D: Driver> RepGraphControl for Replicator<D> {
 }
 
 impl RepGraph {
+    fn route_names(&self, object: ObjectRef<'_>) -> Vec<String> {
+        let names = self.targets_of(object).iter().map(|target| {
+            let name = &self.nodes[target.node].name;
+            target.entry.as_ref().map_or_else(|| name.clone(), |entry| format!("{name}/{entry}"))
+        });
+        names.collect()
+    }
+
+    pub(crate) fn calls_so_far(&self, world: &World) -> Vec<Call> {
+        let by_hand = world.objects().filter(|object| self.by_object.contains_key(&object.id()));
+        let routes = by_hand.map(|object| {
+            let mut call = Call::new(ROUTE_CALL, "");
+            (call.object, call.names) = (Some(object.id()), self.route_names(object));
+            call
+        });
+        let to_nodes = self.nodes.iter().flat_map(|vertex| {
+            vertex.node.restate(world).into_iter().map(|call| call.to(&vertex.name))
+        });
+        routes.chain(to_nodes).collect()
+    }
+
     pub(crate) fn carry_out(&mut self, call: &Call, world: &World) -> Result<(), Error> {
         let object = call.object.map(|object| world.object(object)).transpose()?;
         if !call.target.is_empty() {

@@ -111,6 +111,10 @@ impl Driver for RepGraph {
         self.memberships.leave(object, &mut self.nodes);
     }
 
+    fn restate(&self, world: &World) -> Vec<Call> {
+        self.calls_so_far(world)
+    }
+
     fn call(&mut self, call: &Call, world: &World) -> Result<(), Error> {
         self.carry_out(call, world)
     }

@@ -106,6 +106,12 @@ pub trait Node: Any + Send + Sync {
     /// Ends a tick, after every connection.
     fn finish(&mut self, _world: &World) {}
 
+    /// The calls that would set again what earlier ones have set, for a recording begun mid-game.
+    /// Their target is filled in.
+    fn restate(&self, _world: &World) -> Vec<Call> {
+        Vec::new()
+    }
+
     /// Carries out a call that names it as its target. Unlike a change made through
     /// [`node_mut`](crate::RepGraphControl::node_mut), a call is recorded.
     fn call(&mut self, call: &Call, _world: &World) -> Result<(), Error> {

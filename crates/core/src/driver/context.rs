@@ -118,6 +118,12 @@ impl Call {
         Self { name: name.to_owned(), target: target.to_owned(), ..Self::default() }
     }
 
+    /// The same call, for another target.
+    #[must_use]
+    pub fn to(self, target: &str) -> Self {
+        Self { target: target.to_owned(), ..self }
+    }
+
     /// The error for a call that its target does not know, or that lacks an argument.
     pub fn refusal(&self) -> Error {
         let target =

@@ -70,6 +70,11 @@ pub trait Driver: Any + Send + Sync {
         Err(Error::Refused(format!("the {} driver has no call {:?}", self.name(), call.name)))
     }
 
+    /// The calls that would set again what earlier ones have set, for a recording begun mid-game.
+    fn restate(&self, _world: &World) -> Vec<Call> {
+        Vec::new()
+    }
+
     /// Gets ready for a tick, before any connection.
     fn prepare(&mut self, _preparation: &mut Preparation<'_>) {}
 

@@ -2,8 +2,8 @@ use std::hash::Hash;
 
 use relevancy_index::{ConnectionId, Map, ObjectId, OrderedSet};
 
-use super::{Preparation, Selection};
-use crate::ObjectRef;
+use super::{Call, Preparation, Selection};
+use crate::{ObjectRef, World};
 
 /// A relation between two kinds of thing, with both directions at hand.
 struct Relation<A, B> {
@@ -67,6 +67,21 @@ impl<List: Clone + Eq + Hash> Default for Roster<List> {
     }
 }
 
+impl Roster<ConnectionId> {
+    /// A call with this name for each object on each connection's own list.
+    pub fn restate(&self, name: &str, world: &World) -> Vec<Call> {
+        let listed = |list| self.members_of(&list).map(move |object| (object, list));
+        let pairs = world.connections().map(|connection| connection.id()).flat_map(listed);
+        let call = |(object, connection)| Call {
+            object: Some(object),
+            connection: Some(connection),
+            value: true,
+            ..Call::new(name, "")
+        };
+        pairs.map(call).collect()
+    }
+}
+
 impl<List: Clone + Eq + Hash> Roster<List> {
     /// Puts an object on a list, or takes it off.
     pub fn set_member(&mut self, list: &List, object: ObjectId, on: bool) {
@@ -92,6 +107,11 @@ impl<List: Clone + Eq + Hash> Roster<List> {
     /// The lists that a connection reads.
     pub fn lists_of(&self, connection: ConnectionId) -> impl Iterator<Item = &List> {
         self.readers.from(&connection)
+    }
+
+    /// The objects on a list.
+    fn members_of(&self, list: &List) -> impl Iterator<Item = ObjectId> + use<'_, List> {
+        self.members.to(list).copied()
     }
 
     /// Takes an object off every list.

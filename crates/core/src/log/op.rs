@@ -62,7 +62,7 @@ macro_rules! ops {
 }
 
 ops! {
-    "resume" => Resume { tick: u64; empty: bool, calls_missing: bool }
+    "resume" => Resume { tick: u64; empty: bool }
     "tick" => Tick { ; n: u32, drain: bool }
     "expect" => Expect {
         conn: Name;

@@ -23,6 +23,7 @@ impl Recorder {
     pub(crate) fn start(
         writer: Box<dyn Write + Send>,
         opening: impl IntoIterator<Item = Op>,
+        calls: &[crate::driver::Call],
         world: &World,
     ) -> io::Result<Self> {
         let mut sink = Sink { writer: Mutex::new(writer), buffer: Vec::new(), error: None };
@@ -30,6 +31,7 @@ impl Recorder {
         world.objects().for_each(|object| objects.add(object));
         opening.into_iter().for_each(|op| sink.put(&op));
         snapshot::restate(Namer { world, objects: &objects }, &mut |op| sink.put(&op));
+        calls.iter().for_each(|call| sink.put(&Namer { world, objects: &objects }.call(call)));
         sink.flush();
         sink.error.take().map_or(Ok(Self { sink, objects, tape: Tape::default() }), Err)
     }

@@ -131,7 +131,6 @@ impl<D: Driver> Replicator<D> {
         let object = call.object.map(|object| index.resolve(object)).transpose()?;
         call.connection.map(|connection| index.connections.resolve(connection)).transpose()?;
         self.driver.call(call, &self.engine.world)?;
-        self.recording.driver_was_called = true;
         object.map_or(Ok(()), |object| self.engine.route(&mut self.driver, object))?;
         self.note(|names| names.call(call));
         Ok(())

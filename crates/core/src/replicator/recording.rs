@@ -11,8 +11,6 @@ use crate::{DriverKind, World};
 pub(super) struct Recording {
     recorder: Option<Box<Recorder>>,
     error: Option<io::Error>,
-    /// Whether the driver holds settings that a snapshot of the world lacks.
-    pub(super) driver_was_called: bool,
 }
 
 impl Recording {
@@ -48,29 +46,30 @@ impl<D: Driver> Replicator<D> {
     /// Writes every call from now on to `writer`, as a log for the `relevancy` command.
     ///
     /// A recording made from the start, with built-in filters and nodes, replays exactly. One begun
-    /// later opens with the present world, as if every client had just joined. That lacks what was
-    /// set by a driver's own calls, and which preplaced objects had changed or been destroyed.
+    /// later opens with the present world, as if every client had just joined. That lacks what
+    /// lingered, and which preplaced objects had changed or been destroyed.
     ///
     /// Lines are buffered, and written and flushed by each [`tick`](Self::tick) on its thread. If
     /// that fails, the recording stops and the game goes on: see
     /// [`recording_error`](Self::recording_error). An earlier recording is ended first.
     pub fn record(&mut self, writer: impl Write + Send + 'static) -> io::Result<()> {
         (self.recording.recorder, self.recording.error) = (None, None);
-        let (world, calls_missing) = (self.world(), self.recording.driver_was_called);
+        let world = self.world();
         let mut config = world.config.clone();
         let kinds = [DriverKind::Iris, DriverKind::RepGraph, DriverKind::Legacy];
         config.driver = kinds.into_iter().find(|kind| format!("{kind:?}") == self.driver_name());
         // The machine that replays it may be another.
         config.threads = 0;
         let empty = world.objects().next().is_none() && world.connections().next().is_none();
-        let resume = (world.tick() > 0 || calls_missing).then(|| Op::Resume {
-            tick: world.tick(),
-            empty: empty.then_some(true),
-            calls_missing: calls_missing.then_some(true),
-        });
+        let resume = (world.tick() > 0)
+            .then(|| Op::Resume { tick: world.tick(), empty: empty.then_some(true) });
         let opening = [Op::Config(Box::new(config))].into_iter().chain(resume);
-        self.recording.recorder =
-            Some(Box::new(Recorder::start(Box::new(writer), opening, world)?));
+        self.recording.recorder = Some(Box::new(Recorder::start(
+            Box::new(writer),
+            opening,
+            &self.driver.restate(world),
+            world,
+        )?));
         Ok(())
     }
 

@@ -47,6 +47,10 @@ impl Filter for ConnectionFilter {
         self.admitted.finish();
     }
 
+    fn restate(&self, world: &World) -> Vec<Call> {
+        self.admitted.restate(STATUS_CALL, world)
+    }
+
     fn call(&mut self, call: &Call, _world: &World) -> Result<(), Error> {
         let (STATUS_CALL, Some(object), Some(connection)) =
             (&*call.name, call.object, call.connection)

@@ -44,6 +44,10 @@ impl Node for ForConnection {
         self.0.finish();
     }
 
+    fn restate(&self, world: &World) -> Vec<Call> {
+        self.0.restate(LIST_CALL, world)
+    }
+
     fn call(&mut self, call: &Call, _world: &World) -> Result<(), Error> {
         let (LIST_CALL, Some(object), Some(connection)) =
             (&*call.name, call.object, call.connection)

@@ -55,6 +55,17 @@ impl Node for Team {
         self.0.finish();
     }
 
+    fn restate(&self, world: &World) -> Vec<Call> {
+        let joined = |id| {
+            self.teams_of(id).map(move |team| {
+                let mut call = Call::new(JOIN_CALL, "");
+                (call.names, call.connection, call.value) = (vec![team.to_owned()], Some(id), true);
+                call
+            })
+        };
+        world.connections().map(|connection| connection.id()).flat_map(joined).collect()
+    }
+
     fn call(&mut self, call: &Call, _world: &World) -> Result<(), Error> {
         let (JOIN_CALL, [team], Some(connection)) = (&*call.name, &call.names[..], call.connection)
         else {

@@ -78,11 +78,11 @@ impl<'a> Player<'a> {
             Some(_) => (None, Config::default()),
         };
         let mut player = Self::new(script, &config, line, options)?;
-        if let Some(&Op::Resume { tick, empty, calls_missing }) = player.script.peek() {
+        if let Some(&Op::Resume { tick, empty }) = player.script.peek() {
             player.line = player.script.next()?.and_then(|(line, _)| line);
             // Clients that have just joined are offered other items than the game's were.
             player.faithful &= empty == Some(true);
-            player.resume(tick, calls_missing == Some(true)).map_err(|e| e.at(player.line))?;
+            player.resume(tick).map_err(|e| e.at(player.line))?;
         }
         Ok(player)
     }
@@ -122,15 +122,12 @@ impl<'a> Player<'a> {
         })
     }
 
-    fn resume(&mut self, tick: u64, calls_missing: bool) -> Result<(), PlayError> {
+    fn resume(&mut self, tick: u64) -> Result<(), PlayError> {
         if tick > LATEST_RESUME {
             return Err(PlayError::new(format!("`tick` must be at most {LATEST_RESUME}")));
         }
         while self.net.world().tick() < tick {
             self.net.skip_ticks(u32::try_from(tick - self.net.world().tick()).unwrap_or(u32::MAX));
-        }
-        if calls_missing {
-            self.warn("the game made calls to its driver before the recording began, and what they set is missing");
         }
         Ok(())
     }

@@ -1,4 +1,7 @@
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
 use relevancy::{ItemKind, Object, Order, View};
+use relevancy_sim::harness::{Harness, Link};
 
 use crate::stage::{NOTHING, on_each_driver};
 
@@ -144,4 +147,30 @@ fn taking_a_few_items_or_all_gives_one_order() {
         });
         assert_eq!(keys, (0..500).collect::<Vec<_>>());
     });
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 12, rng_seed: RngSeed::Fixed(8), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn the_wait_is_bounded_for_any_layout_budget_and_loss(
+        spots in prop::collection::vec(prop::array::uniform3(-8000..8000i16), 1..40),
+        room in 1..12u32,
+        loss in 0.0..=0.5,
+        seed in any::<u64>(),
+    ) {
+        on_each_driver(&format!("delivery: Acked, budget: {},", 32 * room), |game| {
+            let (mut harness, player) = (Harness::new(Link::new(seed).loss(loss).delay(0, 3)), game.player);
+            game.set_view(player, View::at([0.0; 3]).facing([0.0, 1.0, 0.0])).unwrap();
+            let all: Vec<_> = spots.iter().map(|spot| game.add_with("pawn", "Pawn", |new| new.at(spot.map(f32::from)))).collect();
+            let (bound, mut last_sent) = (20 * all.len() as u64 / u64::from(room) + 40, vec![0; all.len()]);
+            for tick in 1..3 * bound {
+                all.iter().for_each(|&object| harness.change(game, object).unwrap());
+                harness.tick(game).unwrap();
+                harness.sent(player).iter().for_each(|item| last_sent[item.key as usize] = tick);
+                assert!(last_sent.iter().all(|last| tick - last < bound), "on tick {tick}");
+            }
+            harness.settle(game).unwrap();
+        });
+    }
 }

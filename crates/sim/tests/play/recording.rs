@@ -142,11 +142,36 @@ fn a_recording_begun_mid_game_opens_with_the_present_world() {
 }
 
 #[test]
-fn a_replay_says_that_earlier_calls_to_the_driver_are_missing() {
-    let mut game = Game::new(0, DriverKind::Iris, Delivery::Reliable);
-    (0..30).for_each(|_| drop(game.frame(false)));
-    let log = Disk::recording(&mut game.net).text();
-    assert!(play(&log, &Options::default()).unwrap().take_warnings()[0].contains("missing"));
+fn a_recording_begun_mid_game_has_what_was_set_through_the_driver() {
+    use relevancy::{Config, IrisControl, Object, RepGraphControl};
+    let graph = r#"repgraph: (nodes: {"teams": (kind: "Team"), "own": (kind: "AlwaysRelevantForConnection")})"#;
+    for (driver, section) in [("Iris", ""), ("RepGraph", graph)] {
+        let text =
+            format!(r#"(driver: {driver}, classes: {{"Part": (relevance: Manual)}}, {section})"#);
+        let mut net = Replicator::new(&Config::from_ron(&text).unwrap()).unwrap();
+        let (player, class) = (net.connect().unwrap(), net.class("Part").unwrap());
+        let [a, b, _] = [1, 2, 3].map(|key| net.spawn(Object::new(class).key(key)).unwrap());
+        let calls = match driver {
+            "Iris" => [
+                net.set_filters(a, &["Connection"]),
+                net.set_filter_status("Connection", a, player, true),
+                net.set_filters(b, &["Nop"]),
+                net.set_profile(b, Some("Pawn")),
+            ],
+            _ => [
+                net.route(a, &["teams/red"]),
+                net.set_team("teams", "red", player, true),
+                net.route(b, &["own"]),
+                net.set_listed("own", b, player, true),
+            ],
+        };
+        calls.into_iter().for_each(Result::unwrap);
+        net.tick();
+        let disk = Disk::recording(&mut net);
+        net.tick();
+        let log = disk.text() + r#"{"op":"expect","conn":0,"scope":[1,2]}"#;
+        assert_eq!(play(&log, &Options::default()).unwrap().take_warnings(), [""; 0]);
+    }
 }
 
 /// One object with the key 77, whose spawn took 123 bytes and was never acked.
