@@ -77,14 +77,14 @@ pub(crate) struct Layer {
 impl Layer {
     pub(crate) fn new(key: LayerKey, layout: CellLayout) -> Self {
         let reach = match key.band {
-            Band::Within(power) => 2f64.powi(power.into()),
+            Band::Within(power) => power_of_two(power),
             Band::Unranged | Band::Unbounded => f64::INFINITY,
         };
         // Fewer objects move than stand still, so their cells must be larger to fill a page.
         let automatic = if key.roaming { 2.0 * reach } else { reach };
         let bounded = |size: f32| f64::from(size).max(reach / 4.0).min(reach * 16.0);
         let size = layout.size.map_or([automatic; 2], |size| size.map(bounded));
-        let size = size.map(|size| size * 4f64.powi(key.coarseness.into()));
+        let size = size.map(|size| size * power_of_two(2 * i16::from(key.coarseness)));
         let origin = layout.origin.map(|at| if at.is_finite() { at.into() } else { 0.0 });
         Self {
             key,
@@ -147,6 +147,11 @@ impl Layer {
             span.each_ref().map(|span| f64::from(*span.end()) - f64::from(*span.start()) + 1.0);
         (columns.max(1.0) * rows.max(1.0) <= self.cells.len().max(128) as f64).then_some(span)
     }
+}
+
+/// Exact on every platform, which `powi` does not promise.
+fn power_of_two(power: i16) -> f64 {
+    f64::from_bits(((1023 + power) as u64) << 52)
 }
 
 #[cfg(test)]

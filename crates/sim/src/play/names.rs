@@ -93,7 +93,7 @@ handles!(ObjectId => object, ConnectionId => connection, GroupId => group);
 /// One entry for each place of the replicator's, so memory follows the size of the world.
 #[derive(Debug)]
 pub(super) struct Table<H> {
-    by_place: Vec<(H, Name)>,
+    by_place: Vec<Option<(H, Name)>>,
     by_name: HashMap<Name, H>,
 }
 
@@ -109,16 +109,19 @@ impl<H: Handle> Table<H> {
     }
 
     fn name(&self, id: H) -> Option<&Name> {
-        self.by_place.get(id.place()).filter(|entry| entry.0 == id).map(|entry| &entry.1)
+        self.by_place.get(id.place())?.as_ref().filter(|entry| entry.0 == id).map(|entry| &entry.1)
     }
 
     /// The name of what the replicator has just reported, which is therefore known.
     pub(super) fn name_at(&self, id: H) -> &Name {
-        &self.by_place[id.place()].1
+        self.by_place[id.place()]
+            .as_ref()
+            .map(|entry| &entry.1)
+            .expect("every handle was given a name")
     }
 
     fn iter(&self) -> impl Iterator<Item = (H, &Name)> {
-        self.by_place.iter().map(|(id, name)| (*id, name))
+        self.by_place.iter().flatten().map(|(id, name)| (*id, name))
     }
 
     pub(super) fn live(&self, name: &Name, world: &World) -> Result<H, PlayError> {
@@ -155,12 +158,10 @@ impl<H: Handle> Table<H> {
     }
 
     pub(super) fn insert(&mut self, name: Name, id: H) {
-        if self.by_place.len() <= id.place() {
-            self.by_place.resize(id.place() + 1, (id, name.clone()));
-        }
-        let (former, its_name) =
-            std::mem::replace(&mut self.by_place[id.place()], (id, name.clone()));
-        if self.latest(&its_name) == Some(former) {
+        self.by_place.resize(self.by_place.len().max(id.place() + 1), None);
+        if let Some((former, its_name)) = self.by_place[id.place()].replace((id, name.clone()))
+            && self.latest(&its_name) == Some(former)
+        {
             self.by_name.remove(&its_name);
         }
         self.by_name.insert(name, id);
@@ -173,7 +174,7 @@ impl<H: Handle> Table<H> {
         let mut text = pieces.next().unwrap_or_default().to_owned();
         for piece in pieces {
             let named = piece.split_once('v').and_then(|(place, _)| {
-                let (id, name) = self.by_place.get(place.parse::<usize>().ok()?)?;
+                let (id, name) = self.by_place.get(place.parse::<usize>().ok()?)?.as_ref()?;
                 let rest = piece.strip_prefix(id.to_string().strip_prefix(&noun)?)?;
                 Some(format!("{name}{rest}"))
             });
