@@ -62,7 +62,7 @@ impl Objects {
     }
 
     pub(super) fn recent_count(&self) -> usize {
-        self.numbers.len()
+        self.numbers.iter().flatten().count()
     }
 
     pub(super) fn size(&self) -> usize {
