@@ -32,7 +32,6 @@ pub(crate) fn describe(item: &Item, bytes: u32) -> String {
 
 pub(crate) struct Game {
     pub(crate) net: Replicator,
-    pub(crate) calls_driver: bool,
     rng: Rng,
     objects: Vec<ObjectId>,
     connections: Vec<ConnectionId>,
@@ -53,7 +52,7 @@ impl Game {
         net.stress();
         let (objects, connections, groups, packets) = Default::default();
         let rng = Rng::with_seed(seed);
-        Self { net, calls_driver: true, rng, objects, connections, groups, packets }
+        Self { net, rng, objects, connections, groups, packets }
     }
 
     /// Makes calls, ticks and sends. With `interleave`, there are calls between the sends.
@@ -193,8 +192,8 @@ impl Game {
             15 => net.set_period_for(object, connection, on.then_some(4)),
             16 => net.set_dormant(object, on),
             17 => net.set_dormant_for(object, connection, on),
-            18 if self.calls_driver => net.set_filters(object, &["FilterOut"]),
-            19 if self.calls_driver => net.route(object, &[]),
+            18 => net.set_filters(object, &["FilterOut"]),
+            19 => net.route(object, &[]),
             _ => net.flush(object),
         };
     }

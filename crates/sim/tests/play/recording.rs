@@ -124,7 +124,6 @@ fn facts(net: &Replicator) -> Vec<String> {
 fn a_recording_begun_mid_game_opens_with_the_present_world() {
     for (seed, driver) in (0..12).zip(DRIVERS.into_iter().cycle()) {
         let mut game = Game::new(seed, driver, Delivery::Acked);
-        game.calls_driver = false;
         (0..30).for_each(|_| drop(game.frame(false)));
         let disk = Disk::recording(&mut game.net);
         let opening = disk.text();
