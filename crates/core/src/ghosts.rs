@@ -40,7 +40,7 @@ impl Ghosts {
             let mut next = Some(ghost);
             while let Some(object) = next.filter(|&object| self.is_free(world, object)) {
                 next = world.index.data(object).parent();
-                self.released.push(world.index.tag(object).into());
+                self.released.push(ScopeEvent::of(world.index.tag(object)));
                 world.groups.forget_object(object);
                 world.index.bury(object);
             }

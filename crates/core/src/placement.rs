@@ -1,13 +1,20 @@
 //! Keeps each object in a page that suits it.
 
 use relevancy_bitset::ones;
-use relevancy_grid::{Address, CellLayout};
-use relevancy_index::{Flag, Mobility, Page, PageId};
+use relevancy_grid::{Address, CellLayout, Query};
+use relevancy_index::{Eye, Flag, Mobility, Page, PageId};
 
 use crate::World;
 use crate::driver::Route;
 
 impl World {
+    /// What a probe needs to catch up with some views.
+    #[inline]
+    pub(crate) fn query<'a>(&'a self, eyes: &'a [Eye], scaled: bool) -> Query<'a> {
+        let (grid, store, depots) = (&self.grid, &self.index.store, &self.index.depots);
+        Query { grid, store, depots, instructions: self.instructions, eyes, scaled }
+    }
+
     /// A page with room that suits an object.
     pub(crate) fn page_for(&mut self, object: u32) -> PageId {
         let address = self.address(object);
@@ -40,7 +47,7 @@ impl World {
 
     /// Moves every object that its page no longer suits, and lists those that changed route.
     pub(crate) fn place_objects(&mut self, rerouted: &mut Vec<u32>) {
-        self.for_each_changed_page(Self::carry_subobjects, Page::prefetch_flags);
+        self.for_each_changed_page(Self::carry_subobjects, Page::prefetch_header);
         self.for_each_changed_page(Self::find_misplaced, Page::prefetch_positions);
         for page in self.grid.retiring_pages(&self.index.store).map(|page| &self.index.store[page])
         {

@@ -6,7 +6,7 @@ use relevancy_index::{Buffer, Flag, News, PageId, Slot};
 use tracing::debug_span;
 
 use crate::World;
-use crate::client::{Client, Status};
+use crate::client::{Client, LookAhead, Status};
 use crate::driver::{Driver, Preparation, Requests, Route, Tuning};
 use crate::ghosts::Ghosts;
 use crate::workers::Workers;
@@ -138,6 +138,7 @@ impl Engine {
             scratch.entered.reset();
             scratch.left.reset();
         }
+        let outgrows_cache = self.workers.outgrows_cache();
         self.workers.run(
             &mut self.clients,
             &mut self.statuses,
@@ -147,9 +148,9 @@ impl Engine {
                     let has_news =
                         || tick.world.index.connections.news(connection, status.replay).any();
                     if status.active && (everyone || status.busy || has_news()) {
-                        clients.get(at + 2).inspect(|later| later.prefetch_ledger());
-                        clients.get(at + 1).inspect(|next| next.prefetch());
-                        clients[at].update(&tick, connection, status, scratch);
+                        let Some((client, next)) = clients[at..].split_first_mut() else { break };
+                        let next = LookAhead(if outgrows_cache { next } else { &[] });
+                        client.update(&tick, connection, status, next, scratch);
                     }
                 }
             },

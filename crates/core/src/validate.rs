@@ -85,7 +85,7 @@ fn check_scope(viewer: Viewer<'_>, client: &Client, id: PageId, page: &Page) -> 
     same(row.picked, picked, "its selection is out of date")?;
     same(
         row.lingering,
-        lanes_where(&|object| client.linger.deadline(object).is_some()),
+        lanes_where(&|object| client.linger.deadline(world.index.slot(object)).is_some()),
         "its timer is wrong",
     )?;
     let pinned = lanes_where(&|object| world.pin(object, connection, &client.targets).is_some());

@@ -5,6 +5,8 @@ use crate::client::{Client, Scratch, Status};
 
 /// Below this workload, waking other threads takes longer than the work.
 const WORTH_THREADS: usize = 24_000;
+/// Below this workload, asking for memory ahead takes longer than waiting for it.
+const WORTH_PREFETCHING: usize = 20_000;
 /// More shares than threads, so that one crowded share does not leave the others idle.
 const SHARES_A_THREAD: usize = 4;
 
@@ -45,6 +47,10 @@ impl Workers {
             return rayon::current_num_threads();
         }
         self.threads
+    }
+
+    pub(crate) fn outgrows_cache(&self) -> bool {
+        self.workload >= WORTH_PREFETCHING || self.always_parallel
     }
 
     /// Calls `work` for runs of connections that together are all of them.

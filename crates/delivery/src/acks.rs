@@ -45,8 +45,6 @@ struct Packet {
 /// The packets from the oldest unreported one on.
 #[derive(Default)]
 pub(crate) struct Packets {
-    /// Whether anything has been written since the last packet was closed.
-    pub(crate) open: bool,
     closed: VecDeque<Packet>,
     items: VecDeque<Sent>,
     first_id: u64,
@@ -62,15 +60,15 @@ impl Packets {
     }
 
     pub(crate) fn any_outstanding(&self) -> bool {
-        self.open || !self.closed.is_empty()
+        !self.closed.is_empty()
     }
 
     /// Makes every report of the packets so far count for nothing.
-    pub(crate) fn abandon(&mut self) {
-        self.first_id = self.next_id() + u64::from(self.open);
+    pub(crate) fn abandon(&mut self, one_is_open: bool) {
+        self.first_id = self.next_id() + u64::from(one_is_open);
         self.closed.clear();
         self.items.clear();
-        (self.first_item, self.open_from, self.open) = (0, 0, false);
+        (self.first_item, self.open_from) = (0, 0);
     }
 
     fn next_id(&self) -> u64 {
@@ -102,11 +100,12 @@ impl Ledger {
 
     /// Ends the packet being written, and returns its id unless it is empty.
     pub fn close_packet(&mut self, cx: &Context<'_>) -> Option<u64> {
-        self.offer.retract();
+        self.retract_item();
         let tick = std::mem::replace(&mut self.packets.open_tick, cx.clock.tick());
-        if !std::mem::take(&mut self.packets.open) {
+        if !std::mem::take(&mut self.packet_open) {
             return None;
         }
+        self.catch_up(cx);
         let end = self.packets.first_item + self.packets.items.len() as u64;
         let items = std::mem::replace(&mut self.packets.open_from, end)..end;
         for number in items.clone() {
@@ -155,8 +154,10 @@ impl Ledger {
         if std::mem::replace(&mut packet.reported, true) {
             return;
         }
-        let sent_on = cx.clock.stamp(packet.tick);
-        for number in packet.items.clone() {
+        let (sent_on, items) = (cx.clock.stamp(packet.tick), packet.items.clone());
+        self.catch_up(cx);
+        self.doubt_stack();
+        for number in items {
             let sent = self.packets.item(number);
             let Some(slot) = cx.index.locate_even_dead(sent.object) else { continue };
             let Some(row) = self.rows.find(slot.page()) else { continue };
@@ -178,13 +179,13 @@ impl Ledger {
             row.since[lane] = sent_on;
         } else if sent.farewell && row.masks.owed & bit != 0 {
             row.masks.end_farewell(bit);
-            if let Some(wait) = row.wait.filter(|_| row.masks.scope & bit == 0) {
-                self.waits[wait as usize].due &= !bit;
-                self.waits[wait as usize].lanes &= !bit;
+            if let Some(wait) = row.wait().filter(|_| row.masks.scope & bit == 0) {
+                self.waits[wait].due &= !bit;
+                self.waits[wait].lanes &= !bit;
             }
             self.unacked_farewells -= (bit & !row.masks.scope).count_ones();
-            self.untidy.push(self.rows.pages()[at]);
-            self.offer.retract();
+            self.untidy.push(at as u32);
+            self.retract_item();
         }
     }
 

@@ -1,8 +1,8 @@
 //! Which of the waiting items are due on this tick.
 
 use relevancy_bitset::ones;
-use relevancy_index::lanes::{BIT, LANES, Lanes, mask_of};
-use relevancy_index::{Flag, ObjectId, Page, PageId, PageTable, prefetch_lines};
+use relevancy_index::lanes::{self, Across, Kernel, LANES, Lanes, mask_of};
+use relevancy_index::{Flag, ObjectId, Page, PageId, PageTable};
 
 use crate::clock::Stamp;
 use crate::row::{Row, Wait};
@@ -21,31 +21,41 @@ impl Backlog<'_> {
     #[inline]
     pub fn iter_mut(&mut self) -> impl Iterator<Item = Waiting<'_>> {
         let (rows, last_sent, now) = (self.rows, self.last_sent, self.now);
-        self.waits.iter_mut().filter(|wait| wait.scored != 0).map(move |wait| {
-            let row = &rows[wait.row as usize];
-            let last_sent = last_sent.get(wait.row as usize).unwrap_or(&row.since);
-            Waiting { wait, row, last_sent, now }
+        self.waits.iter_mut().filter(|wait| wait.scored != 0).map(move |wait| Waiting {
+            wait,
+            rows,
+            last_sent,
+            now,
         })
     }
 
+    /// The pages in which something is due that goes by its score, each with its item of `beside`.
     #[inline]
-    pub(crate) fn get(&mut self, wait: usize) -> Waiting<'_> {
-        let wait = &mut self.waits[wait];
-        let row = &self.rows[wait.row as usize];
-        let last_sent = self.last_sent.get(wait.row as usize).unwrap_or(&row.since);
-        Waiting { wait, row, last_sent, now: self.now }
+    pub fn due_with<'b, T>(
+        &'b mut self,
+        beside: &'b mut [T],
+    ) -> impl Iterator<Item = (Waiting<'b>, &'b mut T)> {
+        let (rows, last_sent, now) = (self.rows, self.last_sent, self.now);
+        let due =
+            self.waits.iter_mut().zip(beside).filter(|(wait, _)| wait.due & !wait.special != 0);
+        due.map(move |(wait, item)| (Waiting { wait, rows, last_sent, now }, item))
     }
 }
 
 /// The spawns and updates that wait in one page.
 pub struct Waiting<'a> {
     wait: &'a mut Wait,
-    row: &'a Row,
-    last_sent: &'a [Stamp; LANES],
+    rows: &'a PageTable<Row>,
+    last_sent: &'a [[Stamp; LANES]],
     now: Stamp,
 }
 
 impl Waiting<'_> {
+    #[inline]
+    fn row(&self) -> &Row {
+        &self.rows[self.wait.row as usize]
+    }
+
     /// The page.
     #[inline]
     pub fn page(&self) -> PageId {
@@ -67,7 +77,7 @@ impl Waiting<'_> {
     /// The lanes that need an update, and not a spawn.
     #[inline]
     pub fn updates(&self) -> u32 {
-        self.wait.scored & self.row.masks.confirmed
+        self.wait.scored & self.row().masks.confirmed
     }
 
     /// The driver's running sum for each lane, which starts over when a lane is sent.
@@ -91,7 +101,8 @@ impl Waiting<'_> {
     /// The ticks since a lane was last sent.
     #[inline(always)]
     pub fn since_sent(&self, lane: usize) -> u32 {
-        self.now.wrapping_sub(self.last_sent[lane])
+        let last_sent = self.last_sent.get(self.wait.row as usize).unwrap_or(&self.row().since);
+        self.now.wrapping_sub(last_sent[lane])
     }
 
     /// Holds some lanes back for this tick.
@@ -102,32 +113,15 @@ impl Waiting<'_> {
 
     /// Lets some lanes take the fast shared path, if they are not due and have news.
     pub fn share(&mut self, lanes: u32) {
-        self.wait.fast |= lanes & self.updates() & self.row.masks.unshared;
+        self.wait.fast |= lanes & self.updates() & self.row().masks.unshared;
     }
 }
 
 impl Ledger {
-    pub(crate) fn pace(&mut self, cx: &Context<'_>, targets: &[ObjectId]) {
+    pub(crate) fn pace(&mut self, cx: &Context<'_>, targets: &[ObjectId], next: Option<&Self>) {
         self.offer.farewells = 0;
-        cx.settings.instructions.vectorize(
-            #[inline(always)]
-            || {
-                let mut at = 0;
-                while let Some(wait) = self.waits.get(at) {
-                    self.waits
-                        .get(at + 6)
-                        .inspect(|&later| prefetch_lines(std::slice::from_ref(later), 3));
-                    match self.rows[wait.row as usize].masks.outstanding() {
-                        0 => self.remove_wait(at),
-                        outstanding => {
-                            self.start_over(cx, at, outstanding);
-                            at += 1;
-                        }
-                    }
-                }
-            },
-        );
-        self.waits.fit(2 + cx.index.connections.spare_rows() / 2, 1);
+        lanes::run(cx.settings.instructions, StartOver(self, cx, next));
+        self.waits.fit(&cx.index.depots);
         if self.waits.is_empty() {
             return;
         }
@@ -144,7 +138,7 @@ impl Ledger {
 
     /// Sets a wait up for this tick, with all due that the driver has no say in holding.
     #[inline(always)]
-    fn start_over(&mut self, cx: &Context<'_>, at: usize, outstanding: u32) {
+    fn start_over(&mut self, across: impl Across, cx: &Context<'_>, at: usize, outstanding: u32) {
         let (row, page) = (self.waits[at].row as usize, &cx.index.store[self.waits[at].page]);
         let masks = &self.rows[row].masks;
         let (farewells, sendable) = (masks.farewells(), masks.pending & masks.scope);
@@ -157,11 +151,9 @@ impl Ledger {
         let (fresh, now, spawn_credit) =
             (outstanding & !wait.lanes, cx.clock.now(), cx.settings.spawn_credit);
         if fresh != 0 {
-            for (lane, bit) in BIT.into_iter().enumerate() {
-                let credit = if spawns & bit != 0 { spawn_credit } else { 0.0 };
-                wait.began[lane] = if fresh & bit != 0 { now } else { wait.began[lane] };
-                wait.credit[lane] = if fresh & bit != 0 { credit } else { wait.credit[lane] };
-            }
+            let credit = across.select(spawns, &[spawn_credit; LANES], &[0.0; LANES]);
+            wait.credit = across.select(fresh, &credit, &wait.credit);
+            wait.began = across.select_integers(fresh, &[now; LANES], &wait.began);
         }
         wait.lanes = outstanding;
         wait.scored = sendable & !page.flagged(Flag::Muted);
@@ -170,7 +162,30 @@ impl Ledger {
         wait.due = farewells | forced | (spawns | rested) & (wait.scored | escorted);
         wait.holdable = rested & !wait.special;
         wait.planned = !(page.flagged(Flag::Leads) | page.flagged(Flag::Follows));
+        wait.plain = updates & wait.planned;
         (wait.targets, wait.fast, wait.skipped) = (0, 0, 0);
+    }
+}
+
+/// Drops the waits that have nothing left, and sets the others up.
+struct StartOver<'a>(&'a mut Ledger, &'a Context<'a>, Option<&'a Ledger>);
+
+impl Kernel for StartOver<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run(self, across: impl Across) {
+        let (Self(ledger, cx, next), mut at) = (self, 0);
+        while let Some(wait) = ledger.waits.get(at) {
+            next.inspect(|next| next.prefetch_wait(at));
+            match ledger.rows[wait.row as usize].masks.outstanding() {
+                0 => ledger.remove_wait(at),
+                outstanding => {
+                    ledger.start_over(across, cx, at, outstanding);
+                    at += 1;
+                }
+            }
+        }
     }
 }
 

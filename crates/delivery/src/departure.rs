@@ -22,11 +22,11 @@ impl Ledger {
     pub(crate) fn review_departures(&mut self, cx: &Context<'_>, news: News) {
         let everything = news.has(News::RULES);
         if everything {
-            self.untidy.extend_from_slice(self.rows.pages());
+            self.untidy.extend(0..self.rows.pages().len() as u32);
         }
         for at in 0..self.untidy.len() {
-            let page = self.untidy[at];
-            let Some(row) = self.rows.find(page) else { continue };
+            let row = self.untidy[at] as usize;
+            let page = self.rows.pages()[row];
             let touched = if everything { !0 } else { cx.index.store[page].changes.touched };
             let masks = &mut self.rows[row].masks;
             let left = std::mem::take(&mut masks.left);
@@ -88,7 +88,7 @@ impl Ledger {
         let allowed = cx.allows_lineage(object);
         let torn_here = index.is_torn_off_for(object, cx.connection);
         let dead = index.has(object, Flag::Dead);
-        let torn = if dead { index.has(object, Flag::Torn) } else { torn_here };
+        let torn = index.has(object, Flag::Torn) || torn_here && !index.data(object).died_alone();
         if just_left && allowed && torn {
             return Fate::TearOff;
         }
@@ -137,7 +137,7 @@ impl Ledger {
                 masks.leaving |= slot.bit();
                 let destroyed = may_say_destroyed && cx.allows_lineage(member);
                 assign(&mut masks.destroyed, slot.bit(), destroyed);
-                self.untidy.push(slot.page());
+                self.untidy.push(row as u32);
             }
         }
     }
@@ -163,14 +163,14 @@ impl Ledger {
     /// A tear-off carries state, so one that still waits needs permission on every tick.
     fn recall_forbidden_tear_offs(&mut self, cx: &Context<'_>) {
         for at in 0..self.waits.len() {
-            let (page, masks) =
-                (self.waits[at].page, &mut self.rows[self.waits[at].row as usize].masks);
+            let (page, row) = (self.waits[at].page, self.waits[at].row);
+            let masks = &mut self.rows[row as usize].masks;
             for lane in ones(masks.torn & masks.leaving) {
                 let (object, bit) = (cx.index.store[page].object(lane), 1 << lane);
                 if !cx.allows_lineage(object) {
                     masks.torn &= !bit;
                     masks.leaving &= !bit | masks.held | masks.owed;
-                    self.untidy.push(page);
+                    self.untidy.push(row);
                 }
             }
         }
@@ -212,7 +212,7 @@ impl Ledger {
         for mask in [&mut masks.told, &mut masks.leaving, &mut masks.destroyed] {
             *mask |= slot.bit();
         }
-        self.untidy.push(slot.page());
+        self.untidy.push(row as u32);
         self.despawn(cx, object, true);
     }
 }

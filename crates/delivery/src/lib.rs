@@ -7,15 +7,21 @@
 
 mod acks;
 mod backlog;
+mod balance;
+mod booking;
 mod clock;
 mod departure;
+mod fast;
+mod intake;
 mod item;
 mod ledger;
 mod offer;
 mod order;
 mod queue;
+mod ranking;
 mod receiver;
 mod row;
+mod stack;
 mod status;
 
 use relevancy_index::lanes::{InstructionSet, Lanes};
@@ -65,8 +71,9 @@ pub trait Judge {
     fn allows(&self, object: u32) -> bool;
     /// Adds a tick's credit to what waits, and holds back what is not to go yet.
     fn pace(&self, backlog: Backlog<'_>);
-    /// Scores a page's lanes. The highest goes first. It may be asked more than once a tick.
-    fn score(&self, waiting: Waiting<'_>, scores: &mut Lanes);
+    /// Scores the lanes of each page in which something is due. The highest goes first. It may be
+    /// asked more than once a tick.
+    fn score(&self, backlog: Backlog<'_>, scores: &mut [Lanes]);
 }
 
 /// The world, as one ledger sees it.

@@ -1,132 +1,92 @@
 //! Offering items to the game, within the budget, and taking its answers.
 
-use relevancy_bitset::ones;
-use relevancy_index::{Buffer, Flag, Index, Slot, Store, prefetch};
+use relevancy_index::{Flag, Index, Slot, Store};
 
-use crate::acks::Sent;
-use crate::row::{Place, Row};
+use crate::balance::Balance;
+use crate::row::Place;
+use crate::stack::Stack;
 use crate::{Context, DespawnReason, Item, ItemKind, Ledger, Role};
 
 /// The fewest items that are worth putting in order.
 const LEAST_BATCH: usize = 16;
 
-/// The bytes that may still be sent on this tick. Below 0, it is a debt for the next ones.
-#[derive(Clone, Copy, Default)]
-struct Balance(i64);
-
-impl Balance {
-    fn renew(&mut self, budget: Option<u32>) {
-        self.0 = budget.map_or(i64::MAX, |bytes| self.0.min(0) + i64::from(bytes));
-    }
-
-    #[inline]
-    fn spend(&mut self, bytes: u32) {
-        self.0 = self.0.saturating_sub(bytes.into());
-    }
-
-    #[inline]
-    fn remains(self) -> bool {
-        self.0 > 0
-    }
-}
-
 /// The state of one tick's offer.
 #[derive(Default)]
 pub(crate) struct Offer {
-    /// The next item is on top.
-    pub(crate) stack: Buffer<Place>,
-    /// Whether items are due that are not on the stack.
-    pub(crate) more: bool,
+    pub(crate) stack: Stack,
+    pub(crate) balance: Balance,
+    /// The items that the game has taken, which is the best guess at how many it will take next.
+    pub(crate) taken: usize,
+    pub(crate) tick: u64,
+    offered: Offered,
     /// The farewells that wait.
     pub(crate) farewells: u32,
-    /// The items that the game has taken, which is the best guess at how many it will take next.
-    taken: usize,
-    /// The items whose memory is still to be asked for.
-    expected: usize,
-    balance: Balance,
-    /// The item that the game has yet to answer for.
-    offered: Option<(Place, ItemKind)>,
-    fast: Vec<Place>,
-    fast_balance: Balance,
-    /// The fast shared path goes on after this slot.
-    fast_cursor: Slot,
+    /// Whether items are due that are not on the stack.
+    pub(crate) more: bool,
 }
 
-impl Offer {
-    pub(crate) fn in_debt(&self) -> bool {
-        self.balance.0 < 0 || self.fast_balance.0 < 0
-    }
-
-    pub(crate) fn withdraw(&mut self) {
-        self.stack.clear();
-        self.fast.clear();
-        (self.offered, self.more) = (None, false);
-    }
-
-    pub(crate) fn retract(&mut self) {
-        self.offered = None;
-    }
-
-    pub(crate) fn has_budget(&self) -> bool {
-        self.balance.remains()
-    }
+/// The item that the game has yet to answer for.
+#[derive(Clone, Copy, Default)]
+enum Offered {
+    #[default]
+    Nothing,
+    /// The top of the stack, which is plain.
+    Plain,
+    Other(Place, ItemKind),
 }
 
 impl Ledger {
     pub(crate) fn open_offer(&mut self, cx: &Context<'_>) {
+        self.withdraw_offer();
+        self.fast.balance.renew(Some(cx.settings.fast_budget));
         let offer = &mut self.offer;
-        offer.withdraw();
+        offer.tick = cx.clock.tick();
         offer.balance.renew(cx.index.connections[cx.connection].budget);
-        offer.fast_balance.renew(Some(cx.settings.fast_budget));
         let wanted = LEAST_BATCH.max(std::mem::take(&mut offer.taken));
-        offer.expected = wanted.min(128);
-        if self.waits.is_empty() {
-            return;
-        }
-        if offer.balance.remains() {
+        if !self.waits.is_empty() && offer.balance.remains() {
             self.fill_stack(cx, wanted);
-            self.offer.stack.fit(2 * LEAST_BATCH, 6);
         }
-        if self.offer.fast_balance.remains() {
+        self.offer.stack.fit(&cx.index.depots);
+        if self.fast.balance.remains() {
             self.queue_fast();
         }
     }
 
-    /// Orders the fast shared items by slot, starting after the last that was sent.
-    fn queue_fast(&mut self) {
-        let Offer { fast, fast_cursor, .. } = &mut self.offer;
-        for (at, wait) in self.waits.iter_mut().enumerate() {
-            wait.fast &= !wait.due;
-            fast.extend(ones(wait.fast).map(|lane| Place::new(at, lane)));
+    pub(crate) fn withdraw_offer(&mut self) {
+        self.offer.stack.clear();
+        self.offer.more = false;
+        self.fast.queue.clear();
+        self.retract_item();
+    }
+
+    /// Takes back the item on offer, since what goes next may have changed.
+    pub(crate) fn retract_item(&mut self) {
+        self.offer.offered = Offered::Nothing;
+        self.ranking.forget();
+    }
+
+    /// Has every item on the stack read its row again, which an ack is about to change.
+    pub(crate) fn doubt_stack(&mut self) {
+        if let Offered::Plain = self.offer.offered
+            && let Some(top) = self.offer.stack.peek()
+        {
+            self.offer.offered = Offered::Other(top.place, ItemKind::Update { since: 0 });
         }
-        fast.sort_unstable_by_key(|place| {
-            let slot = Slot::new(self.waits[place.wait()].page, place.lane());
-            std::cmp::Reverse((slot <= *fast_cursor, slot))
-        });
+        self.offer.stack.remaining().iter_mut().for_each(|entry| entry.plain = None);
+        self.ranking.forget();
     }
 
     /// Whether [`next_item`](Self::next_item) may have anything.
     pub fn has_offer(&self) -> bool {
-        let offer = &self.offer;
-        !offer.stack.is_empty() || offer.more || !offer.fast.is_empty()
+        !self.offer.stack.is_empty() || self.offer.more || !self.fast.queue.is_empty()
     }
 
-    /// Asks for what the first items will read and write, which the tick has long since left.
-    #[inline(never)]
-    fn prefetch_items(&mut self, store: &Store) {
-        for place in self.offer.stack.iter().rev().take(std::mem::take(&mut self.offer.expected)) {
-            let wait = &self.waits[place.wait()];
-            let row = &self.rows[wait.row as usize];
-            prefetch(&wait.began[place.lane()]);
-            prefetch(&row.masks);
-            prefetch(&row.since[place.lane()]);
-            store[wait.page].prefetch_tag(place.lane());
+    /// Asks for what the first items will say of their objects.
+    #[inline]
+    pub fn prefetch_items(&mut self, store: &Store) {
+        for entry in self.offer.stack.remaining().iter().rev().take(128) {
+            store[entry.slot.page()].prefetch_tag(entry.slot.lane());
         }
-    }
-
-    /// The slots of the objects that may be offered on the fast shared path.
-    pub fn fast_slots(&self) -> impl Iterator<Item = Slot> {
-        self.offer.fast.iter().map(|place| Slot::new(self.waits[place.wait()].page, place.lane()))
     }
 
     /// Whether the client owes so many acks for despawns that it gets no spawn.
@@ -137,59 +97,56 @@ impl Ledger {
 
     /// Forces the spawn of an object that waits for one, on this very tick if there is budget left.
     pub fn hurry_spawn(&mut self, cx: &Context<'_>, object: u32) {
+        self.catch_up(cx);
         if self.test(cx.index.slot(object), |masks| masks.forced) {
             return;
         }
         self.force_spawn(cx, object);
-        for place in self.offer.stack.drain(..) {
-            self.waits[place.wait()].planned &= !place.bit();
+        for entry in self.offer.stack.remaining() {
+            self.waits[entry.place.wait()].planned &= !entry.place.bit();
         }
-        (self.offer.offered, self.offer.more) = (None, true);
+        self.offer.stack.clear();
+        self.offer.more = true;
+        self.retract_item();
+    }
+
+    /// The next item, if it is plain. It needs no [`Context`], which takes time to build.
+    #[inline(always)]
+    pub fn next_plain(
+        &mut self,
+        index: &Index,
+        clock: crate::Clock,
+        connection: u32,
+    ) -> Option<Item> {
+        let entry = self.offer.stack.peek().filter(|_| self.offer.balance.remains())?;
+        let kind = entry.kind(clock)?;
+        self.offer.offered = Offered::Plain;
+        Some(item(index, connection, entry.slot, kind))
     }
 
     /// The item to write next. It stays the same until it is sent or skipped.
-    #[inline]
     pub fn next_item(&mut self, cx: &Context<'_>) -> Option<Item> {
-        if self.offer.expected != 0 {
-            self.prefetch_items(&cx.index.store);
-        }
-        let (place, kind) = match self.ready_update(cx) {
-            Some(update) => update,
-            None => self.search_offer(cx)?,
+        self.retract_item();
+        let (place, kind) = match self.next_due(cx) {
+            Some(due) => due,
+            None if self.fast.queue.is_empty() => return None,
+            None => {
+                self.catch_up(cx);
+                (self.next_fast()?, ItemKind::FastShared)
+            }
         };
-        self.offer.offered = Some((place, kind));
-        let (page, lane) = (&cx.index.store[self.waits[place.wait()].page], place.lane());
-        let (tag, class) = (page.tag(lane), cx.index.class_id(page.classes()[lane]));
-        let role = match page.flagged(Flag::Owned) & place.bit() {
-            0 => Role::Simulated,
-            _ => role(cx, page.object(lane)),
-        };
-        Some(Item { kind, object: tag.id, key: tag.key, class, role })
-    }
-
-    /// The top of the stack, if it is the usual item: an update that nothing has to go before.
-    #[inline(always)]
-    fn ready_update(&self, cx: &Context<'_>) -> Option<(Place, ItemKind)> {
-        let &place = self.offer.stack.last().filter(|_| self.offer.balance.remains())?;
-        let wait = &self.waits[place.wait()];
-        let Row { masks, since, .. } = &self.rows[wait.row as usize];
-        let ready = wait.due & wait.planned & masks.scope & masks.confirmed & place.bit() != 0;
-        ready.then(|| (place, ItemKind::Update { since: cx.clock.tick_of(since[place.lane()]) }))
-    }
-
-    #[inline(never)]
-    fn search_offer(&mut self, cx: &Context<'_>) -> Option<(Place, ItemKind)> {
-        self.offer.offered = None;
-        self.next_due(cx).or_else(|| self.next_fast())
+        self.offer.offered = Offered::Other(place, kind);
+        Some(item(cx.index, cx.connection, self.waits[place.wait()].slot(place.lane()), kind))
     }
 
     #[inline]
     fn next_due(&mut self, cx: &Context<'_>) -> Option<(Place, ItemKind)> {
         while self.offer.balance.remains() {
-            let Some(&place) = self.offer.stack.last() else {
+            let Some(place) = self.offer.stack.peek().map(|entry| entry.place) else {
                 if !self.offer.more {
                     break;
                 }
+                self.catch_up(cx);
                 self.fill_stack(cx, LEAST_BATCH.max(3 * self.offer.taken));
                 continue;
             };
@@ -204,19 +161,9 @@ impl Ledger {
             }
             self.offer.stack.pop();
             if due && !planned {
+                self.catch_up(cx);
                 self.plan(cx, place);
             }
-        }
-        None
-    }
-
-    fn next_fast(&mut self) -> Option<(Place, ItemKind)> {
-        while self.offer.fast_balance.remains() {
-            let &place = self.offer.fast.last()?;
-            if self.masks_at(place).unshared & place.bit() != 0 {
-                return Some((place, ItemKind::FastShared));
-            }
-            self.offer.fast.pop();
         }
         None
     }
@@ -238,122 +185,88 @@ impl Ledger {
         }
     }
 
-    /// Whether an item must wait for one of its family, or for a stalled client.
-    #[inline(never)]
-    pub(crate) fn is_blocked(&self, cx: &Context<'_>, place: Place, kind: ItemKind) -> bool {
-        let (index, page) = (cx.index, &cx.index.store[self.waits[place.wait()].page]);
-        let stalled = kind == ItemKind::Spawn && self.is_stalled(index);
-        if stalled || (page.flagged(Flag::Leads) | page.flagged(Flag::Follows)) & place.bit() == 0 {
-            return stalled;
-        }
-        let object = page.object(place.lane());
-        match kind {
-            ItemKind::Despawn { .. } => index
-                .subobjects(object)
-                .any(|child| self.test(index.slot(child), |masks| masks.leaving & !masks.torn)),
-            ItemKind::Spawn | ItemKind::TearOff => {
-                index.data(object).parent().is_some_and(|parent| {
-                    // A parent of priority 0 may never be spawned, and a tear-off cannot wait for that.
-                    let optional = kind == ItemKind::TearOff && index.has(parent, Flag::Muted);
-                    self.test(index.slot(parent), |masks| {
-                        let unspawned = if optional { 0 } else { masks.scope & !masks.confirmed };
-                        (unspawned | masks.torn) & !masks.in_packet
-                    })
-                })
-            }
-            ItemKind::Update { .. } | ItemKind::FastShared => false,
-        }
-    }
-
     /// Takes the offered item off its stack.
-    #[inline]
-    fn take_offered(&mut self) -> Option<(Place, ItemKind)> {
-        let (place, kind) = self.offer.offered.take()?;
-        if kind == ItemKind::FastShared {
-            self.offer.fast.pop();
+    fn take_offered(&mut self, cx: &Context<'_>) -> Option<(Place, ItemKind)> {
+        let offered = match std::mem::take(&mut self.offer.offered) {
+            Offered::Nothing => return None,
+            Offered::Plain => {
+                self.offer.stack.peek().map(|top| (top.place, self.kind_at(cx, top.place)))?
+            }
+            Offered::Other(place, kind) => (place, kind),
+        };
+        if offered.1 == ItemKind::FastShared {
+            self.fast.queue.pop();
         } else {
             self.offer.stack.pop();
             self.offer.taken += 1;
-            self.waits[place.wait()].due &= !place.bit();
         }
-        Some((place, kind))
+        Some(offered)
     }
 
     /// Passes over the offered item, which stays pending. Returns whether one was on offer.
-    pub fn skip(&mut self) -> bool {
-        self.take_offered()
-            .map(|(place, _)| self.waits[place.wait()].skipped |= place.bit())
-            .is_some()
-    }
-
-    /// Records that the offered item was written. Returns whether one was on offer.
-    #[inline]
-    pub fn sent(&mut self, cx: &Context<'_>, bytes: u32) -> bool {
-        let Some((place, kind)) = self.take_offered() else { return false };
-        self.traffic.items += 1;
-        self.traffic.bytes = self.traffic.bytes.saturating_add(bytes.into());
-        self.packets.open = self.acked;
-        let (lane, bit, now) = (place.lane(), place.bit(), cx.clock.now());
+    pub fn skip(&mut self, cx: &Context<'_>) -> bool {
+        let Some((place, kind)) = self.take_offered(cx) else { return false };
         let wait = &mut self.waits[place.wait()];
-        let (row, page) = (wait.row as usize, &cx.index.store[wait.page]);
-        if kind == ItemKind::FastShared {
-            self.offer.fast_balance.spend(bytes);
-            self.offer.fast_cursor = Slot::new(wait.page, lane);
-            self.rows[row].masks.unshared &= !bit;
-            return true;
-        }
-        self.offer.balance.spend(bytes);
-        wait.lanes &= !bit;
-        let waited = now.wrapping_sub(wait.began[lane]);
-        self.traffic.longest_wait = self.traffic.longest_wait.max(waited);
-        if self.acked {
-            let (object, forced) = (page.tag(lane).id, self.rows[row].masks.forced & bit != 0);
-            self.packets.push(Sent::new(object, kind, forced, wait.credit[lane], waited));
-        }
-        self.rows[row].masks.settle(bit);
-        self.last_sent_mut(row)[lane] = now;
-        match kind {
-            ItemKind::Update { .. } | ItemKind::FastShared => {}
-            ItemKind::Spawn => self.sent_spawn(row, lane, now),
-            ItemKind::Despawn { .. } | ItemKind::TearOff => self.sent_farewell(row, lane, now),
-        }
-        if page.flagged(Flag::Leads) & bit != 0 {
-            self.escort_followers(cx, page.object(lane));
+        wait.skipped |= place.bit();
+        if kind != ItemKind::FastShared {
+            wait.due &= !place.bit();
         }
         true
     }
 
-    fn sent_spawn(&mut self, row: usize, lane: usize, now: u32) {
-        let (row, bit) = (&mut self.rows[row], 1 << lane);
-        if row.masks.held & bit == 0 {
-            row.masks.end_farewell(bit);
-            row.masks.held |= bit;
-            row.since[lane] = now;
-        }
-        *if self.acked { &mut row.masks.in_packet } else { &mut row.masks.confirmed } |= bit;
+    /// As [`sent`](Self::sent) for an item from [`next_plain`](Self::next_plain). For any other it
+    /// does nothing, and returns false.
+    #[inline(always)]
+    pub fn sent_plain(&mut self, bytes: u32) -> bool {
+        let Offered::Plain = self.offer.offered else { return false };
+        self.offer.stack.pop_sent();
+        self.offer.offered = Offered::Nothing;
+        self.offer.taken += 1;
+        self.offer.balance.spend(bytes);
+        self.count(bytes);
+        true
     }
 
-    fn sent_farewell(&mut self, row: usize, lane: usize, now: u32) {
-        self.untidy.push(self.rows.pages()[row]);
-        let (row, bit) = (&mut self.rows[row], 1 << lane);
-        row.masks.let_go(bit);
-        if !self.acked {
-            return row.masks.end_farewell(bit);
+    /// Records that the offered item was written. Returns whether one was on offer.
+    pub fn sent(&mut self, cx: &Context<'_>, bytes: u32) -> bool {
+        let Some((place, kind)) = self.take_offered(cx) else { return false };
+        self.count(bytes);
+        if kind == ItemKind::FastShared {
+            self.sent_fast(place, bytes);
+            return true;
         }
-        row.masks.leaving &= !bit;
-        row.masks.in_packet |= bit & row.masks.torn;
-        if row.masks.owed & bit == 0 {
-            row.masks.owed |= bit;
-            row.since[lane] = now;
-            self.unacked_farewells += 1;
+        self.offer.balance.spend(bytes);
+        self.book(cx, place, kind, cx.clock.now());
+        let page = &cx.index.store[self.waits[place.wait()].page];
+        if page.flagged(Flag::Leads) & place.bit() != 0 {
+            self.escort_followers(cx, page.object(place.lane()));
         }
+        true
+    }
+
+    #[inline(always)]
+    fn count(&mut self, bytes: u32) {
+        self.traffic.items += 1;
+        self.traffic.bytes = self.traffic.bytes.saturating_add(bytes.into());
+        self.packet_open = self.acked;
     }
 }
 
-fn role(cx: &Context<'_>, object: u32) -> Role {
-    match cx.index.is_owned_by(object, cx.connection) {
+#[inline(always)]
+fn item(index: &Index, connection: u32, slot: Slot, kind: ItemKind) -> Item {
+    let (page, lane) = (&index.store[slot.page()], slot.lane());
+    let (tag, class) = (page.tag(lane), index.class_id(page.classes()[lane]));
+    let role = match page.flagged(Flag::Owned) & slot.bit() {
+        0 => Role::Simulated,
+        _ => role(index, connection, page.object(lane)),
+    };
+    Item { kind, object: tag.id, key: tag.key, class, role }
+}
+
+fn role(index: &Index, connection: u32, object: u32) -> Role {
+    match index.is_owned_by(object, connection) {
         false => Role::Simulated,
-        true if cx.index.data(cx.index.root(object)).role_swap() => Role::Authority,
+        true if index.data(index.root(object)).role_swap() => Role::Authority,
         true => Role::Autonomous,
     }
 }

@@ -6,7 +6,8 @@ use std::collections::VecDeque;
 use relevancy_index::{Flag, Order};
 
 use crate::row::Place;
-use crate::{Context, Ledger};
+use crate::stack::Entry;
+use crate::{Context, ItemKind, Ledger};
 
 #[derive(Default)]
 struct Scratch {
@@ -44,7 +45,12 @@ impl Ledger {
                 }
             }
         }
-        self.offer.stack.extend(sequence.drain(..).rev());
+        self.offer.stack.extend(
+            sequence
+                .drain(..)
+                .rev()
+                .map(|place| Entry::unchecked(place, &self.waits[place.wait()])),
+        );
         SCRATCH.set(scratch);
     }
 
@@ -76,7 +82,7 @@ impl Ledger {
         for (follower, order) in followers(cx, object) {
             let before = goes_first(order, self.test(index.slot(follower), |masks| masks.held));
             for member in escort(cx, follower) {
-                self.unmute(cx, member);
+                self.release(cx, member);
                 self.due_in_scope(cx, member).into_iter().for_each(|member| visit(member, before));
             }
         }
@@ -98,25 +104,50 @@ impl Ledger {
         let masks = &mut self.rows[row].masks;
         let spawn = slot.bit() & masks.scope & masks.pending & !masks.confirmed;
         masks.forced |= spawn;
-        if let Some(wait) = self.rows[row].wait {
-            let wait = &mut self.waits[wait as usize];
+        if let Some(wait) = self.rows[row].wait() {
+            let wait = &mut self.waits[wait];
             wait.due |= spawn & wait.lanes & !wait.skipped;
             wait.special |= spawn;
         }
     }
 
-    /// Makes an object of priority 0 due, as far as its period lets it be.
-    fn unmute(&mut self, cx: &Context<'_>, object: u32) {
+    /// Makes a follower due in spite of its priority and its driver's pacing, though not its period.
+    fn release(&mut self, cx: &Context<'_>, object: u32) {
         let slot = cx.index.slot(object);
-        let Some(place) = self.place_of(slot).filter(|_| cx.index.store.has(slot, Flag::Muted))
-        else {
-            return;
-        };
-        let masks = *self.masks_at(place);
+        let Some(place) = self.place_of(slot) else { return };
+        let (masks, muted) =
+            (*self.masks_at(place), cx.index.store[slot.page()].flagged(Flag::Muted));
         let wait = &mut self.waits[place.wait()];
-        let ready = wait.lanes & masks.scope & (!masks.confirmed | wait.rested) & !wait.skipped;
-        wait.due |= ready & place.bit();
-        wait.special |= ready & place.bit();
+        let held_back = muted & (!masks.confirmed | wait.rested) | wait.holdable;
+        let ready = place.bit() & held_back & wait.lanes & masks.scope & !wait.skipped;
+        wait.due |= ready;
+        wait.special |= ready & muted;
+    }
+
+    /// Whether an item must wait for one of its family, or for a stalled client.
+    pub(crate) fn is_blocked(&self, cx: &Context<'_>, place: Place, kind: ItemKind) -> bool {
+        let (index, page) = (cx.index, &cx.index.store[self.waits[place.wait()].page]);
+        let stalled = kind == ItemKind::Spawn && self.is_stalled(index);
+        if stalled || (page.flagged(Flag::Leads) | page.flagged(Flag::Follows)) & place.bit() == 0 {
+            return stalled;
+        }
+        let object = page.object(place.lane());
+        match kind {
+            ItemKind::Despawn { .. } => index
+                .subobjects(object)
+                .any(|child| self.test(index.slot(child), |masks| masks.leaving & !masks.torn)),
+            ItemKind::Spawn | ItemKind::TearOff => {
+                index.data(object).parent().is_some_and(|parent| {
+                    // A parent of priority 0 may never be spawned, and a tear-off cannot wait for that.
+                    let optional = kind == ItemKind::TearOff && index.has(parent, Flag::Muted);
+                    self.test(index.slot(parent), |masks| {
+                        let unspawned = if optional { 0 } else { masks.scope & !masks.confirmed };
+                        (unspawned | masks.torn) & !masks.in_packet
+                    })
+                })
+            }
+            ItemKind::Update { .. } | ItemKind::FastShared => false,
+        }
     }
 
     fn due(&self, cx: &Context<'_>, object: u32) -> Option<Place> {

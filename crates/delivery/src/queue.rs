@@ -3,10 +3,11 @@
 use std::cell::Cell;
 
 use relevancy_bitset::ones;
-use relevancy_index::Flag;
 use relevancy_index::lanes::{self, Across, Kernel, LANES, Lanes, max};
+use relevancy_index::{Flag, sort_distinct};
 
 use crate::row::{Place, Wait};
+use crate::stack::{Entry, SHORT};
 use crate::{Backlog, Context, Ledger};
 
 /// The kinds of item, in the order in which they go.
@@ -21,7 +22,7 @@ enum Tier {
 }
 
 /// A tier, a score and a place in one number. The least goes first.
-pub(crate) type Rank = u64;
+type Rank = i64;
 
 const PLACE_BITS: u32 = 29;
 
@@ -29,11 +30,11 @@ const PLACE_BITS: u32 = 29;
 fn rank(tier: Tier, score: f32, place: Place) -> Rank {
     let bits = score.to_bits();
     let descending = if bits >> 31 == 0 { !bits & !(1 << 31) } else { bits };
-    (tier as u64) << 61 | u64::from(descending) << PLACE_BITS | u64::from(place.0)
+    (tier as i64 - 4) << 61 | i64::from(descending) << PLACE_BITS | i64::from(place.0)
 }
 
 #[inline]
-pub(crate) fn place_in(rank: Rank) -> Place {
+fn place_in(rank: Rank) -> Place {
     Place(rank as u32 & ((1 << PLACE_BITS) - 1))
 }
 
@@ -58,46 +59,45 @@ impl Ledger {
             ranks.select_nth_unstable(wanted);
             ranks.truncate(wanted);
         }
-        ranks.sort_unstable();
+        sort_distinct(cx.settings.instructions, ranks);
         self.offer.more = due > ranks.len();
-        self.offer.stack.extend(ranks.iter().rev().map(|&rank| place_in(rank)));
+        let (waits, rows) = (&*self.waits, &self.rows);
+        let whole_kinds = ranks.len() <= SHORT && !self.acked;
+        self.offer.stack.extend(ranks.iter().rev().map(|&rank| {
+            let place = place_in(rank);
+            let wait = &waits[place.wait()];
+            Entry::new(place, wait, &rows[wait.row as usize], whole_kinds)
+        }));
         SCRATCH.set(scratch);
-    }
-
-    /// The number of due items that go before one.
-    pub(crate) fn count_ahead(&self, cx: &Context<'_>, place: Place) -> usize {
-        let (mut waits, mut scratch) = (self.waits.to_vec(), Scratch::default());
-        let (rows, last_sent) = (&self.rows, self.all_last_sent());
-        let backlog = Backlog { waits: &mut waits, rows, last_sent, now: cx.clock.now() };
-        rank_due(cx, backlog, usize::MAX / 2, &mut scratch);
-        scratch.ranks.sort_unstable();
-        scratch.ranks.iter().take_while(|&&rank| place_in(rank) != place).count()
     }
 }
 
-/// Ranks a set of due items that holds the first `wanted`, and returns how many are due in all.
-fn rank_due(
+/// Every due item, in the order of its rank.
+pub(crate) fn in_order(
     cx: &Context<'_>,
-    mut backlog: Backlog<'_>,
-    wanted: usize,
-    scratch: &mut Scratch,
-) -> usize {
+    backlog: Backlog<'_>,
+) -> impl Iterator<Item = Place> + use<> {
+    let mut scratch = Scratch::default();
+    rank_due(cx, backlog, usize::MAX / 2, &mut scratch);
+    scratch.ranks.sort_unstable();
+    scratch.ranks.into_iter().map(place_in)
+}
+
+/// Ranks a set of due items that holds the first `wanted`, and returns how many are due in all.
+fn rank_due(cx: &Context<'_>, backlog: Backlog<'_>, wanted: usize, scratch: &mut Scratch) -> usize {
     let Scratch { ranks, scores, maxima } = scratch;
     ranks.clear();
     if scores.len() < backlog.waits.len() {
         scores.resize(2 * backlog.waits.len(), [0.0; LANES]);
     }
     let mut ordinary = 0;
-    for (at, scores) in scores.iter_mut().enumerate().take(backlog.waits.len()) {
-        let Wait { due, special, .. } = backlog.waits[at];
-        ranks.extend(
-            ones(due & special).map(|lane| rank_special(cx, &backlog, Place::new(at, lane))),
-        );
-        if due & !special != 0 {
-            ordinary += (due & !special).count_ones() as usize;
-            cx.judge.score(backlog.get(at), scores);
+    for (at, &Wait { due, special, .. }) in backlog.waits.iter().enumerate() {
+        for lane in ones(due & special) {
+            ranks.push(rank_special(cx, &backlog, Place::new(at, lane)));
         }
+        ordinary += (due & !special).count_ones() as usize;
     }
+    cx.judge.score(Backlog { waits: backlog.waits, ..backlog }, scores);
     let due = ranks.len() + ordinary;
     let groups = if ordinary > 2 * wanted { (2 * wanted).div_ceil(LANES) } else { 0 };
     maxima.clear();

@@ -1,7 +1,9 @@
 //! What one client has of one page.
 
-use relevancy_index::PageId;
+use std::num::NonZeroU32;
+
 use relevancy_index::lanes::{LANES, Lanes};
+use relevancy_index::{PageId, Slot};
 
 use crate::clock::Stamp;
 
@@ -107,18 +109,33 @@ impl Masks {
 #[derive(Debug, Default)]
 #[repr(C)] // The masks that every tick reads come first.
 pub(crate) struct Row {
-    /// Its place among the ledger's waits.
-    pub(crate) wait: Option<u32>,
+    /// One more than its place among the ledger's waits.
+    wait: Option<NonZeroU32>,
     pub(crate) masks: Masks,
     /// The tick of the newest state that the client is known to have. Until a spawn or a farewell
     /// is acked, the tick on which it was first sent: older acks do not count.
     pub(crate) since: [Stamp; LANES],
 }
 
+impl Row {
+    #[inline]
+    pub(crate) fn wait(&self) -> Option<usize> {
+        self.wait.map(|wait| wait.get() as usize - 1)
+    }
+
+    #[inline]
+    pub(crate) fn set_wait(&mut self, wait: Option<usize>) {
+        self.wait = wait.and_then(|wait| NonZeroU32::new(wait as u32 + 1));
+    }
+}
+
 /// The part of a row that exists only while something in it needs an item.
 #[derive(Clone, Debug, Default)]
-#[repr(C)]
+#[repr(C, align(64))] // Five cache lines, which no vector straddles.
 pub(crate) struct Wait {
+    /// The driver's running sum for each lane.
+    pub(crate) credit: Lanes,
+    pub(crate) began: [Stamp; LANES],
     pub(crate) row: u32,
     pub(crate) page: PageId,
     /// The lanes that `credit` and `began` speak of.
@@ -139,9 +156,15 @@ pub(crate) struct Wait {
     /// Has been put in order with the objects that it is linked to, or has no links.
     pub(crate) planned: u32,
     pub(crate) skipped: u32,
-    /// The driver's running sum for each lane.
-    pub(crate) credit: Lanes,
-    pub(crate) began: [Stamp; LANES],
+    /// The updates that are [plain](crate::stack::Plain).
+    pub(crate) plain: u32,
+}
+
+impl Wait {
+    #[inline]
+    pub(crate) fn slot(&self, lane: usize) -> Slot {
+        Slot::new(self.page, lane)
+    }
 }
 
 /// A lane of a wait.

@@ -102,6 +102,9 @@ impl Ledger {
         let Some(at) = self.rows.find(slot.page()) else {
             return if self.holds(cx.index, slot) { SendStatus::Kept } else { SendStatus::Absent };
         };
+        if self.offer.stack.unbooked().any(|entry| entry.slot == slot) {
+            return SendStatus::Sent;
+        }
         let (row, last_sent) = (&self.rows[at], self.last_sent(at)[slot.lane()]);
         let is = |mask: u32| mask & slot.bit() != 0;
         if is(row.masks.outstanding()) {
@@ -135,7 +138,7 @@ impl Ledger {
         } else if self.is_blocked(cx, place, kind) {
             self.why_blocked(cx.index, object, kind)
         } else if is(wait.due) {
-            let over_budget = !self.offer.has_budget();
+            let over_budget = !self.offer.balance.remains();
             SendStatus::Queued { kind, behind: self.count_ahead(cx, place), over_budget }
         } else if is(wait.holdable) {
             SendStatus::Paced
@@ -163,23 +166,30 @@ impl Ledger {
     /// Whether the client has the object in a slot, if all that was sent arrives.
     pub fn holds(&self, index: &Index, slot: Slot) -> bool {
         let gone = || self.test(slot, |masks| masks.told & (!masks.leaving | masks.owed));
-        self.test(slot, |masks| masks.held) || index.store.has(slot, Flag::Preplaced) && !gone()
+        let held = || self.test(slot, |masks| masks.held);
+        self.offer.stack.unbooked_holding(slot).unwrap_or_else(held)
+            || index.store.has(slot, Flag::Preplaced) && !gone()
     }
 
     /// Whether the client is sure to have it by the time that it applies the open packet.
     pub fn surely_holds(&self, index: &Index, slot: Slot) -> bool {
-        let arrived = self.test(slot, |masks| masks.held & (masks.confirmed | masks.in_packet));
-        arrived || index.store.has(slot, Flag::Preplaced) && self.holds(index, slot)
+        let arrived = || self.test(slot, |masks| masks.held & (masks.confirmed | masks.in_packet));
+        self.offer.stack.unbooked_holding(slot).unwrap_or_else(arrived)
+            || index.store.has(slot, Flag::Preplaced) && self.holds(index, slot)
     }
 
     /// Whether the object in a slot is in scope, and its spawn has yet to be sent or was lost.
     pub fn awaits_spawn(&self, slot: Slot) -> bool {
         self.test(slot, |masks| masks.scope & masks.pending & !masks.confirmed)
+            && self.offer.stack.unbooked_holding(slot).is_none()
     }
 
     /// The slots of the objects that need an item.
     pub fn pending(&self) -> impl Iterator<Item = Slot> {
+        let mut sent: Vec<_> = self.offer.stack.unbooked().map(|entry| entry.slot).collect();
+        sent.sort_unstable();
         self.slots(|masks| masks.outstanding())
+            .filter(move |slot| sent.binary_search(slot).is_err())
     }
 
     /// What has been sent, with the longest wait of the items that are due and unsent too.

@@ -5,7 +5,7 @@
 //! tests the page again only once the view and the page's objects have together moved that far.
 
 use relevancy_index::lanes::{self, Across, InstructionSet, Kernel, distance_squared};
-use relevancy_index::{Buffer, Eye, PageId, RouteIndex, Store, prefetch_lines};
+use relevancy_index::{Depots, Eye, List, PageId, RouteIndex, Store, prefetch_lines};
 use smallvec::SmallVec;
 
 use crate::grid::{Grid, LEAST_STEP, Signal, WHOLE_SPACE, signal};
@@ -20,6 +20,8 @@ pub struct Query<'a> {
     pub grid: &'a Grid,
     /// Its pages.
     pub store: &'a Store,
+    /// The memory for its lists.
+    pub depots: &'a Depots,
     /// The instructions to test them with.
     pub instructions: InstructionSet,
     /// The views.
@@ -53,10 +55,10 @@ struct Anchor {
 #[derive(Default)]
 pub struct Probe {
     /// Sorted by page, then by view.
-    sights: Buffer<Sight>,
+    sights: List<Sight>,
     anchors: SmallVec<[Anchor; 1]>,
     epoch: u64,
-    watched: Buffer<Signal>,
+    watched: List<Signal>,
 }
 
 impl Probe {
@@ -86,7 +88,8 @@ impl Probe {
 
     /// Forgets everything, and lists the pages that had something in range.
     pub fn clear(&mut self, changed: &mut Vec<PageId>) {
-        changed.extend(self.sights.drain(..).filter(Sight::sees).map(|sight| sight.page));
+        changed.extend(self.sights.iter().filter(|sight| sight.sees()).map(|sight| sight.page));
+        self.sights.clear();
         self.anchors.clear();
         self.watched.clear();
     }
@@ -94,8 +97,21 @@ impl Probe {
     /// Asks for the memory that an update starts with.
     #[inline]
     pub fn prefetch(&self) {
-        prefetch_lines(&self.sights, 12);
-        prefetch_lines(&self.watched, 1);
+        prefetch_lines(&self.sights, 64);
+        prefetch_lines(&self.watched, 2);
+    }
+
+    /// Asks for the pages that an update will test, if the first view moves as it last did.
+    #[inline]
+    pub fn prefetch_pages(&self, grid: &Grid, store: &Store) {
+        let step = self.anchors.first().map_or(0.0, |anchor| anchor.step);
+        let (sights, mut spent, mut count) =
+            (&self.sights[..self.sights.len().min(RUN)], [0; RUN], 0);
+        for sight in sights {
+            spent[count % RUN] = sight.page;
+            count += usize::from(sight.slack < step + grid.steps[sight.page as usize]);
+        }
+        spent[..count].iter().for_each(|&page| store[page].prefetch_positions());
     }
 
     /// Whether it follows any view.
@@ -151,7 +167,7 @@ impl Probe {
     /// Finds the pages near each view again, and keeps what is known of those that stay.
     fn search(
         &mut self,
-        Query { grid, .. }: &Query<'_>,
+        Query { grid, depots, .. }: &Query<'_>,
         accepts: &dyn Fn(RouteIndex) -> bool,
         changed: &mut Vec<PageId>,
     ) {
@@ -183,9 +199,9 @@ impl Probe {
             }
         }
         self.sights.clear();
-        self.sights.append(&mut found);
-        self.sights.fit(16, 6);
-        self.watched.fit(16, 4);
+        self.sights.extend(found.drain(..));
+        self.sights.fit(depots);
+        self.watched.fit(depots);
         FOUND.set(found);
     }
 }

@@ -103,8 +103,14 @@ fn play(scene: &Scene, instructions: InstructionSet) -> Result<(), TestCaseError
         let eyes: Vec<_> =
             scene.views.iter().map(|at| Eye { view: view(at), holder: 0, slot: 0 }).collect();
         grid.begin_tick(&index.store);
-        let query =
-            Query { grid: &grid, store: &index.store, instructions, eyes: &eyes, scaled: true };
+        let query = Query {
+            depots: &index.depots,
+            grid: &grid,
+            store: &index.store,
+            instructions,
+            eyes: &eyes,
+            scaled: true,
+        };
         let mut changed = Vec::new();
         probe.update(&query, |_| true, &mut changed);
 

@@ -2,75 +2,11 @@
 //!
 //! This crate is a part of Relevancy's implementation. Games use `iris`, `repgraph` or `relevancy`.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+mod lingers;
+mod timers;
 
-use relevancy_index::Map;
-
-/// Room that a connection's first timers fit in.
-const ROOM: usize = 12;
-
-/// A deadline for each of some objects. Only starting, cancelling and expiring cost anything.
-#[derive(Debug, Default)]
-pub struct Timers {
-    /// Holds cancelled timers too, until they surface or outnumber the others.
-    queue: BinaryHeap<Reverse<(u64, u32)>>,
-    deadlines: Map<u32, u64>,
-}
-
-impl Timers {
-    /// No timers, and room for a few, so that the first to start allocates nothing.
-    pub fn with_room() -> Self {
-        let mut timers = Self::default();
-        timers.queue.reserve_exact(2 * ROOM);
-        timers.deadlines.reserve(2 * ROOM);
-        timers
-    }
-
-    /// Makes an object expire on a tick, in place of any earlier deadline.
-    pub fn start(&mut self, object: u32, deadline: u64) {
-        self.deadlines.insert(object, deadline);
-        if self.queue.len() >= 2 * self.deadlines.len() + ROOM {
-            self.queue.clear();
-            self.queue.extend(self.deadlines.iter().map(|(&object, &at)| Reverse((at, object))));
-        } else {
-            self.queue.push(Reverse((deadline, object)));
-        }
-    }
-
-    /// Stops an object's timer, if it has one.
-    pub fn cancel(&mut self, object: u32) {
-        self.deadlines.remove(&object);
-    }
-
-    /// The tick on which an object expires.
-    pub fn deadline(&self, object: u32) -> Option<u64> {
-        self.deadlines.get(&object).copied()
-    }
-
-    /// Whether no timer runs.
-    #[inline]
-    pub fn is_empty(&self) -> bool {
-        self.deadlines.is_empty()
-    }
-
-    /// Takes the next object whose deadline is `now` or earlier.
-    #[inline]
-    pub fn pop_expired(&mut self, now: u64) -> Option<u32> {
-        while !self.is_empty() {
-            let &Reverse((deadline, object)) = self.queue.peek().filter(|next| next.0.0 <= now)?;
-            self.queue.pop();
-            if self.deadline(object) == Some(deadline) {
-                self.deadlines.remove(&object);
-                return Some(object);
-            }
-        }
-        if self.queue.capacity() > 64 * ROOM {
-            *self = Self::with_room();
-        }
-        None
-    }
-}
+pub use lingers::Lingers;
+pub use timers::Timers;
 
 /// The first tick from `deadline` on that is the turn of a connection served every `throttle` ticks.
 pub fn throttled(deadline: u64, connection: u32, throttle: u32) -> u64 {
@@ -80,8 +16,6 @@ pub fn throttled(deadline: u64, connection: u32, throttle: u32) -> u64 {
 
 #[cfg(test)]
 mod tests {
-    use std::collections::BTreeMap;
-
     use proptest::prelude::*;
     use proptest::test_runner::RngSeed;
 
@@ -89,29 +23,6 @@ mod tests {
 
     proptest! {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(4), ..Default::default() })]
-
-        #[test]
-        fn timers_expire_as_a_scan_would(calls in prop::collection::vec((0..9u32, 0..60u64), 0..400)) {
-            let (mut timers, mut naive, mut now) = (Timers::default(), BTreeMap::new(), 0);
-            for (object, delay) in calls {
-                if delay < 10 {
-                    now += 1;
-                    let mut expired: Vec<_> = std::iter::from_fn(|| timers.pop_expired(now)).collect();
-                    expired.sort_unstable();
-                    let due: Vec<_> = naive.keys().copied().filter(|key| naive[key] <= now).collect();
-                    prop_assert_eq!(expired, due);
-                    naive.retain(|_, deadline| *deadline > now);
-                } else if delay < 20 {
-                    timers.cancel(object);
-                    naive.remove(&object);
-                } else {
-                    timers.start(object, now + delay - 19);
-                    naive.insert(object, now + delay - 19);
-                }
-                prop_assert_eq!(timers.deadline(object), naive.get(&object).copied());
-                prop_assert!(timers.queue.len() <= 18 + ROOM);
-            }
-        }
 
         #[test]
         fn a_throttle_delays_by_less_than_itself(at in 0..999u64, who in 0..99u32, by in 1..=128u32) {

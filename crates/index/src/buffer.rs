@@ -1,10 +1,14 @@
 use std::ops::{Deref, DerefMut};
 
-/// A vector that neither allocates on a steady tick nor holds on to the memory of a burst.
+/// Room for the first few items of a list that is usually empty.
+const SPARE: usize = 512;
+
+/// A list that is filled anew each tick, and whose length swings widely. It neither allocates on a
+/// steady tick nor holds on to the memory of a burst.
 #[derive(Debug)]
 pub struct Buffer<T> {
     items: Vec<T>,
-    /// The capacity after the last fit. Any other means that the vector has grown since.
+    /// The capacity after the last reset. Any other means that the list has grown since.
     fitted: usize,
 }
 
@@ -15,34 +19,17 @@ impl<T> Default for Buffer<T> {
 }
 
 impl<T> Buffer<T> {
-    /// Leaves headroom above the present length, if the vector has just grown or is far too large.
-    ///
-    /// The headroom is `spare` items and `quarters` quarters of the length.
-    #[inline]
-    pub fn fit(&mut self, spare: usize, quarters: usize) {
-        let (len, capacity) = (self.items.len(), self.items.capacity());
-        let wanted = len + len * quarters / 4 + spare;
-        let excess = capacity > wanted * (2 + quarters / 2);
-        if capacity != self.fitted || capacity == 0 || excess {
-            self.resize_to(wanted);
-        }
-    }
-
-    #[cold]
-    fn resize_to(&mut self, capacity: usize) {
-        self.items.reserve_exact(capacity - self.items.len());
-        self.items.shrink_to(capacity);
-        self.fitted = self.items.capacity();
-    }
-
-    /// Empties a list that is filled anew each tick, whose length swings widely.
+    /// Empties it, and leaves room for three times as many if it has just grown or is far too large.
     #[inline]
     pub fn reset(&mut self) {
-        // After a burst, the next tick's length is what decides.
-        if self.items.len() < 1 << 16 {
-            self.fit(512, 8);
-        }
+        let (len, capacity) = (self.items.len(), self.items.capacity());
+        let wanted = 3 * len + SPARE;
         self.items.clear();
+        // After a burst, the next tick's length is what decides.
+        if len < 1 << 16 && (capacity != self.fitted || capacity == 0 || capacity > 8 * wanted) {
+            self.items = Vec::with_capacity(wanted);
+            self.fitted = self.items.capacity();
+        }
     }
 }
 
@@ -67,16 +54,13 @@ mod tests {
     use super::*;
 
     #[test]
-    fn keeps_its_capacity_through_small_swings_and_returns_a_burst() {
+    fn keeps_its_capacity_through_swings_and_returns_a_burst() {
         let mut buffer = Buffer::default();
-        buffer.extend(0..1000);
-        buffer.fit(4, 1);
-        assert_eq!(buffer.capacity(), 1254);
-        buffer.truncate(600);
-        buffer.fit(4, 1);
-        assert_eq!(buffer.capacity(), 1254);
-        buffer.truncate(8);
-        buffer.fit(4, 1);
-        assert_eq!(buffer.capacity(), 14);
+        let capacities = [1000, 2000, 100, 100_000, 10].map(|len| {
+            buffer.extend(0..len);
+            buffer.reset();
+            buffer.capacity()
+        });
+        assert_eq!(capacities, [3512, 3512, 3512, 100_000, 542]);
     }
 }

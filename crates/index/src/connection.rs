@@ -127,13 +127,6 @@ impl Connections {
         self.arena.live()
     }
 
-    /// The rows that each connection keeps free, so that moving about allocates nothing. The more
-    /// connections there are, the less each can be spared.
-    #[inline]
-    pub fn spare_rows(&self) -> usize {
-        (32_768 >> self.live().next_power_of_two().ilog2().min(15)).clamp(6, 64)
-    }
-
     /// The connection that gets a connection's output.
     #[inline]
     pub fn head(&self, connection: u32) -> u32 {
@@ -254,14 +247,14 @@ impl Index {
         }
     }
 
-    /// Sets or removes the view in a slot, and returns whether that changed anything.
+    /// Sets or removes the view in a slot.
     #[inline]
     pub fn set_view(
         &mut self,
         id: ConnectionId,
         slot: u32,
         view: Option<View>,
-    ) -> Result<bool, Error> {
+    ) -> Result<(), Error> {
         let holder = self.connections.resolve(id)?;
         if slot >= self.limits.views {
             return Err(Error::Limit { name: "views", limit: self.limits.views });
@@ -276,7 +269,7 @@ impl Index {
             (Ok(at), Some(view)) => {
                 let before = &mut eyes[at].view;
                 if *before == view {
-                    return Ok(false);
+                    return Ok(());
                 }
                 if (before.target, before.space) == (view.target, view.space) {
                     news = News::VISIT;
@@ -285,10 +278,10 @@ impl Index {
             }
             (Ok(at), None) => drop(eyes.remove(at)),
             (Err(at), Some(view)) => eyes.insert(at, Eye { view, holder, slot }),
-            (Err(_), None) => return Ok(false),
+            (Err(_), None) => return Ok(()),
         }
         self.connections.notify(holder, news);
         self.connections.any_view = self.connections.any_view | news;
-        Ok(true)
+        Ok(())
     }
 }

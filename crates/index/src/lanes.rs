@@ -96,6 +96,15 @@ impl InstructionSet {
         }
     }
 
+    /// Whether a vector holds at least 256 bits.
+    #[inline]
+    pub(crate) fn is_wide(self) -> bool {
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        return matches!(self.0, Some(Level::Avx2(_) | Level::Avx512(_)));
+        #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
+        false
+    }
+
     /// Runs `work` compiled for these instructions, so that its loops over lanes become vector
     /// code. Mark the closure, and what it calls, `#[inline(always)]`.
     #[inline(always)]
@@ -123,6 +132,20 @@ pub trait Across: Copy {
     fn select(self, mask: u32, a: &Lanes, b: &Lanes) -> Lanes;
     /// The square root of each lane.
     fn roots(self, values: &Lanes) -> Lanes;
+
+    /// As [`select`](Self::select), which moves bits without reading them as numbers.
+    #[inline(always)]
+    fn select_integers(self, mask: u32, a: &[u32; LANES], b: &[u32; LANES]) -> [u32; LANES] {
+        let (mut left, mut right, mut chosen) = ([0.0; LANES], [0.0; LANES], [0; LANES]);
+        for lane in 0..LANES {
+            (left[lane], right[lane]) = (f32::from_bits(a[lane]), f32::from_bits(b[lane]));
+        }
+        let selected = self.select(mask, &left, &right);
+        for lane in 0..LANES {
+            chosen[lane] = selected[lane].to_bits();
+        }
+        chosen
+    }
 }
 
 /// Work that is compiled once for each instruction set.

@@ -8,14 +8,20 @@ mod buffer;
 mod chunks;
 mod class;
 mod connection;
+mod depot;
 mod error;
 mod handle;
 pub mod lanes;
 mod links;
+mod list;
+mod masks;
 mod object;
 mod page;
+mod pages;
 mod prefetch;
 mod settings;
+mod slot;
+mod sort;
 mod spawn;
 mod store;
 mod table;
@@ -29,12 +35,17 @@ pub use arena::Arena;
 pub use buffer::Buffer;
 pub use class::{Class, Dormancy, Mobility, OnLeave, Relevance};
 pub use connection::{Connection, Connections, News};
+pub use depot::Depots;
 pub use error::{Error, check_cull_distance, check_period, check_priority};
 pub use handle::{ClassId, ConnectionId, GroupId, Handle, ObjectId};
 pub use links::Order;
+pub use list::List;
+pub use masks::{Changes, Flag};
 pub use object::{Audience, ObjectData, Personal};
-pub use page::{Changes, Flag, Page, PageId, RouteIndex, Slot, Tag};
+pub use page::{Page, RouteIndex, Tag};
 pub use prefetch::{prefetch, prefetch_lines};
+pub use slot::{PageId, Slot};
+pub use sort::sort_distinct;
 pub use spawn::{Blueprint, Object};
 pub use store::Store;
 pub use table::PageTable;
@@ -99,10 +110,14 @@ pub struct Index {
     pub tick: u64,
     /// The bounds on this world.
     pub limits: Limits,
+    /// The memory of the connections' lists.
+    pub depots: Depots,
     /// Apart from the rest of an object, so that a move reads eight bytes to find its page.
     homes: Arena<ObjectId, Slot>,
     objects: chunks::Chunks<ObjectData>,
     classes: Vec<Class>,
+    /// Each pair of cull distance, in bits, and linger that a driver has given an object.
+    profiles: OrderedSet<(u32, u32)>,
     spawned: u32,
 }
 
@@ -120,6 +135,8 @@ impl Index {
             homes: Arena::new(salt),
             objects: chunks::Chunks::new(),
             classes,
+            profiles: OrderedSet::default(),
+            depots: Depots::default(),
             spawned: 0,
         }
     }

@@ -44,7 +44,7 @@ pub struct Personal {
 pub(crate) struct Extras {
     pub(crate) ancestry: Option<Ancestry>,
     pub(crate) carrier: Option<u32>,
-    pub(crate) cull_distance: Option<f32>,
+    pub(crate) died_alone: bool,
     pub(crate) role_swap: bool,
     pub(crate) audience: Audience,
     pub(crate) links: Option<Box<Links>>,
@@ -67,12 +67,11 @@ pub struct ObjectData {
     pub serial: u32,
     /// Its space.
     pub space: u32,
-    /// The ticks for which it lingers.
-    pub linger: u32,
+
     /// The route that the driver gave it. Its page has the same after the next tick.
     pub route: RouteIndex,
-    /// The cull distance of its class, or of the driver's profile for it.
-    pub(crate) default_cull_distance: f32,
+    /// The place, among the index's profiles, of its default cull distance and its linger.
+    pub(crate) profile: u16,
     pub(crate) owner: u32,
     pub(crate) extras: Option<Box<Extras>>,
 }
@@ -117,9 +116,9 @@ impl ObjectData {
         self.extras.as_ref().map_or(&Audience::Everyone, |extras| &extras.audience)
     }
 
-    /// The cull distance set on this very object.
-    pub fn own_cull_distance(&self) -> Option<f32> {
-        self.extras.as_ref()?.cull_distance
+    /// Whether it is a subobject that was destroyed while its root lived.
+    pub fn died_alone(&self) -> bool {
+        self.extras.as_ref().is_some_and(|extras| extras.died_alone)
     }
 
     /// Whether its owner has authority over it.
@@ -211,6 +210,25 @@ impl Index {
         page.radii()[lane]
     }
 
+    /// The cull distance set on this very object.
+    pub fn own_cull_distance(&self, object: u32) -> Option<f32> {
+        self.has(object, Flag::OwnRadius).then(|| self.cull_distance(object))
+    }
+
+    /// The cull distance of an object's class, or of the driver's profile for it.
+    pub(crate) fn default_cull_distance(&self, object: u32) -> f32 {
+        f32::from_bits(self.profile(object).0)
+    }
+
+    /// The ticks for which an object lingers.
+    pub fn linger(&self, object: u32) -> u32 {
+        self.profile(object).1
+    }
+
+    fn profile(&self, object: u32) -> (u32, u32) {
+        self.profiles.get_index(self.data(object).profile.into()).copied().unwrap_or_default()
+    }
+
     /// An object's class.
     #[inline]
     pub fn class_of(&self, object: u32) -> &Class {
@@ -229,7 +247,7 @@ impl Index {
     pub fn linger_in(&self, page: &Page, lane: usize) -> u32 {
         match page.flagged(Flag::OwnLinger) >> lane & 1 {
             0 => self.class_in(page, lane).linger,
-            _ => self.data(page.object(lane)).linger,
+            _ => self.linger(page.object(lane)),
         }
     }
 

@@ -2,25 +2,30 @@
 
 use crate::error::check_finite;
 use crate::object::NOBODY;
-use crate::{
-    Audience, Changes, ConnectionId, Error, Flag, Index, ObjectId, Personal, RouteIndex, Slot,
-};
+use crate::{Audience, Changes, ConnectionId, Error, Flag, Index, ObjectId, Personal, RouteIndex};
 
 impl Index {
-    /// Moves a root object within its space, and returns whether that changed anything.
+    /// Moves a root object within its space.
     #[inline]
-    pub fn set_position(&mut self, id: ObjectId, position: [f32; 3]) -> Result<bool, Error> {
-        let slot = self.locate(id)?;
-        if self.store.try_step(slot, position) { Ok(true) } else { self.place(id, slot, position) }
+    pub fn set_position(&mut self, id: ObjectId, position: [f32; 3]) -> Result<(), Error> {
+        if self.try_step(id, position) { Ok(()) } else { self.place(id, position) }
     }
 
-    #[cold]
-    fn place(&mut self, id: ObjectId, slot: Slot, position: [f32; 3]) -> Result<bool, Error> {
+    /// Takes the usual move, or does nothing. A loop around it stays short, with no error to build.
+    #[inline(always)]
+    pub fn try_step(&mut self, id: ObjectId, position: [f32; 3]) -> bool {
+        self.homes.get(id).is_some_and(|&slot| self.store.try_step(slot, position))
+    }
+
+    #[inline(never)]
+    fn place(&mut self, id: ObjectId, position: [f32; 3]) -> Result<(), Error> {
+        let slot = self.locate(id)?;
         check_finite("position", position)?;
         if self.store[slot.page()].holds_subobjects {
             self.resolve_root(id, "a position")?;
         }
-        Ok(self.store.set_position(slot, position))
+        self.store.set_position(slot, position);
+        Ok(())
     }
 
     /// Moves a root object to another space.
@@ -49,34 +54,40 @@ impl Index {
     }
 
     /// Takes the driver's choices for an object.
-    pub fn set_route(&mut self, object: u32, route: RouteIndex, cull_distance: f32, linger: u32) {
+    pub fn set_route(
+        &mut self,
+        object: u32,
+        route: RouteIndex,
+        cull_distance: f32,
+        linger: u32,
+    ) -> Result<(), Error> {
+        let profile = u16::try_from(self.profiles.insert_full((cull_distance.to_bits(), linger)).0);
+        let profile = profile
+            .map_err(|_| Error::Refused("there can be at most 65536 different profiles".into()))?;
         let data = self.data_mut(object);
         let rerouted = std::mem::replace(&mut data.route, route) != route;
-        (data.default_cull_distance, data.linger) = (cull_distance, linger);
+        data.profile = profile;
         self.store.flag(self.slot(object), Flag::OwnLinger, linger != self.class_of(object).linger);
         if self.slot(object).page() == crate::Store::NURSERY {
-            let data = self.data(object);
-            if data.parent().is_none() && data.own_cull_distance().is_none() {
-                self.store[crate::Store::NURSERY].body_mut().radius[0] = cull_distance;
+            if self.data(object).parent().is_none() && !self.has(object, Flag::OwnRadius) {
+                self.store[crate::Store::NURSERY].radii[0] = cull_distance;
             }
-            return;
+            return Ok(());
         }
         if rerouted {
             let family = self.family(object);
             self.misplaced.extend(family);
         }
         if self.data(object).parent().is_none() {
-            self.set_cull_distance(object, self.data(object).own_cull_distance());
+            self.set_cull_distance(object, self.own_cull_distance(object));
         }
+        Ok(())
     }
 
     /// Sets or clears a root object's own cull distance.
     pub fn set_cull_distance(&mut self, root: u32, distance: Option<f32>) {
-        let data = self.data_mut(root);
-        if data.own_cull_distance() != distance {
-            data.extras_mut().cull_distance = distance;
-        }
-        let radius = distance.unwrap_or(data.default_cull_distance);
+        self.store.flag(self.slot(root), Flag::OwnRadius, distance.is_some());
+        let radius = distance.unwrap_or(self.default_cull_distance(root));
         if self.cull_distance(root) != radius {
             self.family(root).into_iter().for_each(|member| self.set_radius(member, radius));
         }

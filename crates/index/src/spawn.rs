@@ -154,8 +154,6 @@ impl Index {
             (position, radius) = (self.position(root), self.cull_distance(root));
             (dormant, personal) = (self.has(root, Flag::Dormant), self.has(root, Flag::Personal));
             muted |= self.has(parent, Flag::Muted);
-        } else if new.cull_distance.is_some() {
-            data.extras_mut().cull_distance = new.cull_distance;
         }
 
         let page = &mut self.store[Store::NURSERY];
@@ -163,9 +161,8 @@ impl Index {
         page.changes.born = 1;
         page.write_position(0, position.unwrap_or(NOWHERE));
         page.set_pace(0, class.priority, class.period);
-        let body = page.body_mut();
-        (body.radius[0], body.classes[0]) = (radius, new.class.index);
-        body.tags[0] = Tag { id, key: new.key };
+        (page.radii[0], page.classes[0]) = (radius, new.class.index);
+        page.tags[0] = Tag { id, key: new.key };
         for (flag, on) in [
             (Flag::Carried, new.parent.is_some()),
             (Flag::Follows, new.parent.is_some()),
@@ -175,6 +172,7 @@ impl Index {
             (Flag::Dormant, dormant),
             (Flag::Muted, muted),
             (Flag::Preplaced, new.preplaced),
+            (Flag::OwnRadius, new.cull_distance.is_some()),
         ] {
             page.flag(flag, 1, on);
         }
@@ -208,7 +206,10 @@ impl Index {
     }
 
     /// Turns one live object into a ghost. Its subobjects are the caller's to kill as well.
-    pub fn kill(&mut self, object: u32, torn: bool) {
+    pub fn kill(&mut self, object: u32, torn: bool, root_lives: bool) {
+        if root_lives {
+            self.data_mut(object).extras_mut().died_alone = true;
+        }
         self.unlink(object);
         self.homes.invalidate(object);
         self.dying.push(object);

@@ -3,29 +3,22 @@ use std::ops::{Index, IndexMut};
 use relevancy_bitset::DenseSet;
 
 use crate::lanes::distance_squared;
-use crate::page::{Body, EMPTY};
+use crate::pages::Pages;
 use crate::{Changes, Flag, Page, PageId, RouteIndex, Slot};
 
 /// The one paged store of objects. Which page suits an object is for its caller to say.
 pub struct Store {
-    pages: Vec<Page>,
-    free: Vec<PageId>,
-    /// Bodies kept ready, so that objects drifting between cells cause no allocation.
-    #[expect(clippy::vec_box, reason = "each box goes to a page as it is")]
-    spare: Vec<Box<Body>>,
+    pages: Pages,
     changed: DenseSet,
     touched: DenseSet,
 }
 
 impl Default for Store {
     fn default() -> Self {
-        Self {
-            pages: vec![Page::default()],
-            free: Vec::new(),
-            spare: Vec::new(),
-            changed: DenseSet::default(),
-            touched: DenseSet::default(),
-        }
+        let mut pages = Pages::default();
+        let nursery = pages.open(Page::new(0, None, 0.0));
+        debug_assert_eq!(nursery, Self::NURSERY);
+        Self { pages, changed: DenseSet::default(), touched: DenseSet::default() }
     }
 }
 
@@ -35,45 +28,22 @@ impl Store {
 
     /// Starts an empty page.
     pub fn open(&mut self, route: RouteIndex, space: Option<u32>, margin: f32) -> PageId {
-        if self.free.is_empty() {
-            self.grow();
-        }
-        let id = self.free.pop().unwrap_or_default();
-        self[id] = Page::new(self.spare.pop(), route, space, margin);
-        id
-    }
-
-    fn grow(&mut self) {
-        let (old, new) = (self.pages.len(), self.pages.len() * 5 / 4 + 16);
-        self.pages.reserve_exact(new - old);
-        self.pages.resize_with(new, Page::default);
-        self.free.reserve(new - self.free.len());
-        self.free.splice(..0, (old as u32..new as u32).rev());
-        self.changed.reserve(new);
-        self.touched.reserve(new);
+        self.pages.open(Page::new(route, space, margin))
     }
 
     /// Gives up an empty page, after the tick that emptied it.
     pub fn close(&mut self, id: PageId) {
-        let body = self[id].shed_body();
-        if self.spare.len() < 2 * self.spares_wanted() {
-            self.spare.extend(body);
-        }
-        self.free.push(id);
-    }
-
-    fn spares_wanted(&self) -> usize {
-        (self.pages.len() - self.free.len()) / 32 + 16
+        self.pages.close(id);
     }
 
     /// One more than the highest page id.
     pub fn bound(&self) -> usize {
-        self.pages.len()
+        self.pages.bound()
     }
 
     /// Every page that holds something.
     pub fn iter(&self) -> impl Iterator<Item = (PageId, &Page)> {
-        (0..).zip(&self.pages).filter(|(_, page)| page.occupied != 0)
+        (0..self.bound() as PageId).map(|id| (id, &self[id])).filter(|(_, page)| page.occupied != 0)
     }
 
     /// The pages in which anything has happened since the last tick.
@@ -124,9 +94,8 @@ impl Store {
     #[inline(always)]
     pub(crate) fn try_step(&mut self, slot: Slot, position: [f32; 3]) -> bool {
         let (lane, bit) = (slot.lane(), slot.bit());
-        let Some(page) = self.pages.get_mut(slot.page() as usize) else { return false };
-        let (Some(body), changes) = (&mut page.body, &mut page.changes) else { return false };
-        let [x, y, z] = &mut body.position;
+        let Some(page) = self.pages.get_mut(slot.page()) else { return false };
+        let ([x, y, z], changes) = (&mut page.position, &mut page.changes);
         let step = distance_squared([x[lane], y[lane], z[lane]], position);
         let is_finite_and_positive = step.to_bits().wrapping_sub(1) < f32::MAX.to_bits();
         if !is_finite_and_positive || changes.moved & bit != 0 || page.holds_subobjects {
@@ -134,16 +103,18 @@ impl Store {
         }
         [x[lane], y[lane], z[lane]] = position;
         changes.step_squared = crate::lanes::max(step, changes.step_squared);
+        if changes.moved == 0 {
+            self.changed.insert(slot.page());
+        }
         changes.moved |= bit;
-        self.changed.insert(slot.page());
         true
     }
 
-    /// Writes any finite position, and returns whether it differs.
-    pub fn set_position(&mut self, slot: Slot, position: [f32; 3]) -> bool {
+    /// Writes any finite position.
+    pub fn set_position(&mut self, slot: Slot, position: [f32; 3]) {
         let (before, bit) = (self[slot.page()].position(slot.lane()), slot.bit());
         if before == Some(position) {
-            return false;
+            return;
         }
         self[slot.page()].write_position(slot.lane(), position);
         let changes = self.changes_mut(slot.page());
@@ -152,13 +123,12 @@ impl Store {
         let step = start.map_or(f32::INFINITY, |start| distance_squared(start, position));
         changes.step_squared = changes.step_squared.max(step);
         changes.moved |= bit;
-        true
     }
 
     /// Counts the moves so far as changes of state. Later ones are subobjects following their roots.
     pub fn count_moves_as_changes(&mut self) {
         for &page in self.changed.as_slice() {
-            let changes = &mut self.pages[page as usize].changes;
+            let changes = &mut self.pages[page].changes;
             changes.changed |= changes.moved;
         }
     }
@@ -171,9 +141,7 @@ impl Store {
     /// Moves an object into a free lane of another page.
     pub(crate) fn relocate(&mut self, from: Slot, page: PageId) -> Slot {
         let to = Slot::new(page, self[page].free().trailing_zeros() as usize);
-        let Ok([source, target]) =
-            self.pages.get_disjoint_mut([from.page() as usize, page as usize])
-        else {
+        let Some([source, target]) = self.pages.pair_mut([from.page(), page]) else {
             return from;
         };
         target.take(to.lane(), source, from.lane());
@@ -199,19 +167,13 @@ impl Store {
 
     pub(crate) fn end_tick(&mut self) {
         for &page in self.changed.as_slice() {
-            self.pages[page as usize].changes = Changes::default();
+            self.pages[page].changes = Changes::NONE;
         }
         self.changed.clear();
         self.touched.clear();
-        let wanted = self.spares_wanted();
-        self.spare.truncate(2 * wanted);
-        if self.spare.is_empty() {
-            self.spare.reserve_exact(2 * wanted + 16);
-            self.spare.resize_with(wanted, || Box::new(EMPTY.clone()));
-            if self.free.len() < wanted {
-                self.grow();
-            }
-        }
+        self.pages.keep_spares();
+        self.changed.reserve(self.pages.bound());
+        self.touched.reserve(self.pages.bound());
     }
 }
 
@@ -220,13 +182,13 @@ impl Index<PageId> for Store {
 
     #[inline]
     fn index(&self, page: PageId) -> &Page {
-        &self.pages[page as usize]
+        &self.pages[page]
     }
 }
 
 impl IndexMut<PageId> for Store {
     #[inline]
     fn index_mut(&mut self, page: PageId) -> &mut Page {
-        &mut self.pages[page as usize]
+        &mut self.pages[page]
     }
 }

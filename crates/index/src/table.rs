@@ -1,6 +1,6 @@
 use std::ops::{Index, IndexMut};
 
-use crate::{Buffer, Map, PageId};
+use crate::{Depots, List, Map, PageId};
 
 /// Up to this many rows, scanning their pages is quicker than the cache misses of a hash table.
 const SCANNED: usize = 256;
@@ -9,21 +9,20 @@ const SCANNED: usize = 256;
 ///
 /// Rows are dense, and the pages stand apart from them, so that a scan for changed pages reads
 /// four bytes a row.
-#[derive(Debug)]
 pub struct PageTable<T> {
-    pages: Buffer<PageId>,
-    rows: Buffer<T>,
+    pages: List<PageId>,
+    rows: List<T>,
     /// The places of the rows past those that are scanned.
     overflow: Option<Box<Map<PageId, u32>>>,
 }
 
 impl<T> Default for PageTable<T> {
     fn default() -> Self {
-        Self { pages: Buffer::default(), rows: Buffer::default(), overflow: None }
+        Self { pages: List::default(), rows: List::default(), overflow: None }
     }
 }
 
-impl<T: Default> PageTable<T> {
+impl<T: Default + Send + 'static> PageTable<T> {
     /// The place of a page's row.
     #[inline]
     pub fn find(&self, page: PageId) -> Option<usize> {
@@ -99,11 +98,11 @@ impl<T: Default> PageTable<T> {
         self.pages.iter().copied().zip(self.rows.iter_mut())
     }
 
-    /// Leaves room for the rows that ordinary movement will add, and no more.
+    /// Gives back memory, if it has far more than its rows need.
     #[inline]
-    pub fn fit(&mut self, spare: usize) {
-        self.rows.fit(spare, 1);
-        self.pages.fit(spare, 1);
+    pub fn fit(&mut self, depots: &Depots) {
+        self.rows.fit(depots);
+        self.pages.fit(depots);
     }
 }
 

@@ -2,8 +2,7 @@
 
 use iris::Iris;
 use relevancy_core::driver::{
-    Backlog, Call, Driver, Lanes, Pending, Plan, Preparation, Routing, Selector, Setup, Tuning,
-    Viewer,
+    Backlog, Call, Driver, Plan, Preparation, Routing, Scoring, Selector, Setup, Tuning,
 };
 use relevancy_core::{
     Class, ConfigError, ConnectionId, DriverKind, Error, ObjectRef, Relevance, World,
@@ -141,8 +140,8 @@ impl Driver for Drivers {
         self.chosen.pace(backlog);
     }
 
-    fn score(&self, viewer: Viewer<'_>, pending: &Pending<'_>, scores: &mut Lanes) {
-        self.chosen.score(viewer, pending, scores);
+    fn score(&self, scoring: Scoring<'_>) {
+        self.chosen.score(scoring);
     }
 
     fn finish(&mut self, world: &World) {

@@ -4,8 +4,8 @@
 
 use glam::Vec3;
 use relevancy_core::driver::{
-    Driver, Lanes, Pending, Plan, Preparation, Reach, Route, Routing, Selection, Selector, Setup,
-    Source, Tuning, Viewer,
+    Driver, Plan, Preparation, Reach, Route, Routing, Scoring, Selection, Selector, Setup, Source,
+    Tuning,
 };
 use relevancy_core::{ConfigError, Error, ObjectId, ObjectRef, Relevance, View};
 
@@ -149,14 +149,18 @@ impl Driver for Legacy {
         });
     }
 
-    fn score(&self, viewer: Viewer<'_>, pending: &Pending<'_>, scores: &mut Lanes) {
-        let (batch, waits) = (pending.batch(), pending.waits());
-        for object in batch.iter() {
-            let factors = viewer
-                .views_of(batch)
-                .filter_map(|view| Some(self.view_factor(view, object.position()?)));
-            scores[object.lane()] =
-                object.priority() * waits[object.lane()] * factors.reduce(f32::max).unwrap_or(1.0);
-        }
+    fn score(&self, scoring: Scoring<'_>) {
+        let viewer = scoring.viewer();
+        scoring.each(|pending, scores| {
+            let (batch, waits) = (pending.batch(), pending.waits());
+            for object in batch.iter() {
+                let factors = viewer
+                    .views_of(batch)
+                    .filter_map(|view| Some(self.view_factor(view, object.position()?)));
+                scores[object.lane()] = object.priority()
+                    * waits[object.lane()]
+                    * factors.reduce(f32::max).unwrap_or(1.0);
+            }
+        });
     }
 }

@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 use relevancy_core::driver::{
-    Backlog, Call, Driver, Lanes, Pending, Plan, Preparation, Registry, Routing, Selector,
-    Settings, Setup, Tuning, Viewer,
+    Backlog, Call, Driver, Plan, Preparation, Registry, Routing, Scoring, Selector, Settings,
+    Setup, Tuning,
 };
 use relevancy_core::{ConfigError, ConnectionId, DriverKind, Error, ObjectId, ObjectRef, World};
 
@@ -151,12 +151,14 @@ impl Driver for RepGraph {
         }
     }
 
-    fn score(&self, viewer: Viewer<'_>, pending: &Pending<'_>, scores: &mut Lanes) {
-        self.urgency.score(
-            self.routes.treatment(pending.batch().route()).scales,
-            viewer,
-            pending,
-            scores,
+    fn score(&self, scoring: Scoring<'_>) {
+        let viewer = scoring.viewer();
+        scoring.each(
+            #[inline(always)]
+            |pending, scores| {
+                let scales = self.routes.treatment(pending.batch().route()).scales;
+                *scores = self.urgency.score(scales, viewer, pending);
+            },
         );
     }
 

@@ -48,34 +48,24 @@ pub(crate) struct Urgency {
 impl Urgency {
     /// The lowest score is the most urgent, and delivery takes the highest first, so it is negated.
     /// The wait counts on past the horizon: otherwise near objects could starve far ones for ever.
-    #[inline]
-    pub(crate) fn score(
-        self,
-        scales: Scales,
-        viewer: Viewer<'_>,
-        pending: &Pending<'_>,
-        scores: &mut Lanes,
-    ) {
+    #[inline(always)]
+    pub(crate) fn score(self, scales: Scales, viewer: Viewer<'_>, pending: &Pending<'_>) -> Lanes {
         let batch = pending.batch();
         let by_distance = if batch.space().is_some() { scales.distance } else { 0.0 };
         let (per_square, per_tick) =
             (1.0 / (self.max_distance * self.max_distance), scales.starvation / self.horizon);
         let (dormant, priorities) =
             (batch.dormant().mask() & pending.updates().mask(), batch.priorities());
-        viewer.world().instruction_set().vectorize(
-            #[inline(always)]
-            || {
-                let (squares, waited) = (viewer.distances_squared(batch), pending.waits());
-                let mut negated = [0.0; LANES];
-                for lane in 0..LANES {
-                    let distance = by_distance * min(squares[lane] * per_square, 1.0);
-                    let starvation = 1.0 - per_tick * priorities[lane] * waited[lane];
-                    let bonus = if dormant & BIT[lane] != 0 { DORMANCY_BONUS } else { 0.0 };
-                    negated[lane] = bonus - (scales.bias + distance + starvation);
-                }
-                *scores = negated;
-            },
-        );
+
+        let (squares, waited) = (viewer.distances_squared(batch), pending.waits());
+        let mut negated = [0.0; LANES];
+        for lane in 0..LANES {
+            let distance = by_distance * min(squares[lane] * per_square, 1.0);
+            let starvation = 1.0 - per_tick * priorities[lane] * waited[lane];
+            let bonus = if dormant & BIT[lane] != 0 { DORMANCY_BONUS } else { 0.0 };
+            negated[lane] = bonus - (scales.bias + distance + starvation);
+        }
+        negated
     }
 
     /// The lanes that are ahead of a view, or close to one.

@@ -25,7 +25,7 @@ impl Client {
         contenders.clear();
         for (row, (page, masks)) in self.rows.iter_mut().enumerate() {
             if std::mem::take(&mut masks.displaced) != 0 {
-                scratch.pages.push(page);
+                scratch.visits.push((page, row));
             }
             if world.plan.route(world.index.store[page].route).ranged && masks.by_range() != 0 {
                 let distances = viewer.distances_squared(Batch::new(world, page, masks.by_range()));
@@ -51,10 +51,12 @@ impl Client {
             });
             for &Contender { row, slot, .. } in &contenders[cap..] {
                 if self.rows[row].displaced == 0 {
-                    scratch.pages.push(slot.page());
+                    scratch.visits.push((slot.page(), row));
                 }
                 self.rows[row].displaced |= slot.bit();
             }
         }
+        scratch.visits.sort_unstable();
+        scratch.visits.dedup();
     }
 }

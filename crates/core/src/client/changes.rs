@@ -23,12 +23,11 @@ impl Client {
             self.follow_listed(world, &mut scratch.pages);
             scratch.pages.extend_from_slice(&tick.frame.open_pages);
         }
-        while let Some(object) = self.linger.pop_expired(world.tick()) {
-            let slot = world.index.slot(object);
-            let row = self.rows.find_or_add(slot.page());
-            self.rows[row].lingering &= !slot.bit();
-            scratch.pages.push(slot.page());
-        }
+        self.linger.expire(world.tick(), &world.index.depots, |page, lanes| {
+            let row = self.rows.find_or_add(page);
+            self.rows[row].lingering &= !lanes;
+            scratch.pages.push(page);
+        });
         if news.any() {
             self.take_news(viewer, news, scratch);
         }
@@ -108,6 +107,9 @@ impl Client {
             let (source, page) = (rows[at], self.rows.pages()[rows[at]]);
             for (from, to) in tick.world.index.forwarded(page, self.rows[source].known()) {
                 let target = self.rows.find_or_add(to.page());
+                if self.rows[source].lingering & from.bit() != 0 {
+                    self.linger.transfer(from, to);
+                }
                 if let Some([old, new]) = self.rows.pair_mut(source, target) {
                     for (old, new) in old.portable().into_iter().zip(new.portable()) {
                         transfer(old, from.bit(), new, to.bit());

@@ -1,8 +1,8 @@
-use relevancy_delivery::{self as delivery, Context, Judge, Waiting};
+use relevancy_delivery::{self as delivery, Context, Judge};
 use relevancy_index::lanes::Lanes;
 
 use super::Picks;
-use crate::driver::{Backlog, Driver, Pending, Viewer};
+use crate::driver::{Backlog, Driver, Scoring, Viewer};
 use crate::tick::Postage;
 
 /// Answers a ledger from the rules and the driver.
@@ -31,7 +31,10 @@ impl Judge for Referee<'_> {
         self.driver.pace(&mut Backlog { viewer: self.viewer, picks: self.picks, inner });
     }
 
-    fn score(&self, waiting: Waiting<'_>, scores: &mut Lanes) {
-        self.driver.score(self.viewer, &Pending::new(self.viewer, self.picks, waiting), scores);
+    fn score(&self, inner: delivery::Backlog<'_>, scores: &mut [Lanes]) {
+        self.driver.score(Scoring {
+            backlog: Backlog { viewer: self.viewer, picks: self.picks, inner },
+            scores,
+        });
     }
 }

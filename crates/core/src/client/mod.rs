@@ -3,6 +3,7 @@
 mod cap;
 mod changes;
 mod judge;
+mod look_ahead;
 mod picks;
 mod scope;
 
@@ -10,13 +11,14 @@ use std::ops::Range;
 
 use relevancy_bitset::{SparseSet, ones};
 use relevancy_delivery::Ledger;
-use relevancy_grid::{Probe, Query};
-use relevancy_hysteresis::Timers;
-use relevancy_index::{Buffer, Eye, News, ObjectId, PageId, PageTable, Slot, prefetch_lines};
+use relevancy_grid::Probe;
+use relevancy_hysteresis::Lingers;
+use relevancy_index::{Buffer, Eye, News, ObjectId, PageId, PageTable, Slot};
 use smallvec::SmallVec;
 use tracing::trace_span;
 
 pub(crate) use judge::Referee;
+pub(crate) use look_ahead::LookAhead;
 pub(crate) use picks::{Picks, picked_on_path, want};
 pub(crate) use scope::ScopeRow;
 
@@ -34,9 +36,9 @@ pub struct ScopeEvent {
     pub key: u64,
 }
 
-impl From<relevancy_index::Tag> for ScopeEvent {
+impl ScopeEvent {
     #[inline]
-    fn from(tag: relevancy_index::Tag) -> Self {
+    pub(crate) fn of(tag: relevancy_index::Tag) -> Self {
         Self { object: tag.id, key: tag.key }
     }
 }
@@ -75,9 +77,12 @@ impl EventRanges {
 pub(crate) struct Scratch {
     /// The pages whose rows are to be worked out again.
     pages: Vec<PageId>,
-    /// Those of them whose followers' scope is still to be settled.
-    wave: Vec<PageId>,
-    next_wave: Vec<PageId>,
+    /// Those of them that have rows, with the place of each.
+    visits: Vec<(PageId, usize)>,
+    /// The rows of followers whose scope is still to be settled.
+    wave: Vec<(PageId, usize)>,
+    /// Each page whose scope has changed, with that scope.
+    rescoped: Vec<(PageId, u32)>,
     rows: Vec<usize>,
     sets: [SparseSet; 2],
     targets: Vec<ObjectId>,
@@ -106,7 +111,7 @@ pub(crate) struct Client {
     any_displaced: bool,
     pub(crate) picks: SmallVec<[Picks; 1]>,
     pub(crate) rows: PageTable<ScopeRow>,
-    pub(crate) linger: Timers,
+    pub(crate) linger: Lingers,
     pub(crate) events: EventRanges,
     /// The views' targets and what carries them, sorted.
     pub(crate) targets: Vec<ObjectId>,
@@ -124,23 +129,8 @@ pub(crate) fn viewer<'a>(world: &'a World, connection: u32, merged: &'a [Eye]) -
 }
 
 impl Client {
-    pub(crate) fn new(ledger: Option<Ledger>, lingers: bool) -> Self {
-        let linger = if lingers { Timers::with_room() } else { Timers::default() };
-        Self { ledger: ledger.map(Box::new), linger, ..Self::default() }
-    }
-
-    /// Asks for the memory that an update starts with.
-    #[inline]
-    pub(crate) fn prefetch(&self) {
-        self.picks.iter().for_each(|picks| picks.probe.prefetch());
-        prefetch_lines(self.rows.pages(), 4);
-        self.ledger.iter().for_each(|ledger| ledger.prefetch_tables());
-    }
-
-    /// Asks for the memory that [`prefetch`](Self::prefetch) reads.
-    #[inline]
-    pub(crate) fn prefetch_ledger(&self) {
-        self.ledger.iter().for_each(|ledger| prefetch_lines(std::slice::from_ref(&**ledger), 8));
+    pub(crate) fn new(ledger: Option<Ledger>) -> Self {
+        Self { ledger: ledger.map(Box::new), ..Self::default() }
     }
 
     /// One connection's part of a tick.
@@ -149,13 +139,12 @@ impl Client {
         tick: &Tick<'_>,
         connection: u32,
         status: &mut Status,
+        next: LookAhead<'_>,
         scratch: &mut Scratch,
     ) {
         let (world, all) = (tick.world, &tick.world.index.connections);
         let news = all.news(connection, status.replay);
-        if let Some(ledger) = &self.ledger {
-            ledger.prefetch_pages(&world.index.store);
-        }
+
         let mut merged = std::mem::take(&mut self.merged_eyes);
         if status.replay || !all[connection].children.is_empty() {
             all.merge_eyes(connection, &mut merged);
@@ -164,10 +153,15 @@ impl Client {
         }
         let viewer = viewer(world, connection, &merged);
 
+        next.to_lists();
         trace_span!("changes").in_scope(|| self.take_changes(tick, viewer, news, scratch));
+        next.to_tested_pages(world);
         trace_span!("select").in_scope(|| self.select(tick, viewer, news, scratch));
+        next.to_backlog();
         status.has_events = trace_span!("scope").in_scope(|| self.settle(tick, viewer, scratch));
-        trace_span!("deliver").in_scope(|| self.deliver(tick, viewer, news, scratch));
+        trace_span!("deliver").in_scope(|| self.deliver(tick, viewer, news, next, scratch));
+
+        next.to_waiting_pages(world);
 
         self.merged_eyes = merged;
         let ledger = self.ledger.as_deref();
@@ -193,18 +187,24 @@ impl Client {
         }
     }
 
-    fn deliver(&mut self, tick: &Tick<'_>, viewer: Viewer<'_>, news: News, scratch: &mut Scratch) {
-        let Some(ledger) = &mut self.ledger else { return scratch.pages.clear() };
+    fn deliver(
+        &mut self,
+        tick: &Tick<'_>,
+        viewer: Viewer<'_>,
+        news: News,
+        next: LookAhead<'_>,
+        scratch: &mut Scratch,
+    ) {
+        let Some(ledger) = &mut self.ledger else { return };
         let referee = Referee { viewer, driver: tick.driver, picks: &self.picks };
         let cx = referee.context(tick.postage);
-        ledger.follow_moves(&cx);
-        for page in scratch.pages.drain(..) {
-            ledger.set_scope(&cx, page, self.rows.get(page).map_or(0, |row| row.scope));
+        ledger.begin_tick(&cx);
+        for &(page, scope) in &scratch.rescoped {
+            ledger.set_scope(&cx, page, scope);
         }
         if tick.frame.any_records {
             let (world, probe) = (tick.world, self.records.get_or_insert_default());
-            let (grid, store, instructions) = (&world.grid, &world.index.store, world.instructions);
-            let query = Query { grid, store, instructions, eyes: viewer.eyes, scaled: false };
+            let query = world.query(viewer.eyes, false);
             probe.update(&query, |route| route == Route::RECORDS.0, &mut scratch.pages);
             scratch.pages.clear();
             let everywhere = tick.frame.records_close_to_all.iter().map(|&page| (page, !0));
@@ -214,7 +214,7 @@ impl Client {
                 ledger.tell_of_records(&cx, page, close);
             }
         }
-        ledger.advance(&cx, news, &self.targets, &mut scratch.claims);
+        ledger.advance(&cx, news, &self.targets, &mut scratch.claims, next.ledger(0));
     }
 
     /// Whether the object in a slot is in scope.

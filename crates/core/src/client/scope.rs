@@ -2,9 +2,10 @@
 
 use relevancy_bitset::{assign, ones};
 use relevancy_hysteresis::throttled;
-use relevancy_index::{Flag, Page, PageId, prefetch};
+use relevancy_index::{Flag, Page, PageId, Slot, prefetch};
 
 use super::{Client, EventRanges, ScopeEvent, Scratch, want};
+use crate::World;
 use crate::driver::Viewer;
 use crate::tick::Tick;
 
@@ -78,8 +79,8 @@ impl ScopeRow {
 }
 
 impl Client {
-    /// Reports what entered and left, and returns whether anything did. Leaves the pages whose
-    /// scope changed in `scratch.pages`.
+    /// Reports what entered and left in `scratch.pages`, and returns whether anything did. Lists the
+    /// pages whose scope changed in `scratch.rescoped`.
     #[inline]
     pub(super) fn settle(
         &mut self,
@@ -89,51 +90,57 @@ impl Client {
     ) -> bool {
         let cap = viewer.world.index.connections[viewer.connection].cap;
         self.events = EventRanges::default();
+        scratch.rescoped.clear();
         if scratch.pages.is_empty() && cap.is_none() && !self.any_displaced {
             return false;
         }
-        sort(&mut scratch.pages);
-        for &page in scratch.pages.iter().take(16) {
-            self.rows.get(page).inspect(|&row| prefetch(row));
-            viewer.world.index.store[page].prefetch_flags();
+        self.find_rows(viewer.world, scratch);
+        for &(page, row) in &scratch.visits {
+            self.take_selection(tick, viewer, page, row);
         }
-        scratch.pages.retain(|&page| self.take_selection(tick, viewer, page));
         if cap.is_some() || self.any_displaced {
             self.apply_cap(viewer, cap, scratch);
         }
-        scratch.wave.clone_from(&scratch.pages);
-        while !scratch.wave.is_empty() {
-            for &page in &scratch.wave {
-                self.resolve(viewer, page, &mut scratch.next_wave);
-            }
-            sort(&mut scratch.next_wave);
-            scratch.pages.extend_from_slice(&scratch.next_wave);
-            std::mem::swap(&mut scratch.wave, &mut scratch.next_wave);
-            scratch.next_wave.clear();
+
+        let Scratch { visits, wave, .. } = scratch;
+        let mut resolved = 0;
+        while resolved < visits.len() {
+            visits[resolved..]
+                .iter()
+                .for_each(|&(page, row)| self.resolve(viewer, page, row, wave));
+            resolved = visits.len();
+            sort(wave);
+            visits.append(wave);
         }
-        sort(&mut scratch.pages);
-        let Scratch { pages, entered, left, number, .. } = scratch;
-        let starts = (entered.len(), left.len());
-        pages.retain(|&page| self.report(&viewer.world.index.store[page], page, [entered, left]));
-        if !pages.is_empty() {
-            let (entered, left) = (starts.0..entered.len(), starts.1..left.len());
-            self.events = EventRanges { scratch: *number, entered, left };
-        }
-        self.rows.fit(viewer.world.index.connections.spare_rows());
-        !scratch.pages.is_empty()
+        self.report(viewer.world, scratch);
+        !scratch.rescoped.is_empty()
     }
 
-    /// Applies the rules and lingering to what the driver wants. Returns whether there is a row.
+    /// Turns pages into visits, for those that have a row or need one.
     #[inline]
-    fn take_selection(&mut self, tick: &Tick<'_>, viewer: Viewer<'_>, id: PageId) -> bool {
+    fn find_rows(&mut self, world: &World, Scratch { pages, visits, .. }: &mut Scratch) {
+        sort(pages);
+        visits.clear();
+        for page in pages.drain(..) {
+            let is_wanted =
+                || want(world, &self.picks, page).given(0) & world.index.store[page].alive() != 0;
+            if let Some(row) =
+                self.rows.find(page).or_else(|| is_wanted().then(|| self.rows.add(page)))
+            {
+                prefetch(&self.rows[row]);
+                world.index.store[page].prefetch_header();
+                visits.push((page, row));
+            }
+        }
+    }
+
+    /// Applies the rules and lingering to what the driver wants.
+    #[inline]
+    fn take_selection(&mut self, tick: &Tick<'_>, viewer: Viewer<'_>, id: PageId, row: usize) {
         let (world, page) = (viewer.world, &viewer.world.index.store[id]);
         let (want, roots) =
             (want(world, &self.picks, id), page.alive() & !page.flagged(Flag::Carried));
-        let row = match self.rows.find(id) {
-            Some(row) => row,
-            None if want.given(0) & page.alive() == 0 => return false,
-            None => self.rows.add(id),
-        };
+
         let row = &mut self.rows[row];
         for lane in ones(std::mem::take(&mut row.repin)) {
             let pin = world.pin(page.object(lane), viewer.connection, &self.targets);
@@ -146,30 +153,37 @@ impl Client {
         let picked = row.selected & allowed & roots;
         let dropped = std::mem::replace(&mut row.picked, picked) & !picked;
         if dropped | row.lingering == 0 {
-            return true;
+            return;
         }
         let unseen = world.plan.route(page.route).ranged
             && !viewer.views().any(|view| Some(view.space) == page.space());
         let may_linger = if unseen { 0 } else { allowed & roots & !picked };
-        ones(row.lingering & !may_linger).for_each(|lane| self.linger.cancel(page.object(lane)));
+        if row.lingering & !may_linger != 0 {
+            self.linger.cancel(id, !may_linger);
+        }
         row.lingering &= may_linger;
         for lane in ones(dropped & may_linger) {
-            let (object, throttle) = (page.object(lane), tick.tuning.linger_throttle);
+            let (slot, throttle) = (Slot::new(id, lane), tick.tuning.linger_throttle);
             if let linger @ 1.. = world.index.linger_in(page, lane) {
                 let deadline = world.tick() + u64::from(linger);
-                self.linger.start(object, throttled(deadline, viewer.connection, throttle));
+                self.linger.start(slot, throttled(deadline, viewer.connection, throttle));
                 row.lingering |= 1 << lane;
             }
         }
-        true
     }
 
     /// Sets a row's scope, and lists the pages of the followers of what came or went.
     ///
     /// Links have no cycles, so doing this until nothing changes reaches the one right answer.
     #[inline]
-    fn resolve(&mut self, viewer: Viewer<'_>, id: PageId, next: &mut Vec<PageId>) {
-        let (index, at) = (&viewer.world.index, self.rows.find_or_add(id));
+    fn resolve(
+        &mut self,
+        viewer: Viewer<'_>,
+        id: PageId,
+        at: usize,
+        next: &mut Vec<(PageId, usize)>,
+    ) {
+        let index = &viewer.world.index;
         let page = &index.store[id];
         for lane in ones(std::mem::take(&mut self.rows[at].relead) & page.alive()) {
             let led = index.leaders(page.object(lane)).any(|leader| self.sees(index.slot(leader)));
@@ -184,34 +198,43 @@ impl Client {
             for slot in index.followers(page.object(lane)).map(|follower| index.slot(follower)) {
                 let row = self.rows.find_or_add(slot.page());
                 self.rows[row].relead |= slot.bit();
-                next.push(slot.page());
+                next.push((slot.page(), row));
             }
         }
     }
 
-    /// Turns a row's difference into events, and returns whether it had one.
+    /// Turns the visited rows' differences into events, and drops the rows that are left empty.
     #[inline]
-    fn report(
-        &mut self,
-        page: &Page,
-        id: PageId,
-        [entered, left]: [&mut Vec<ScopeEvent>; 2],
-    ) -> bool {
-        let at = self.rows.find_or_add(id);
-        let scope = self.rows[at].scope;
-        let before = std::mem::replace(&mut self.rows[at].reported, scope);
-        entered.extend(ones(scope & !before).map(|lane| ScopeEvent::from(page.tag(lane))));
-        left.extend(ones(before & !scope).map(|lane| ScopeEvent::from(page.tag(lane))));
-        if self.rows[at].known() == 0 {
-            self.rows.swap_remove(at);
+    fn report(&mut self, world: &World, scratch: &mut Scratch) {
+        let Scratch { visits, rows: empty, rescoped, entered, left, number, .. } = scratch;
+        let starts = (entered.len(), left.len());
+        empty.clear();
+        for &(id, at) in visits.iter() {
+            let (page, row) = (&world.index.store[id], &mut self.rows[at]);
+            let before = std::mem::replace(&mut row.reported, row.scope);
+            if before != row.scope {
+                ones(row.scope & !before)
+                    .for_each(|lane| entered.push(ScopeEvent::of(page.tag(lane))));
+                ones(before & !row.scope)
+                    .for_each(|lane| left.push(ScopeEvent::of(page.tag(lane))));
+                rescoped.push((id, row.scope));
+            }
+            if row.known() == 0 {
+                empty.push(at);
+            }
         }
-        scope != before
+        let (entered, left) = (starts.0..entered.len(), starts.1..left.len());
+        self.events = EventRanges { scratch: *number, entered, left };
+        // Removing a row moves the last, so the later ones go first.
+        sort(empty);
+        empty.iter().rev().for_each(|&row| self.rows.swap_remove(row));
+        self.rows.fit(&world.index.depots);
     }
 }
 
-/// Puts pages in order, which also keeps the order of events from depending on how they were found.
+/// The order also keeps that of events from depending on how they were found.
 #[inline]
-fn sort(pages: &mut Vec<PageId>) {
-    pages.sort_unstable();
-    pages.dedup();
+fn sort<T: Ord>(list: &mut Vec<T>) {
+    list.sort_unstable();
+    list.dedup();
 }

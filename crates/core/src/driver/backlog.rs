@@ -28,6 +28,34 @@ impl<'a> Backlog<'a> {
     }
 }
 
+/// The due items of one connection, to be scored.
+pub struct Scoring<'a> {
+    pub(crate) backlog: Backlog<'a>,
+    pub(crate) scores: &'a mut [Lanes],
+}
+
+impl<'a> Scoring<'a> {
+    /// The connection and its views.
+    #[inline]
+    pub fn viewer(&self) -> Viewer<'a> {
+        self.backlog.viewer
+    }
+
+    /// Has `score` fill in the lanes of each batch. If it is `#[inline(always)]`, it becomes vector code.
+    #[inline(always)]
+    pub fn each(self, score: impl Fn(&Pending<'_>, &mut Lanes)) {
+        let Backlog { viewer, picks, mut inner } = self.backlog;
+        viewer.world.instructions.vectorize(
+            #[inline(always)]
+            || {
+                for (waiting, scores) in inner.due_with(self.scores) {
+                    score(&Pending::new(viewer, picks, waiting), scores);
+                }
+            },
+        );
+    }
+}
+
 /// The spawns and updates that wait in one batch.
 pub struct Pending<'a> {
     batch: Batch<'a>,
@@ -37,11 +65,7 @@ pub struct Pending<'a> {
 
 impl<'a> Pending<'a> {
     #[inline]
-    pub(crate) fn new(
-        viewer: Viewer<'a>,
-        picks: &'a [Picks],
-        inner: delivery::Waiting<'a>,
-    ) -> Self {
+    fn new(viewer: Viewer<'a>, picks: &'a [Picks], inner: delivery::Waiting<'a>) -> Self {
         Self { batch: Batch::new(viewer.world, inner.page(), inner.scored()), picks, inner }
     }
 

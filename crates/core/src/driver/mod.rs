@@ -18,7 +18,7 @@ pub use relevancy_grid::CellLayout;
 pub use relevancy_index::lanes::{self, LANES, Lanes};
 use relevancy_index::{ConnectionId, Error};
 
-pub use backlog::{Backlog, Pending};
+pub use backlog::{Backlog, Pending, Scoring};
 pub use batch::Batch;
 pub(crate) use context::Requests;
 pub use context::{Call, Preparation, Routing, Setup, Tuning, Viewer};
@@ -85,9 +85,12 @@ pub trait Driver: Any + Send + Sync {
     /// Adds a tick's credit to what waits for one connection, and holds back what is not to go.
     fn pace(&self, _backlog: &mut Backlog<'_>) {}
 
-    /// Scores what waits in one batch. The highest goes first. It may be asked more than once.
-    fn score(&self, _viewer: Viewer<'_>, pending: &Pending<'_>, scores: &mut Lanes) {
-        *scores = *pending.credit();
+    /// Scores what is due for one connection. The highest goes first. It may be asked more than once.
+    fn score(&self, scoring: Scoring<'_>) {
+        scoring.each(
+            #[inline(always)]
+            |pending, scores| *scores = *pending.credit(),
+        );
     }
 
     /// Ends a tick, after every connection.

@@ -3,7 +3,7 @@
 use std::any::Any;
 
 use relevancy_bitset::SparseSet;
-use relevancy_grid::Query;
+
 use relevancy_index::{Flag, News, ObjectId, PageId, PageTable, Slot};
 
 use super::{Batch, Source, Viewer};
@@ -193,8 +193,7 @@ impl<'a> Selection<'a> {
             return;
         }
         let Viewer { world, eyes, .. } = self.viewer;
-        let (grid, store) = (&world.grid, &world.index.store);
-        let query = Query { grid, store, instructions: world.instructions, eyes, scaled: true };
+        let query = world.query(eyes, true);
         self.own.probe.update(&query, |route| world.plan.serves(self.source, route), self.changed);
         self.own.update_exceptions(self.viewer, self.source, self.changed, &mut self.spare[0]);
     }

@@ -61,8 +61,11 @@ impl Inquiry<'_> {
             None => match self.leader_in_scope() {
                 Some(leader) => Some(Reason::Dependent(world.index.tag(leader).id)),
                 None => {
-                    let ticks_left =
-                        self.client.linger.deadline(object)?.checked_sub(world.tick() + 1)?;
+                    let ticks_left = self
+                        .client
+                        .linger
+                        .deadline(self.object.slot)?
+                        .checked_sub(world.tick() + 1)?;
                     Some(Reason::Lingering { ticks_left, range: self.range().map(|found| found.0) })
                 }
             },

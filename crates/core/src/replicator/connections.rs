@@ -115,8 +115,8 @@ impl Engine {
         if active {
             let ledger = (config.delivery != Delivery::Off)
                 .then(|| Ledger::new(self.postage.settings.acked));
-            let lingers = self.world.index.classes().iter().any(|class| class.linger > 0);
-            self.clients[id.index()] = Client::new(ledger, lingers);
+
+            self.clients[id.index()] = Client::new(ledger);
             self.statuses[id.index()] = Status { active, replay, ..Status::default() };
             self.workers.workload += JOIN_WORKLOAD;
         }

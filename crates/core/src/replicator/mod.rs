@@ -220,7 +220,6 @@ impl Engine {
         let cull_distance = routing.cull_distance.unwrap_or(class.cull_distance);
         relevancy_index::check_cull_distance(cull_distance)?;
         let linger = routing.linger.unwrap_or(class.linger);
-        self.world.index.set_route(object, routing.route.0, cull_distance, linger);
-        Ok(())
+        self.world.index.set_route(object, routing.route.0, cull_distance, linger)
     }
 }

@@ -71,8 +71,12 @@ impl<D: Driver> Replicator<D> {
         moves: impl IntoIterator<Item = (ObjectId, P)>,
     ) -> Vec<(ObjectId, Error)> {
         let mut refused = Vec::new();
+        let quiet = self.recording.tape().is_none();
         for (object, position) in moves {
-            if let Err(error) = self.set_position(object, position) {
+            let position = position.into();
+            if !(quiet && self.engine.world.index.try_step(object, position))
+                && let Err(error) = self.set_position(object, position)
+            {
                 refused.push((object, error));
             }
         }
@@ -102,12 +106,14 @@ impl Engine {
 
     fn destroy(&mut self, driver: &mut dyn Driver, id: ObjectId, torn: bool) -> Result<(), Error> {
         let world = &mut self.world;
-        for member in world.index.family(world.index.resolve(id)?).into_iter().rev() {
+        let object = world.index.resolve(id)?;
+        let root_lives = world.index.root(object) != object;
+        for member in world.index.family(object).into_iter().rev() {
             if world.index.has(member, Flag::Dead) {
                 continue;
             }
             driver.remove(world.object_at(member));
-            world.index.kill(member, torn);
+            world.index.kill(member, torn, root_lives);
             if world.index.has(member, Flag::Preplaced) && world.config.delivery != Delivery::Off {
                 world.index.store.flag(world.index.slot(member), Flag::Record, true);
                 world.index.misplaced.push(member);

@@ -8,7 +8,7 @@ use relevancy_index::{ConnectionId, Error, ObjectId};
 use super::Replicator;
 use crate::World;
 use crate::client::{Client, Referee, Status, viewer};
-use crate::driver::Driver;
+use crate::driver::{Driver, Viewer};
 use crate::log::{Step, Tape};
 use crate::tick::Postage;
 
@@ -54,6 +54,7 @@ struct Office<'a> {
     driver: &'a dyn Driver,
     postage: &'a Postage,
     tape: Option<&'a Tape>,
+    outgrows_cache: bool,
 }
 
 impl<'a> Office<'a> {
@@ -71,13 +72,18 @@ impl<'a> Office<'a> {
         clients: &'a mut [Client],
         statuses: &'a [Status],
     ) -> impl Iterator<Item = Outbox<'a>> {
-        let offering = (first..).zip(clients).zip(statuses).filter(|(_, status)| status.has_offer);
-        let mut offering = offering.map(|(numbered, _)| numbered).peekable();
+        let (mut rest, mut statuses) = (clients, (first..).zip(statuses));
         std::iter::from_fn(move || {
-            let (connection, client) = offering.next()?;
-            let next = offering.peek().and_then(|(_, next)| next.ledger.as_deref());
-            next.inspect(|ledger| ledger.prefetch_tables());
-            Some(self.outbox(connection, client))
+            loop {
+                let ((connection, status), client) =
+                    (statuses.next()?, rest.split_off_first_mut()?);
+                if status.has_offer {
+                    if self.outgrows_cache {
+                        Client::look_ahead_to_offers(rest, self.world);
+                    }
+                    return Some(self.outbox(connection, client));
+                }
+            }
         })
     }
 }
@@ -116,7 +122,18 @@ impl<'a> Outbox<'a> {
     /// it is sent or skipped, or the packet is closed.
     #[inline]
     pub fn next_item(&mut self) -> Option<Item> {
-        let item = self.ledger.as_mut()?.next_item(&self.referee.context(self.postage));
+        let Viewer { world, connection, .. } = self.referee.viewer;
+        let ledger = self.ledger.as_mut().filter(|_| self.tape.is_none());
+        ledger
+            .and_then(|ledger| ledger.next_plain(&world.index, self.postage.clock, connection))
+            .or_else(|| self.next_other())
+    }
+
+    #[inline(never)]
+    fn next_other(&mut self) -> Option<Item> {
+        let (ledger, cx) = (self.ledger.as_mut()?, self.referee.context(self.postage));
+        let item =
+            ledger.next_plain(cx.index, cx.clock, cx.connection).or_else(|| ledger.next_item(&cx));
         self.note(Step::Offer(item));
         item
     }
@@ -125,8 +142,16 @@ impl<'a> Outbox<'a> {
     #[inline]
     pub fn sent(&mut self, bytes: usize) {
         let bytes = u32::try_from(bytes).unwrap_or(u32::MAX);
+        let ledger = self.ledger.as_mut().filter(|_| self.tape.is_none());
+        if !ledger.is_some_and(|ledger| ledger.sent_plain(bytes)) {
+            self.sent_other(bytes);
+        }
+    }
+
+    #[inline(never)]
+    fn sent_other(&mut self, bytes: u32) {
         if let Some(ledger) = &mut self.ledger
-            && ledger.sent(&self.referee.context(self.postage), bytes)
+            && (ledger.sent_plain(bytes) || ledger.sent(&self.referee.context(self.postage), bytes))
         {
             self.note(Step::Answer(Some(bytes)));
         }
@@ -134,7 +159,11 @@ impl<'a> Outbox<'a> {
 
     /// Passes over the item on offer, which stays pending for the next tick.
     pub fn skip(&mut self) {
-        if self.ledger.as_mut().is_some_and(|ledger| ledger.skip()) {
+        if self
+            .ledger
+            .as_mut()
+            .is_some_and(|ledger| ledger.skip(&self.referee.context(self.postage)))
+        {
             self.note(Step::Answer(None));
         }
     }
@@ -202,14 +231,18 @@ impl<D: Driver> Replicator<D> {
     /// The outbox of each client that has items on offer. They can be sent to other threads.
     pub fn outboxes(&mut self) -> impl Iterator<Item = Outbox<'_>> {
         let (engine, driver, tape) = (&mut self.engine, &self.driver, self.recording.tape());
-        let office = Office { world: &engine.world, driver, postage: &engine.postage, tape };
+        let outgrows_cache = engine.workers.outgrows_cache();
+        let office =
+            Office { world: &engine.world, driver, postage: &engine.postage, tape, outgrows_cache };
         office.with_offers(0, &mut engine.clients, &engine.statuses)
     }
 
     /// Hands the same outboxes to `write` on the replicator's own threads, in no fixed order.
     pub fn for_each_outbox(&mut self, write: impl Fn(Outbox<'_>) + Sync) {
         let (engine, driver, tape) = (&mut self.engine, &self.driver, self.recording.tape());
-        let office = Office { world: &engine.world, driver, postage: &engine.postage, tape };
+        let outgrows_cache = engine.workers.outgrows_cache();
+        let office =
+            Office { world: &engine.world, driver, postage: &engine.postage, tape, outgrows_cache };
         engine.workers.run(
             &mut engine.clients,
             &mut engine.statuses,
@@ -222,7 +255,9 @@ impl<D: Driver> Replicator<D> {
     /// One client's outbox, which may be empty.
     pub fn outbox(&mut self, id: ConnectionId) -> Result<Outbox<'_>, Error> {
         let (engine, driver, tape) = (&mut self.engine, &self.driver, self.recording.tape());
-        let office = Office { world: &engine.world, driver, postage: &engine.postage, tape };
+        let outgrows_cache = engine.workers.outgrows_cache();
+        let office =
+            Office { world: &engine.world, driver, postage: &engine.postage, tape, outgrows_cache };
         let connection = engine.world.index.connections.resolve_parent(id, "an outbox")?;
         Ok(office.outbox(connection, &mut engine.clients[id.index()]))
     }

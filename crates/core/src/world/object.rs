@@ -140,7 +140,7 @@ impl<'a> ObjectRef<'a> {
 
     /// The cull distance that was set on this very object.
     pub fn own_cull_distance(self) -> Option<f32> {
-        self.data().own_cull_distance()
+        self.world.index.own_cull_distance(self.index())
     }
 
     /// The cull distance that was set on it for one connection.
@@ -150,7 +150,7 @@ impl<'a> ObjectRef<'a> {
 
     /// The ticks for which it lingers.
     pub fn linger(self) -> u32 {
-        self.data().linger
+        self.world.index.linger(self.index())
     }
 
     /// Its priority.

@@ -1,0 +1,142 @@
+use relevancy_index::{Depots, List, PageId, Slot, prefetch_lines};
+
+struct Timer {
+    page: PageId,
+    lanes: u32,
+    deadline: u64,
+}
+
+/// The deadlines of one connection's lingering objects.
+///
+/// They are short, and often begin for much of a page at once. So they are kept as masks, in one
+/// list that is cheaper to scan than a heap and a map are to fetch.
+#[derive(Default)]
+pub struct Lingers {
+    /// Sorted by page. A lane is in at most one.
+    timers: List<Timer>,
+    /// No timer expires, and none is empty, before this tick.
+    earliest: u64,
+}
+
+impl Lingers {
+    /// Makes a slot that has no deadline expire on a tick.
+    #[inline]
+    pub fn start(&mut self, slot: Slot, deadline: u64) {
+        let (page, lanes) = (slot.page(), slot.bit());
+        let end = self.timers.partition_point(|timer| timer.page <= page);
+        match self.timers[..end].last_mut() {
+            Some(last) if (last.page, last.deadline) == (page, deadline) => last.lanes |= lanes,
+            _ => self.timers.insert(end, Timer { page, lanes, deadline }),
+        }
+        self.earliest = self.earliest.min(deadline);
+    }
+
+    /// Takes away the deadlines of some lanes.
+    pub fn cancel(&mut self, page: PageId, lanes: u32) {
+        let first = self.timers.partition_point(|timer| timer.page < page);
+        for timer in self.timers[first..].iter_mut().take_while(|timer| timer.page == page) {
+            timer.lanes &= !lanes;
+            if timer.lanes == 0 {
+                self.earliest = 0;
+            }
+        }
+    }
+
+    /// Follows an object to another page.
+    pub fn transfer(&mut self, from: Slot, to: Slot) {
+        if let Some(deadline) = self.deadline(from) {
+            self.cancel(from.page(), from.bit());
+            self.start(to, deadline);
+        }
+    }
+
+    /// The tick on which a slot expires.
+    pub fn deadline(&self, slot: Slot) -> Option<u64> {
+        let first = self.timers.partition_point(|timer| timer.page < slot.page());
+        let mut timers = self.timers[first..].iter().take_while(|timer| timer.page == slot.page());
+        timers.find(|timer| timer.lanes & slot.bit() != 0).map(|timer| timer.deadline)
+    }
+
+    /// Whether nothing is left to expire.
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.timers.is_empty()
+    }
+
+    /// Asks for the memory that [`expire`](Self::expire) reads.
+    #[inline]
+    pub fn prefetch(&self) {
+        prefetch_lines(&self.timers, 8);
+    }
+
+    /// Takes the lanes whose deadline is `now` or earlier, page by page.
+    #[inline]
+    pub fn expire(&mut self, now: u64, depots: &Depots, mut expired: impl FnMut(PageId, u32)) {
+        if now < self.earliest {
+            return;
+        }
+        self.earliest = u64::MAX;
+        self.timers.retain(|&Timer { page, lanes, deadline }| {
+            let runs = lanes != 0 && deadline > now;
+            if runs {
+                self.earliest = self.earliest.min(deadline);
+            } else if lanes != 0 {
+                expired(page, lanes);
+            }
+            runs
+        });
+        self.timers.fit(depots);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeMap;
+
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(6), ..Default::default() })]
+
+        #[test]
+        fn lanes_expire_as_a_scan_would(
+            calls in prop::collection::vec((0..4u8, [0..12usize, 0..12], 1..6u64), 0..300),
+        ) {
+            let (mut lingers, mut naive, mut now) = (Lingers::default(), BTreeMap::new(), 0);
+            let (depots, slot) = (Depots::default(), |n: usize| Slot::new(n as u32 / 4, n % 4));
+            for (call, places, delay) in calls {
+                let [first, second] = places.map(slot);
+                match call {
+                    0 if !naive.contains_key(&first) => {
+                        lingers.start(first, now + delay);
+                        naive.insert(first, now + delay);
+                    }
+                    1 => {
+                        lingers.cancel(first.page(), first.bit());
+                        naive.remove(&first);
+                    }
+                    2 if !naive.contains_key(&second) => {
+                        lingers.transfer(first, second);
+                        naive.remove(&first).map(|deadline| naive.insert(second, deadline));
+                    }
+                    _ => {
+                        now += 1;
+                        lingers.expire(now, &depots, |page, lanes| {
+                            for lane in (0..4).filter(|lane| lanes >> lane & 1 != 0) {
+                                assert_eq!(naive.remove(&Slot::new(page, lane)), Some(now));
+                            }
+                        });
+                        prop_assert!(naive.values().all(|&deadline| deadline > now));
+                        prop_assert_eq!(lingers.is_empty(), naive.is_empty());
+                    }
+                }
+                for slot in (0..12).map(slot) {
+                    prop_assert_eq!(lingers.deadline(slot), naive.get(&slot).copied());
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,159 @@
+use std::ops::{Deref, DerefMut};
+use std::sync::Arc;
+
+use crate::depot::{Depot, Depots};
+
+/// One connection's vector, which takes its memory from a depot once it has been [`fit`](Self::fit).
+pub struct List<T> {
+    items: Vec<T>,
+    depot: Option<Arc<Depot<T>>>,
+}
+
+impl<T> Default for List<T> {
+    fn default() -> Self {
+        Self { items: Vec::new(), depot: None }
+    }
+}
+
+impl<T: Send + 'static> List<T> {
+    /// Gives back memory, if it has far more than its length needs.
+    #[inline]
+    pub fn fit(&mut self, depots: &Depots) {
+        // A short list's length swings by more than any share of it.
+        let slack = 4 + 256 / size_of::<T>();
+        if self.depot.is_none() || self.items.capacity() > self.len() * 13 / 8 + slack {
+            self.refit(depots);
+        }
+    }
+
+    #[cold]
+    fn refit(&mut self, depots: &Depots) {
+        let depot = self.depot.clone().unwrap_or_else(|| depots.of());
+        self.move_to(depot.lend(self.len() + self.len() / 16 + 1 + 64 / size_of::<T>()));
+        self.depot = Some(depot);
+    }
+}
+
+impl<T> List<T> {
+    /// Makes room for more items.
+    #[inline]
+    pub fn reserve(&mut self, more: usize) {
+        if self.len() + more > self.items.capacity() {
+            self.grow(more);
+        }
+    }
+
+    #[cold]
+    fn grow(&mut self, more: usize) {
+        match &self.depot {
+            Some(depot) => self.move_to(depot.lend(self.len() + more.max(self.len() / 8))),
+            None => self.items.reserve(more),
+        }
+    }
+
+    fn move_to(&mut self, mut vector: Vec<T>) {
+        vector.append(&mut self.items);
+        let before = std::mem::replace(&mut self.items, vector);
+        if let Some(depot) = &self.depot {
+            depot.take_back(before);
+        }
+    }
+
+    /// Adds an item at the end.
+    #[inline]
+    pub fn push(&mut self, item: T) {
+        self.reserve(1);
+        self.items.push(item);
+    }
+
+    /// Adds items at the end.
+    #[inline]
+    pub fn extend(&mut self, items: impl ExactSizeIterator<Item = T>) {
+        self.reserve(items.len());
+        self.items.extend(items);
+    }
+
+    /// Adds an item before the one at a place.
+    #[inline]
+    pub fn insert(&mut self, place: usize, item: T) {
+        self.reserve(1);
+        self.items.insert(place, item);
+    }
+
+    /// Removes an item. The last takes its place.
+    #[inline]
+    pub fn swap_remove(&mut self, place: usize) -> T {
+        self.items.swap_remove(place)
+    }
+
+    /// Keeps the items that pass a test.
+    #[inline]
+    pub fn retain(&mut self, test: impl FnMut(&T) -> bool) {
+        self.items.retain(test);
+    }
+
+    /// Keeps the first items.
+    #[inline]
+    pub fn truncate(&mut self, len: usize) {
+        self.items.truncate(len);
+    }
+
+    /// Removes every item.
+    #[inline]
+    pub fn clear(&mut self) {
+        self.items.clear();
+    }
+}
+
+impl<T> Drop for List<T> {
+    fn drop(&mut self) {
+        if let Some(depot) = &self.depot {
+            depot.take_back(std::mem::take(&mut self.items));
+        }
+    }
+}
+
+impl<T> Deref for List<T> {
+    type Target = [T];
+
+    #[inline]
+    fn deref(&self) -> &[T] {
+        &self.items
+    }
+}
+
+impl<T> DerefMut for List<T> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut [T] {
+        &mut self.items
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 50, rng_seed: RngSeed::Fixed(9), ..Default::default() })]
+
+        #[test]
+        fn lists_that_share_a_depot_hold_what_vectors_would(
+            calls in prop::collection::vec((0..3usize, 0..400u64, 0..600usize), 0..60),
+        ) {
+            let (depots, mut lists) = (Depots::default(), <[(List<u64>, Vec<u64>); 3]>::default());
+            for (which, added, kept) in calls {
+                let (list, naive) = &mut lists[which];
+                (0..added).for_each(|item| list.push(item));
+                naive.extend(0..added);
+                list.truncate(kept);
+                naive.truncate(kept);
+                list.fit(&depots);
+                prop_assert_eq!(&list[..], &naive[..]);
+                prop_assert!(list.items.capacity() <= naive.len() * 13 / 8 + 36);
+            }
+        }
+    }
+}
