@@ -171,12 +171,12 @@ impl Ledger {
 
     fn arrived(&mut self, at: usize, lane: usize, sent: Sent, sent_on: Stamp) {
         let (row, bit) = (&mut self.rows[at], 1 << lane);
-        if sent_on < row.since[lane] {
+        if sent_on < row.since.get(lane) {
             return;
         }
         if !sent.farewell && row.masks.held & bit != 0 {
             row.masks.confirmed |= bit;
-            row.since[lane] = sent_on;
+            row.since.set(lane, sent_on);
         } else if sent.farewell && row.masks.owed & bit != 0 {
             row.masks.end_farewell(bit);
             if let Some(wait) = row.wait().filter(|_| row.masks.scope & bit == 0) {
@@ -190,7 +190,7 @@ impl Ledger {
     }
 
     fn lost(&mut self, row: usize, lane: usize, sent: Sent, sent_on: Stamp) {
-        let (replaced, bit) = (self.last_sent(row)[lane] != sent_on, 1 << lane);
+        let (replaced, bit) = (self.last_sent(row).get(lane) != sent_on, 1 << lane);
         let masks = &mut self.rows[row].masks;
         if replaced || bit & if sent.farewell { masks.owed } else { masks.held } == 0 {
             return;

@@ -6,13 +6,14 @@ use relevancy_index::{Flag, ObjectId, Page, PageId, PageTable};
 
 use crate::clock::Stamp;
 use crate::row::{Row, Wait};
+use crate::stamps::Stamps;
 use crate::{Context, Ledger};
 
 /// Every spawn and update that waits for one connection.
 pub struct Backlog<'a> {
     pub(crate) waits: &'a mut [Wait],
     pub(crate) rows: &'a PageTable<Row>,
-    pub(crate) last_sent: &'a [[Stamp; LANES]],
+    pub(crate) last_sent: &'a [Stamps],
     pub(crate) now: Stamp,
 }
 
@@ -46,7 +47,7 @@ impl Backlog<'_> {
 pub struct Waiting<'a> {
     wait: &'a mut Wait,
     rows: &'a PageTable<Row>,
-    last_sent: &'a [[Stamp; LANES]],
+    last_sent: &'a [Stamps],
     now: Stamp,
 }
 
@@ -102,7 +103,7 @@ impl Waiting<'_> {
     #[inline(always)]
     pub fn since_sent(&self, lane: usize) -> u32 {
         let last_sent = self.last_sent.get(self.wait.row as usize).unwrap_or(&self.row().since);
-        self.now.wrapping_sub(last_sent[lane])
+        self.now.wrapping_sub(last_sent.get(lane))
     }
 
     /// Holds some lanes back for this tick.
@@ -191,19 +192,17 @@ impl Kernel for StartOver<'_> {
 
 /// The lanes whose period has passed since they were last sent. Only `lanes` must be right.
 #[inline(always)]
-fn rested(cx: &Context<'_>, page: &Page, last_sent: &[Stamp; LANES], lanes: u32) -> u32 {
+fn rested(cx: &Context<'_>, page: &Page, last_sent: &Stamps, lanes: u32) -> u32 {
     let now = cx.clock.now();
-    let passed = |lane: usize, period| {
-        (last_sent[lane] == 0) | (now.wrapping_sub(last_sent[lane]) >= period)
-    };
+    let passed = |sent_on: Stamp, period| (sent_on == 0) | (now.wrapping_sub(sent_on) >= period);
     let mut rested = !0;
     if page.is_paced() {
-        let periods = page.periods();
-        rested = mask_of(|lane| passed(lane, periods[lane]));
+        let (periods, sent_on) = (page.periods(), last_sent.all());
+        rested = mask_of(|lane| passed(sent_on[lane], periods[lane]));
     }
     for lane in ones(lanes & page.flagged(Flag::Personal)) {
         let period = cx.index.period_for(page.object(lane), cx.connection);
-        relevancy_bitset::assign(&mut rested, 1 << lane, passed(lane, period));
+        relevancy_bitset::assign(&mut rested, 1 << lane, passed(last_sent.get(lane), period));
     }
     rested
 }

@@ -38,9 +38,9 @@ impl Ledger {
             let (object, forced) =
                 (cx.index.store[wait.page].tag(lane).id, row.masks.forced & bit != 0);
             self.packets.push(Sent::new(object, kind, forced, wait.credit[lane], waited));
-            self.last_sent[at][lane] = now;
+            self.last_sent[at].set(lane, now);
         } else {
-            row.since[lane] = now;
+            row.since.set(lane, now);
         }
         row.masks.settle(bit);
         match kind {
@@ -55,7 +55,7 @@ impl Ledger {
         if row.masks.held & bit == 0 {
             row.masks.end_farewell(bit);
             row.masks.held |= bit;
-            row.since[lane] = now;
+            row.since.set(lane, now);
         }
         *if self.acked { &mut row.masks.in_packet } else { &mut row.masks.confirmed } |= bit;
     }
@@ -71,7 +71,7 @@ impl Ledger {
         row.masks.in_packet |= bit & row.masks.torn;
         if row.masks.owed & bit == 0 {
             row.masks.owed |= bit;
-            row.since[lane] = now;
+            row.since.set(lane, now);
             self.unacked_farewells += 1;
         }
     }

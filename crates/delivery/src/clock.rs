@@ -3,8 +3,7 @@ pub(crate) type Stamp = u32;
 
 /// The present tick, and the one that stamps count from.
 ///
-/// A stamp for each connection and object is most of delivery's memory, hence the 32 bits. Before
-/// they can overflow, all stamps move back. One that reaches 0 makes an update cover the whole
+/// Before stamps can overflow, they all move back. One that reaches 0 makes an update cover the whole
 /// state, which is always right.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Clock {

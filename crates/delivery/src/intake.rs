@@ -30,17 +30,17 @@ impl Ledger {
         for (old, new) in old.masks.all_mut().into_iter().zip(new.masks.all_mut()) {
             transfer(old, from.bit(), new, to.bit());
         }
-        new.since[to.lane()] = old.since[from.lane()];
+        new.since.set(to.lane(), old.since.get(from.lane()));
         let wait = old.wait().map(|wait| &mut self.waits[wait]);
         if let Some(wait) = wait.filter(|wait| wait.lanes & from.bit() != 0) {
             wait.lanes &= !from.bit();
             let (credit, began) = (wait.credit[from.lane()], wait.began[from.lane()]);
             self.resume(target, to.lane(), credit, began);
         }
-        self.last_sent_mut(target)[to.lane()] = match self.acked {
-            true => self.last_sent[source][from.lane()],
-            false => self.rows[target].since[to.lane()],
-        };
+        if self.acked {
+            let sent_on = self.last_sent[source].get(from.lane());
+            self.last_sent[target].set(to.lane(), sent_on);
+        }
         self.untidy.extend([source as u32, target as u32].into_iter());
     }
 
@@ -62,8 +62,8 @@ impl Ledger {
         masks.confirmed |= from_level;
         masks.pending |= entered & !masks.held | from_level & page.flagged(Flag::Altered);
         for lane in ones(from_level) {
-            self.rows[row].since[lane] = 0;
-            self.last_sent_mut(row)[lane] = 0;
+            self.rows[row].since.set(lane, 0);
+            self.last_sent_mut(row).set(lane, 0);
         }
         if !self.keep_timers.is_empty() {
             ones(returned).for_each(|lane| self.keep_timers.cancel(page.object(lane)));

@@ -11,6 +11,7 @@ use crate::fast::FastPath;
 use crate::offer::Offer;
 use crate::ranking::Ranking;
 use crate::row::{Masks, Place, Row, Wait};
+use crate::stamps::Stamps;
 
 /// The most waits that are asked for ahead of use. A processor drops the hints of a longer burst.
 const PREFETCHED: usize = 12;
@@ -52,7 +53,7 @@ pub struct Ledger {
     /// The rows in which lanes have come or gone. Only tidying them removes a row.
     pub(crate) untidy: List<u32>,
     /// By row, when packets are acked. Otherwise the same as `since`.
-    pub(crate) last_sent: List<[Stamp; LANES]>,
+    pub(crate) last_sent: List<Stamps>,
     pub(crate) keep_timers: Timers,
     pub(crate) packets: Packets,
 }
@@ -113,17 +114,18 @@ impl Ledger {
     #[inline]
     pub fn prefetch_pages(&self, store: &Store) {
         for wait in self.waits.iter().take(PREFETCHED) {
-            prefetch_lines(std::slice::from_ref(&self.rows[wait.row as usize]), 4);
+            prefetch_lines(std::slice::from_ref(&self.rows[wait.row as usize]), 3);
             store[wait.page].prefetch_positions();
         }
     }
 
     /// Moves every stamp back, as [`Clock::advance_to`](crate::Clock::advance_to) asks.
     pub fn rebase(&mut self, shift: u32) {
+        let move_back =
+            |stamps: &mut [Stamp; LANES]| *stamps = stamps.map(|at| at.saturating_sub(shift));
         let since = self.rows.iter_mut().map(|(_, row)| &mut row.since);
-        let began = self.waits.iter_mut().map(|wait| &mut wait.began);
-        let stamps = since.chain(began).chain(self.last_sent.iter_mut()).flatten();
-        stamps.for_each(|stamp| *stamp = stamp.saturating_sub(shift));
+        since.chain(self.last_sent.iter_mut()).for_each(|stamps| stamps.edit(move_back));
+        self.waits.iter_mut().for_each(|wait| move_back(&mut wait.began));
     }
 
     /// The slots of the ghosts that this client needs.
@@ -152,12 +154,12 @@ impl Ledger {
     }
 
     #[inline]
-    pub(crate) fn last_sent(&self, row: usize) -> &[Stamp; LANES] {
+    pub(crate) fn last_sent(&self, row: usize) -> &Stamps {
         if self.acked { &self.last_sent[row] } else { &self.rows[row].since }
     }
 
     #[inline]
-    pub(crate) fn last_sent_mut(&mut self, row: usize) -> &mut [Stamp; LANES] {
+    pub(crate) fn last_sent_mut(&mut self, row: usize) -> &mut Stamps {
         if self.acked { &mut self.last_sent[row] } else { &mut self.rows[row].since }
     }
 
@@ -169,7 +171,7 @@ impl Ledger {
     pub(crate) fn row_for(&mut self, page: PageId) -> usize {
         let row = self.rows.find_or_add(page);
         if self.acked && row == self.last_sent.len() {
-            self.last_sent.push([0; LANES]);
+            self.last_sent.push(Stamps::default());
         }
         row
     }

@@ -22,6 +22,7 @@ mod ranking;
 mod receiver;
 mod row;
 mod stack;
+mod stamps;
 mod status;
 
 use relevancy_index::lanes::{InstructionSet, Lanes};

@@ -173,7 +173,7 @@ impl Ledger {
         let row = &self.rows[self.waits[place.wait()].row as usize];
         let is = |mask: u32| mask & place.bit() != 0;
         if is(row.masks.scope & row.masks.confirmed) {
-            ItemKind::Update { since: cx.clock.tick_of(row.since[place.lane()]) }
+            ItemKind::Update { since: cx.clock.tick_of(row.since.get(place.lane())) }
         } else if is(row.masks.scope) {
             ItemKind::Spawn
         } else if is(row.masks.torn) {

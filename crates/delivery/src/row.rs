@@ -6,6 +6,7 @@ use relevancy_index::lanes::{LANES, Lanes};
 use relevancy_index::{PageId, Slot};
 
 use crate::clock::Stamp;
+use crate::stamps::Stamps;
 
 /// A *farewell* is a despawn or a tear-off: the last item that a client gets for an object.
 #[derive(Clone, Copy, Debug, Default)]
@@ -114,7 +115,7 @@ pub(crate) struct Row {
     pub(crate) masks: Masks,
     /// The tick of the newest state that the client is known to have. Until a spawn or a farewell
     /// is acked, the tick on which it was first sent: older acks do not count.
-    pub(crate) since: [Stamp; LANES],
+    pub(crate) since: Stamps,
 }
 
 impl Row {

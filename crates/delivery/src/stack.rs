@@ -43,7 +43,7 @@ impl Entry {
             () if is(row.masks.destroyed) => Some(Plain::Destroyed),
             () => Some(Plain::OutOfScope),
         };
-        Self { plain, since: row.since[place.lane()], ..Self::unchecked(place, wait) }
+        Self { plain, since: row.since.get(place.lane()), ..Self::unchecked(place, wait) }
     }
 
     #[inline(always)]

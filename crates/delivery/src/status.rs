@@ -105,7 +105,7 @@ impl Ledger {
         if self.offer.stack.unbooked().any(|entry| entry.slot == slot) {
             return SendStatus::Sent;
         }
-        let (row, last_sent) = (&self.rows[at], self.last_sent(at)[slot.lane()]);
+        let (row, last_sent) = (&self.rows[at], self.last_sent(at).get(slot.lane()));
         let is = |mask: u32| mask & slot.bit() != 0;
         if is(row.masks.outstanding()) {
             let place = self.place_of(slot).filter(|_| last_sent != cx.clock.now());
@@ -113,7 +113,7 @@ impl Ledger {
                 .map_or(SendStatus::NextTick, |place| self.why_waiting(cx, place, last_sent));
         }
         let unacked =
-            is(row.masks.held & !row.masks.confirmed) || last_sent != row.since[slot.lane()];
+            is(row.masks.held & !row.masks.confirmed) || last_sent != row.since.get(slot.lane());
         if last_sent == cx.clock.now() && last_sent != 0 {
             SendStatus::Sent
         } else if is(row.masks.owed) || is(row.masks.scope) && unacked {

@@ -57,6 +57,11 @@ impl<H: Handle, T: Default> Arena<H, T> {
         self.live += 1;
         let index = self.free[usize::from(apart)].pop().unwrap_or_else(|| {
             let first = self.places.len() as u32;
+            if self.places.len() == self.places.capacity() {
+                // A connection takes hundreds of bytes, which doubling would waste.
+                self.places
+                    .reserve_exact((self.places.len() / 8 + 1).next_multiple_of(BLOCK as usize));
+            }
             self.places.extend((0..BLOCK).map(|_| (self.salt, T::default())));
             self.blocks_apart.push(apart);
             self.free[usize::from(apart)].extend((first + 1..first + BLOCK).rev());

@@ -7,8 +7,12 @@
 use std::any::Any;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-/// The bytes of one type that may be in stock, beside a share of those that are lent.
-const FREE_STOCK: usize = 1 << 18;
+/// A list is likely to need the sizes that are this many steps from its own.
+const NEARBY: usize = 3;
+/// No vector of more bytes is kept: copying it costs far more than allocating it.
+const LARGEST_KEPT: usize = 1 << 18;
+/// While fewer bytes of a type are lent, its stock allows for a world that is slowly growing.
+const MODEST: usize = 12 << 20;
 
 /// A depot for each type of item.
 #[derive(Default)]
@@ -18,8 +22,7 @@ impl Depots {
     pub(crate) fn of<T: Send + 'static>(&self) -> Arc<Depot<T>> {
         let mut all = lock(&self.0);
         all.iter().find_map(|depot| Arc::clone(depot).downcast().ok()).unwrap_or_else(|| {
-            let depot =
-                Arc::new(Depot(Mutex::new(Stock { shelves: Vec::new(), lent: 0, kept: 0 })));
+            let depot = Arc::new(Depot(Mutex::new(Stock { shelves: Vec::new(), lent: 0 })));
             all.push(depot.clone());
             depot
         })
@@ -38,7 +41,6 @@ struct Stock<T> {
     shelves: Vec<Shelf<T>>,
     /// In items of capacity.
     lent: usize,
-    kept: usize,
 }
 
 struct Shelf<T> {
@@ -57,41 +59,57 @@ fn size_for(items: usize) -> usize {
     4 * doublings as usize + items.max(4).div_ceil(1 << doublings) - 4
 }
 
-impl<T> Depot<T> {
-    /// An empty vector with room for `items`, and for at most half as many more.
-    pub(crate) fn lend(&self, items: usize) -> Vec<T> {
-        let (stock, least) = (&mut *lock(&self.0), size_for(items));
-        let count = stock.shelves.len().max(least + 8);
-        stock.shelves.resize_with(count, || Shelf { spare: Vec::with_capacity(8), lent: 0 });
-        let size = (least..least + 2).find(|&size| !stock.shelves[size].spare.is_empty());
-        let size = size.unwrap_or(least);
-        let (shelf, capacity) = (&mut stock.shelves[size], capacity_of(size));
-        if shelf.spare.is_empty() {
-            // The more lists have a size, the more their number swings.
-            let count = 1 + shelf.lent / 16;
-            shelf.spare.reserve(4 * count);
-            shelf.spare.resize_with(count, || Vec::with_capacity(capacity));
-            stock.kept += count * capacity;
+impl<T> Stock<T> {
+    /// The spare vectors that a shelf should have.
+    fn wanted(&self, size: usize) -> usize {
+        if capacity_of(size) * size_of::<T>() > LARGEST_KEPT {
+            return 0;
         }
-        shelf.lent += 1;
-        (stock.lent, stock.kept) = (stock.lent + capacity, stock.kept - capacity);
-        shelf.spare.pop().unwrap_or_default()
+        let lent_within = |steps: usize| -> usize {
+            let near = self.shelves.iter().take(size + steps + 1).skip(size.saturating_sub(steps));
+            near.map(|shelf| shelf.lent).sum()
+        };
+        let growth = if self.lent * size_of::<T>() < MODEST { lent_within(1) / 6 } else { 0 };
+        // The number of lists of one size swings by about its square root.
+        self.shelves[size].lent.isqrt() + lent_within(NEARBY).isqrt().min(4) + growth
+    }
+
+    /// Fills every shelf. Running out of one size is the sign that all are low.
+    fn refill(&mut self) {
+        for size in 0..self.shelves.len() {
+            let (wanted, spare) = (self.wanted(size), &mut self.shelves[size].spare);
+            spare.reserve((2 * wanted + 8).saturating_sub(spare.len()));
+            spare.resize_with(spare.len().max(wanted), || Vec::with_capacity(capacity_of(size)));
+        }
+    }
+}
+
+impl<T> Depot<T> {
+    /// An empty vector with room for `items`, and for at most a quarter more.
+    pub(crate) fn lend(&self, items: usize) -> Vec<T> {
+        let (stock, size) = (&mut *lock(&self.0), size_for(items));
+        let count = stock.shelves.len().max(size + 2 * NEARBY);
+        stock.shelves.resize_with(count, || Shelf { spare: Vec::new(), lent: 0 });
+        stock.shelves[size].lent += 1;
+        stock.lent += capacity_of(size);
+        stock.shelves[size].spare.pop().unwrap_or_else(|| {
+            stock.refill();
+            Vec::with_capacity(capacity_of(size))
+        })
     }
 
     /// Takes back what it lent.
     pub(crate) fn take_back(&self, mut vector: Vec<T>) {
         vector.clear();
-        let (stock, capacity) = (&mut *lock(&self.0), vector.capacity());
-        let Some(shelf) = stock.shelves.get_mut(size_for(capacity)) else { return };
+        let (stock, size) = (&mut *lock(&self.0), size_for(vector.capacity()));
+        let Some(shelf) = stock.shelves.get_mut(size) else { return };
         shelf.lent = shelf.lent.saturating_sub(1);
+        stock.lent = stock.lent.saturating_sub(vector.capacity());
         shelf.spare.push(vector);
-        (stock.lent, stock.kept) = (stock.lent.saturating_sub(capacity), stock.kept + capacity);
-        while stock.kept > stock.lent / 8 + FREE_STOCK / size_of::<T>().max(1) {
-            let shelves = stock.shelves.iter_mut().enumerate();
-            let fullest =
-                shelves.max_by_key(|(size, shelf)| capacity_of(*size) * shelf.spare.len());
-            let Some(surplus) = fullest.and_then(|(_, shelf)| shelf.spare.pop()) else { break };
-            stock.kept -= surplus.capacity();
+        for near in size.saturating_sub(NEARBY)..stock.shelves.len().min(size + NEARBY + 1) {
+            let most =
+                2 * stock.wanted(near) + usize::from(capacity_of(near) * size_of::<T>() < 4096);
+            stock.shelves[near].spare.truncate(most);
         }
     }
 }
@@ -111,13 +129,14 @@ mod tests {
     #[test]
     fn memory_is_lent_again_but_a_burst_is_not_kept() {
         let depot = Depots::default().of::<u64>();
+        let spares = |items| lock(&depot.0).shelves[size_for(items)].spare.len();
+        let _in_use = depot.lend(100);
         depot.take_back(depot.lend(100));
-        assert_eq!(lock(&depot.0).kept, 112);
-        let second = depot.lend(90);
-        assert_eq!((second.capacity(), lock(&depot.0).kept), (112, 0));
+        let before = spares(100);
+        assert_eq!((depot.lend(97).capacity(), spares(100)), (112, before - 1));
 
         let burst: Vec<_> = (0..100).map(|_| depot.lend(10_000)).collect();
         burst.into_iter().for_each(|vector| depot.take_back(vector));
-        assert!((1..=FREE_STOCK / 8 + 14).contains(&lock(&depot.0).kept));
+        assert_eq!([8000, 10_000, 12_000].map(spares), [0; 3]);
     }
 }

@@ -10,6 +10,7 @@ mod class;
 mod connection;
 mod depot;
 mod error;
+mod finder;
 mod handle;
 pub mod lanes;
 mod links;
@@ -119,6 +120,8 @@ pub struct Index {
     /// Each pair of cull distance, in bits, and linger that a driver has given an object.
     profiles: OrderedSet<(u32, u32)>,
     spawned: u32,
+    /// The live root objects whose class says that they stand still, less the others.
+    lead_of_still: isize,
 }
 
 impl Index {
@@ -138,6 +141,7 @@ impl Index {
             profiles: OrderedSet::default(),
             depots: Depots::default(),
             spawned: 0,
+            lead_of_still: 0,
         }
     }
 

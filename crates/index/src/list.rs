@@ -20,8 +20,8 @@ impl<T: Send + 'static> List<T> {
     #[inline]
     pub fn fit(&mut self, depots: &Depots) {
         // A short list's length swings by more than any share of it.
-        let slack = 4 + 256 / size_of::<T>();
-        if self.depot.is_none() || self.items.capacity() > self.len() * 13 / 8 + slack {
+        let most = self.len() * 11 / 8 + 2 + 256 / size_of::<T>();
+        if self.depot.is_none() || self.items.capacity() > most.max(4) {
             self.refit(depots);
         }
     }
@@ -29,7 +29,7 @@ impl<T: Send + 'static> List<T> {
     #[cold]
     fn refit(&mut self, depots: &Depots) {
         let depot = self.depot.clone().unwrap_or_else(|| depots.of());
-        self.move_to(depot.lend(self.len() + self.len() / 16 + 1 + 64 / size_of::<T>()));
+        self.move_to(depot.lend(self.len() + self.len() / 12 + 1 + 64 / size_of::<T>()));
         self.depot = Some(depot);
     }
 }
@@ -152,7 +152,7 @@ mod tests {
                 naive.truncate(kept);
                 list.fit(&depots);
                 prop_assert_eq!(&list[..], &naive[..]);
-                prop_assert!(list.items.capacity() <= naive.len() * 13 / 8 + 36);
+                prop_assert!(list.items.capacity() <= naive.len() * 11 / 8 + 34);
             }
         }
     }

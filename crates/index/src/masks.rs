@@ -35,7 +35,7 @@ pub enum Flag {
     OwnLinger,
     /// The game has given it a cull distance of its own.
     OwnRadius,
-    /// It has been seen to move, so it is stored among others that do.
+    /// It has been seen to move, or is expected to, so it is stored among others that do.
     Roaming,
 }
 

@@ -146,6 +146,8 @@ impl Index {
         let mut position = new.position;
         let mut radius = new.cull_distance.unwrap_or(class.cull_distance);
         let mut dormant = new.dormant.unwrap_or(class.dormancy == Dormancy::Dormant);
+        // Where a game says what stands still, it can be believed about what moves.
+        let mut roaming = class.mobility == Mobility::Dynamic && self.lead_of_still > 0;
         let (mut muted, mut personal) = (class.priority == 0.0, false);
         if let Some(parent) = new.parent.map(|parent| parent.index() as u32) {
             let (root, depth) = (self.root(parent), self.data(parent).depth() + 1);
@@ -154,6 +156,7 @@ impl Index {
             (position, radius) = (self.position(root), self.cull_distance(root));
             (dormant, personal) = (self.has(root, Flag::Dormant), self.has(root, Flag::Personal));
             muted |= self.has(parent, Flag::Muted);
+            roaming = self.has(root, Flag::Roaming);
         }
 
         let page = &mut self.store[Store::NURSERY];
@@ -171,6 +174,7 @@ impl Index {
             (Flag::Personal, personal),
             (Flag::Dormant, dormant),
             (Flag::Muted, muted),
+            (Flag::Roaming, roaming),
             (Flag::Preplaced, new.preplaced),
             (Flag::OwnRadius, new.cull_distance.is_some()),
         ] {
@@ -190,12 +194,21 @@ impl Index {
     /// Moves a new object from the nursery into the world.
     pub fn admit(&mut self, object: u32, page: PageId) {
         self.spawned = self.spawned.wrapping_add(1);
+        self.lead_of_still += self.stillness(object);
         self.relocate(object, page);
         if let Some(parent) = self.data(object).parent() {
             self.links_mut(parent).subobjects.insert(object);
             self.store.flag(self.slot(parent), Flag::Leads, true);
         } else if let Some(owner) = self.data(object).owner() {
             self.connections.set_owned(owner, object, true);
+        }
+    }
+
+    fn stillness(&self, object: u32) -> isize {
+        match self.class_of(object).mobility {
+            _ if self.data(object).parent().is_some() => 0,
+            Mobility::Dynamic => -1,
+            _ => 1,
         }
     }
 
@@ -210,6 +223,7 @@ impl Index {
         if root_lives {
             self.data_mut(object).extras_mut().died_alone = true;
         }
+        self.lead_of_still -= self.stillness(object);
         self.unlink(object);
         self.homes.invalidate(object);
         self.dying.push(object);

@@ -1,6 +1,7 @@
 use std::ops::{Index, IndexMut};
 
-use crate::{Depots, List, Map, PageId};
+use crate::finder::Finder;
+use crate::{Depots, List, PageId};
 
 /// Up to this many rows, scanning their pages is quicker than the cache misses of a hash table.
 const SCANNED: usize = 256;
@@ -12,13 +13,13 @@ const SCANNED: usize = 256;
 pub struct PageTable<T> {
     pages: List<PageId>,
     rows: List<T>,
-    /// The places of the rows past those that are scanned.
-    overflow: Option<Box<Map<PageId, u32>>>,
+    /// Built while there are too many rows to scan.
+    finder: Finder,
 }
 
 impl<T> Default for PageTable<T> {
     fn default() -> Self {
-        Self { pages: List::default(), rows: List::default(), overflow: None }
+        Self { pages: List::default(), rows: List::default(), finder: Finder::default() }
     }
 }
 
@@ -26,14 +27,13 @@ impl<T: Default + Send + 'static> PageTable<T> {
     /// The place of a page's row.
     #[inline]
     pub fn find(&self, page: PageId) -> Option<usize> {
-        let scanned = &self.pages[..self.pages.len().min(SCANNED)];
+        if self.finder.is_built() {
+            return self.finder.find(&self.pages, page);
+        }
         let holds =
             |run: &&[PageId; 16]| run.iter().fold(false, |any, &other| any | (other == page));
-        let skipped = 16 * scanned.as_chunks().0.iter().take_while(|run| !holds(run)).count();
-        match scanned[skipped..].iter().position(|&other| other == page) {
-            Some(offset) => Some(skipped + offset),
-            None => self.overflow.as_ref()?.get(&page).map(|&place| place as usize),
-        }
+        let skipped = 16 * self.pages.as_chunks().0.iter().take_while(|run| !holds(run)).count();
+        self.pages[skipped..].iter().position(|&other| other == page).map(|offset| skipped + offset)
     }
 
     /// A page's row.
@@ -50,29 +50,23 @@ impl<T: Default + Send + 'static> PageTable<T> {
 
     /// Adds a row for a page that has none, and returns its place.
     pub fn add(&mut self, page: PageId) -> usize {
-        let place = self.pages.len();
-        if place >= SCANNED {
-            self.overflow.get_or_insert_default().insert(page, place as u32);
-        }
         self.pages.push(page);
         self.rows.push(T::default());
-        place
+        if self.finder.is_built() || self.pages.len() > SCANNED {
+            self.finder.add_last(&self.pages);
+        }
+        self.pages.len() - 1
     }
 
     /// Removes a row. The last row takes its place.
     pub fn swap_remove(&mut self, place: usize) {
-        let page = self.pages.swap_remove(place);
-        self.rows.swap_remove(place);
-        let Some(overflow) = &mut self.overflow else { return };
-        overflow.remove(&page);
-        match self.pages.get(place) {
-            Some(&moved) if place >= SCANNED => overflow.insert(moved, place as u32),
-            Some(moved) => overflow.remove(moved),
-            None => None,
-        };
         if self.pages.len() < SCANNED / 2 {
-            self.overflow = None;
+            self.finder.clear();
+        } else if self.finder.is_built() {
+            self.finder.swap_remove(&self.pages, place);
         }
+        self.pages.swap_remove(place);
+        self.rows.swap_remove(place);
     }
 
     /// Two different rows at once.
@@ -103,6 +97,7 @@ impl<T: Default + Send + 'static> PageTable<T> {
     pub fn fit(&mut self, depots: &Depots) {
         self.rows.fit(depots);
         self.pages.fit(depots);
+        self.finder.fit(depots);
     }
 }
 

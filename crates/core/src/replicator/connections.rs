@@ -110,6 +110,9 @@ impl Engine {
         new.budget = config.budget.filter(|_| active);
         let id = self.world.index.connect(new)?;
         let count = self.clients.len().max(id.index() + 1);
+        if count > self.clients.capacity() {
+            self.clients.reserve_exact(count - self.clients.len() + count / 8);
+        }
         self.clients.resize_with(count, Client::default);
         self.statuses.resize_with(count, Status::default);
         if active {
