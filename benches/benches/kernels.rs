@@ -5,13 +5,13 @@ use std::hint::black_box;
 use criterion::{Criterion, Throughput};
 use relevancy_grid::test_page;
 use relevancy_index::lanes::{InstructionSet, LANES};
-use relevancy_index::{Blueprint, Class, Index, Limits, Object};
+use relevancy_index::{Blueprint, Index, Limits, Object, default_class};
 
 fn main() {
     let mut criterion = Criterion::default().configure_from_args();
     // A leave margin takes a second comparison.
     for (name, margin) in [("test_page", 0.0), ("test_page_with_margin", 500.0)] {
-        let mut index = Index::new(vec![Class::with_defaults("Prop", 15_000.0)], Limits::default());
+        let mut index = Index::new(vec![default_class("Prop", 15_000.0)], Limits::default());
         let page = index.store.open(0, Some(0), margin);
         for lane in 0..LANES {
             let new = Object::new(index.class_id(0)).at([1_000.0 * lane as f32, 0.0, 0.0]);

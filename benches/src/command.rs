@@ -8,7 +8,6 @@ use anyhow::{Context, Result, ensure};
 use clap::builder::PossibleValuesParser;
 use clap::value_parser;
 use relevancy_sim::scene::Scene;
-use relevancy_sim::text::Lines;
 use relevancy_sim::trace::{Options, Trace};
 
 use crate::case::Case;
@@ -120,7 +119,7 @@ impl Bench {
 
     fn read_trace(&self, path: &Path) -> Result<Trace> {
         let options = Options::default().scale(self.scale.unwrap_or(1.0));
-        let read = || anyhow::Ok(Trace::read(Lines::new(File::open(path)?), &options)?);
+        let read = || anyhow::Ok(Trace::read(File::open(path)?, &options)?);
         let trace = read().with_context(|| path.display().to_string())?;
         trace.warnings().iter().for_each(|warning| eprintln!("warning: {warning}"));
         Ok(trace)

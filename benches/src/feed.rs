@@ -97,7 +97,7 @@ impl Feed for TraceFeed<'_> {
         self.disconnected.clear();
         self.disconnected.extend(step.gone().iter().filter(|&&id| track(id).is_viewer()));
         self.spawned.clear();
-        self.spawned.extend(step.appeared().iter().map(|&Placement { id, position }| Spawn {
+        self.spawned.extend(step.appeared().iter().map(|&Placement { id, position, .. }| Spawn {
             id,
             position,
             cull_distance: self.cull_distance,

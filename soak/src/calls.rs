@@ -81,9 +81,15 @@ impl Game {
         let parent = self.one_in(4).then(|| self.object());
         let position = (parent.is_none() && !self.one_in(8)).then(|| self.position(None));
         let owner = (parent.is_none() && self.one_in(3)).then(|| self.connection());
-        new = parent.map_or(new, |parent| new.parent(parent));
-        new = position.map_or(new, |position| new.at(position));
-        new = owner.map_or(new, |owner| new.owner(owner));
+        if let Some(parent) = parent {
+            new = new.parent(parent);
+        }
+        if let Some(position) = position {
+            new = new.at(position);
+        }
+        if let Some(owner) = owner {
+            new = new.owner(owner);
+        }
         new = if self.one_in(12) { new.space(1) } else { new };
         new = if self.one_in(12) { new.dormant(true) } else { new };
         new = if self.one_in(8) { new.preplaced() } else { new };

@@ -9,6 +9,7 @@ use relevancy::{
     ConnectionId, DriverKind, GroupId, InstructionSet, Item, ItemKind, ObjectId, Reason,
     Replicator, Role, Stage,
 };
+use relevancy_core::internal::ReplicatorInternals;
 use relevancy_sim::harness::Harness;
 
 use crate::model::{Household, Model};

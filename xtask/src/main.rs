@@ -21,7 +21,11 @@ enum Chore {
         arguments: Vec<String>,
     },
     /// Rewrites the lists of public items in api/.
-    Api,
+    Api {
+        /// Also drop the lines of items that have changed or gone.
+        #[arg(long)]
+        allow_breaking: bool,
+    },
 }
 
 /// The soak is built apart, with overflow checks on and without the benchmark's allocator.
@@ -36,7 +40,7 @@ fn main() -> ExitCode {
     let outcome = match Chore::parse() {
         Chore::Bench(bench) => bench.run(&mut std::io::stdout()),
         Chore::Soak { arguments } => soak(&arguments),
-        Chore::Api => api::update(),
+        Chore::Api { allow_breaking } => api::update(allow_breaking),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,

@@ -48,12 +48,12 @@ impl Rules {
             game.net.add_to_group(self.levels[usize::from(level)], object)?;
         }
         match new.role {
-            Role::Pawn { owner, team } => {
+            Role::Pawn { owner, team, .. } => {
                 let (team, owner) = (self.team(game, team)?, game.connection(owner)?);
                 game.net.add_to_group(team, object)?;
                 game.net.allow(team, owner, true)
             }
-            Role::Dependent { on } => {
+            Role::Dependent { on, .. } => {
                 game.net.add_dependency(object, game.object(on), Order::After)
             }
             _ => Ok(()),

@@ -14,7 +14,7 @@ pub(super) struct Point {
 
 impl From<Placement> for Point {
     #[inline(always)]
-    fn from(Placement { id, position }: Placement) -> Self {
+    fn from(Placement { id, position, .. }: Placement) -> Self {
         Self { position, id }
     }
 }

@@ -30,7 +30,7 @@ fn scopes(world: &World) -> BTreeSet<(u32, u32)> {
             let wanted = match object.role {
                 Role::Pawn { team, .. } => team == view.id / 4 || in_range(&object),
                 Role::Subobject { owner, .. } => owner == view.id,
-                Role::Dependent { on } => pairs.contains(&(view.id, on)),
+                Role::Dependent { on, .. } => pairs.contains(&(view.id, on)),
                 Role::AlwaysRelevant => true,
                 _ => in_range(&object),
             };

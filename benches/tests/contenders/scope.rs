@@ -8,7 +8,6 @@ use relevancy_benches::job::{Changes, Contender, Events, Job, Setup, Spawn};
 use relevancy_benches::ours::Ours;
 use relevancy_benches::peers::PEERS;
 use relevancy_sim::scene::Scene;
-use relevancy_sim::text::Lines;
 use relevancy_sim::trace::{Options, Trace};
 
 struct BruteForce {
@@ -76,7 +75,7 @@ fn check<F: Feed>(mut feed: F, ticks: u64, before_tick: impl Fn(&mut F, u64)) ->
 fn check_trace(rows: impl Iterator<Item = String>, viewers: usize) -> (usize, usize) {
     let text = format!("frame,id,x,y\n{}", rows.collect::<String>());
     let options = Options::default().viewers(viewers);
-    let trace = Trace::read(Lines::new(text.as_bytes()), &options).unwrap();
+    let trace = Trace::read(text.as_bytes(), &options).unwrap();
     check(TraceFeed::new(&trace, 5.0), trace.tick_count(), |_, _| {})
 }
 

@@ -849,10 +849,10 @@ RlvStatus rlv_outbox_skip(struct RlvReplicator *net, RlvConnection connection);
  * Whether the client is sure to have an object by the time that it applies what is written next,
  * so that a reference to it can be resolved.
  */
-RlvStatus rlv_outbox_holds(struct RlvReplicator *net,
-                           RlvConnection connection,
-                           RlvObject object,
-                           RlvBool *out);
+RlvStatus rlv_outbox_surely_holds(struct RlvReplicator *net,
+                                  RlvConnection connection,
+                                  RlvObject object,
+                                  RlvBool *out);
 
 /**
  * With `delivery: Acked`, the id of the packet being written. Its low 16 bits go in its header.

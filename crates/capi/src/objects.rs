@@ -69,9 +69,15 @@ impl RlvObjectDesc {
         if !has(RLV_OBJECT_NO_POSITION) && (self.parent == RLV_NONE || self.position != [0.0; 3]) {
             object = object.at(self.position);
         }
-        object = unless(0, self.space).map_or(object, |space| object.space(space));
-        object = unless(RLV_NONE, self.owner).map_or(object, |it| object.owner(connection_id(it)));
-        object = unless(RLV_NONE, self.parent).map_or(object, |it| object.parent(object_id(it)));
+        if let Some(space) = unless(0, self.space) {
+            object = object.space(space);
+        }
+        if let Some(it) = unless(RLV_NONE, self.owner) {
+            object = object.owner(connection_id(it));
+        }
+        if let Some(it) = unless(RLV_NONE, self.parent) {
+            object = object.parent(object_id(it));
+        }
         if has(BOTH_DORMANCIES) {
             object = object.dormant(has(RLV_OBJECT_DORMANT));
         }

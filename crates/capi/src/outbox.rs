@@ -133,14 +133,16 @@ pub extern "C" fn rlv_outbox_skip(
 /// Whether the client is sure to have an object by the time that it applies what is written next,
 /// so that a reference to it can be resolved.
 #[unsafe(no_mangle)]
-pub extern "C" fn rlv_outbox_holds(
+pub extern "C" fn rlv_outbox_surely_holds(
     net: Option<&mut RlvReplicator>,
     connection: RlvConnection,
     object: RlvObject,
     out: Option<&mut MaybeUninit<RlvBool>>,
 ) -> RlvStatus {
     change(net, |net| {
-        put(out, || Ok(net.outbox(connection_id(connection))?.holds(object_id(object)).into()))
+        put(out, || {
+            Ok(net.outbox(connection_id(connection))?.surely_holds(object_id(object)).into())
+        })
     })
 }
 

@@ -120,7 +120,7 @@ fn difference(first: &Entrant, other: &Entrant) -> Option<String> {
     };
     Some(format!(
         "Scopes of {titles} first differ on tick {}, for connection {conn} and object {obj}. {} {}",
-        a.tick().number,
+        a.last_tick().number,
         why(first),
         why(other),
     ))
@@ -128,7 +128,7 @@ fn difference(first: &Entrant, other: &Entrant) -> Option<String> {
 
 /// Each connection and object whose standing changed, and whether it entered.
 fn events<'a>(player: &'a Player<'_>) -> BTreeSet<(&'a Name, &'a Name, bool)> {
-    let all = player.tick().connections.iter().flat_map(|connection| {
+    let all = player.last_tick().connections.iter().flat_map(|connection| {
         let entered =
             connection.entered.iter().map(|object| (&connection.name, &object.name, true));
         entered.chain(connection.left.iter().map(|object| (&connection.name, &object.name, false)))

@@ -136,7 +136,8 @@ impl Input {
         config: Option<&Path>,
         driver: Option<Driver>,
     ) -> Outcome<Options> {
-        let options = self.machine.options().ticks(self.max_ticks).driver(driver.map(Into::into));
+        let options =
+            self.machine.options().max_ticks(self.max_ticks).driver(driver.map(Into::into));
         self.trace.add_to(options.config(config.map(Config::load).transpose()?))
     }
 

@@ -40,3 +40,39 @@ fn main() -> ExitCode {
     terminal::start_tracing();
     arguments.command.run().unwrap_or_else(stop::Stop::report)
 }
+
+#[cfg(test)]
+mod tests {
+    use clap::{Arg, CommandFactory};
+
+    use super::*;
+
+    fn describe(flag: &Arg) -> String {
+        let name = flag
+            .get_long()
+            .map_or_else(|| format!("<{}>", flag.get_id()), |long| format!("--{long}"));
+        let short = flag.get_short().map(|short| format!("-{short}"));
+        let required = flag.is_required_set().then(|| "required".to_owned());
+        let defaults =
+            flag.get_default_values().iter().map(|it| format!("default={}", it.display()));
+        let values = flag.get_possible_values().into_iter().map(|it| it.get_name().to_owned());
+        let parts = [name, format!("{:?}", flag.get_action())].into_iter().chain(short);
+        parts.chain(required).chain(defaults).chain(values).collect::<Vec<_>>().join(" ")
+    }
+
+    #[test]
+    fn the_flags_are_the_ones_on_record() {
+        let mut actual = String::new();
+        for command in Arguments::command().get_subcommands() {
+            for flag in command.get_arguments() {
+                actual += &format!("{}: {}\n", command.get_name(), describe(flag));
+            }
+        }
+        let recorded = concat!(env!("CARGO_MANIFEST_DIR"), "/../../api/cli.txt");
+        let recorded = std::fs::read_to_string(recorded).unwrap();
+        assert!(
+            recorded.lines().eq(actual.lines()),
+            "api/cli.txt may only grow, and the flags are:\n{actual}"
+        );
+    }
+}

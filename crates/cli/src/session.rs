@@ -41,7 +41,7 @@ impl Session {
             _ => self.progress.clear(),
         }
         outcome.map_err(|error| {
-            Stop::in_file(&self.label, error.line(), format!("{}{}", error.cause(), self.variant))
+            Stop::in_file(&self.label, error.line(), format!("{}{}", error.message(), self.variant))
         })
     }
 
@@ -71,6 +71,6 @@ impl Session {
 pub(crate) fn locate(input: &str, error: &PlayError) -> Stop {
     match error.config_error() {
         Some(error) => Stop::new(error),
-        None => Stop::in_file(input, error.line(), error.cause()),
+        None => Stop::in_file(input, error.line(), error.message()),
     }
 }

@@ -33,7 +33,7 @@ pub(crate) struct Summary {
 impl Summary {
     /// Adds the player's last tick.
     pub(crate) fn add(&mut self, player: &Player<'_>) {
-        let (tick, net) = (player.tick(), player.replicator());
+        let (tick, net) = (player.last_tick(), player.replicator());
         self.ticks += 1;
         self.add_scopes(net);
         for connection in &tick.connections {

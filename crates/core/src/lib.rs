@@ -8,6 +8,8 @@ pub mod driver;
 mod explain;
 mod ghosts;
 #[doc(hidden)]
+pub mod internal;
+#[doc(hidden)]
 pub mod log;
 mod placement;
 mod replicator;

@@ -21,7 +21,7 @@ pub enum Stage {
 }
 
 /// Counts for a whole replicator, as of the last tick.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Stats {
     /// The live objects.
@@ -39,7 +39,7 @@ pub struct Stats {
 }
 
 /// Counts for one connection.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ConnectionStats {
     /// The connection.
@@ -65,7 +65,7 @@ pub struct ConnectionStats {
 }
 
 /// Counts for one class.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ClassStats {
     /// The class.

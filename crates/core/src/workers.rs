@@ -2,6 +2,7 @@
 
 use crate::ConfigError;
 use crate::client::{Client, Scratch, Status};
+use crate::internal::Locate;
 
 /// Below this workload, waking other threads takes longer than the work.
 const WORTH_THREADS: usize = 24_000;

@@ -20,7 +20,8 @@ pub struct Item {
 
 /// What an [`Item`] asks the game to write, and the client to do.
 ///
-/// A game that missed a kind would leave its clients wrong, so the list is closed.
+/// A game that missed a kind would leave its clients wrong, so the list is closed. So are the
+/// fields of its variants: new details go on [`Item`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum ItemKind {
     /// Write the whole state. The client creates the object, or overwrites its copy.

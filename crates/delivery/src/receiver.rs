@@ -1,6 +1,8 @@
 //! The client's side of acks.
 
 /// The packets that a client has applied, in the usual compact form.
+///
+/// It is a wire format, so it never grows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Acks {
     /// The low 16 bits of the id of the newest.
@@ -53,7 +55,10 @@ impl PacketReceiver {
         true
     }
 
-    /// What to send the server, as often as is convenient. `None` before the first packet.
+    /// What to send the server. `None` before the first packet.
+    ///
+    /// It covers only the newest 33 packets, so send it at least that often. A packet that no ack
+    /// covers counts as lost, and its items are sent again.
     pub fn acks(&self) -> Option<Acks> {
         self.acks
     }

@@ -12,7 +12,7 @@ pub struct CellLayout {
     /// The size of a cell on each ground axis, or `None` to follow the cull distances. A size far
     /// from an object's cull distance is brought to within a factor of 4 below it or 16 above.
     pub size: Option<[f32; 2]>,
-    /// The corner of the cell (0, 0).
+    /// The corner of the cell (0, 0). Default (0, 0).
     pub origin: [f32; 2],
 }
 

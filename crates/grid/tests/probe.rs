@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use relevancy_grid::{Address, CellLayout, Grid, InRange, Probe, Query};
 use relevancy_index::lanes::InstructionSet;
-use relevancy_index::{Blueprint, Class, Eye, Index, Limits, Object, PageId, View};
+use relevancy_index::{Blueprint, Eye, Index, Limits, Object, PageId, View, default_class};
 
 /// A position, and a step to take each tick, in units.
 type Path = ([i16; 3], [i8; 3]);
@@ -79,7 +79,7 @@ impl Scene {
 }
 
 fn play(scene: &Scene, instructions: InstructionSet) -> Result<(), TestCaseError> {
-    let mut index = Index::new(vec![Class::with_defaults("Thing", 1.0)], Limits::default());
+    let mut index = Index::new(vec![default_class("Thing", 1.0)], Limits::default());
     let (mut grid, mut probe, mut before) = (Grid::new([0, 1]), Probe::default(), BTreeMap::new());
     for (object, &(path, _)) in scene.objects.iter().enumerate() {
         let address = scene.address(object, 0);

@@ -1,6 +1,6 @@
 use std::collections::HashMap;
 
-use relevancy_index::{Arena, Connections, Error, GroupId, Index, News, OrderedSet};
+use relevancy_index::{Arena, Connections, Error, GroupId, Index, News, OrderedSet, limit_error};
 use smallvec::SmallVec;
 
 use crate::{Group, GroupKind};
@@ -114,7 +114,7 @@ impl Groups {
             return Err(Error::DuplicateGroup(name.to_owned()));
         }
         if self.arena.live() >= index.limits.groups as usize {
-            return Err(Error::Limit { name: "groups", limit: index.limits.groups });
+            return Err(limit_error("groups", index.limits.groups));
         }
         let name = name.map_or_else(|| self.generate_name(), str::to_owned);
         let id = self.arena.insert(Group { name: name.clone(), kind, default, ..Group::default() });

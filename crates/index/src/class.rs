@@ -90,24 +90,22 @@ pub struct Class {
     pub multicast_opens: bool,
 }
 
-impl Class {
-    #[doc(hidden)]
-    pub fn with_defaults(name: &str, cull_distance: f32) -> Self {
-        Self {
-            name: name.to_owned(),
-            extends: None,
-            relevance: Relevance::default(),
-            cull_distance,
-            leave_margin: 0.0,
-            linger: 4,
-            period: 1,
-            priority: 1.0,
-            mobility: Mobility::default(),
-            dormancy: Dormancy::default(),
-            on_leave: OnLeave::default(),
-            keep_for: None,
-            owner_sees: true,
-            multicast_opens: true,
-        }
+/// A class with every default, given the default cull distance.
+pub fn default_class(name: &str, cull_distance: f32) -> Class {
+    Class {
+        name: name.to_owned(),
+        extends: None,
+        relevance: Relevance::default(),
+        cull_distance,
+        leave_margin: 0.0,
+        linger: 4,
+        period: 1,
+        priority: 1.0,
+        mobility: Mobility::default(),
+        dormancy: Dormancy::default(),
+        on_leave: OnLeave::default(),
+        keep_for: None,
+        owner_sees: true,
+        multicast_opens: true,
     }
 }

@@ -1,3 +1,5 @@
+use std::fmt::Display;
+
 use crate::{ConnectionId, GroupId, ObjectId};
 
 /// Why a call was refused. A refused call has changed nothing.
@@ -18,6 +20,7 @@ pub enum Error {
     ForeignClass,
     /// No class, filter, prioritizer, profile or node has this name.
     #[error("unknown {kind} {name:?}{}", hint(nearest))]
+    #[non_exhaustive]
     UnknownName {
         /// What was looked for, such as `class`.
         kind: &'static str,
@@ -36,13 +39,14 @@ pub enum Error {
     ZeroCullDistance,
     /// A number is outside its range.
     #[error("the {what} must be {expected}, not {value}")]
+    #[non_exhaustive]
     OutOfRange {
         /// The number's name.
         what: &'static str,
         /// Its range, in words.
         expected: &'static str,
-        /// The number.
-        value: f32,
+        /// The number, as text.
+        value: String,
     },
     /// A group with this name exists.
     #[error("a group named {0:?} already exists")]
@@ -52,6 +56,7 @@ pub enum Error {
     Cycle,
     /// A limit of the config was reached.
     #[error("`limits.{name}` is {limit}, and this would pass it")]
+    #[non_exhaustive]
     Limit {
         /// The field of `limits`.
         name: &'static str,
@@ -80,14 +85,30 @@ fn hint(nearest: &Option<String>) -> String {
 }
 
 impl Error {
+    #[inline]
     pub(crate) fn unless(
         valid: bool,
         what: &'static str,
         expected: &'static str,
-        value: f32,
+        value: impl Display,
     ) -> Result<(), Self> {
-        if valid { Ok(()) } else { Err(Self::OutOfRange { what, expected, value }) }
+        if valid { Ok(()) } else { Err(Self::out_of_range(what, expected, value)) }
     }
+
+    #[cold]
+    fn out_of_range(what: &'static str, expected: &'static str, value: impl Display) -> Self {
+        Self::OutOfRange { what, expected, value: value.to_string() }
+    }
+}
+
+/// An [`Error::Limit`], for the crates that cannot build one.
+pub fn limit_error(name: &'static str, limit: u32) -> Error {
+    Error::Limit { name, limit }
+}
+
+/// An [`Error::UnknownName`], likewise.
+pub fn unknown_name_error(kind: &'static str, name: &str, nearest: Option<&str>) -> Error {
+    Error::UnknownName { kind, name: name.to_owned(), nearest: nearest.map(str::to_owned) }
 }
 
 /// Accepts a distance above 0, infinity included.
@@ -107,7 +128,7 @@ pub fn check_priority(priority: f32) -> Result<(), Error> {
 /// Accepts a period that tick stamps can always measure.
 pub fn check_period(period: u32) -> Result<(), Error> {
     let valid = (1..=1_000_000_000).contains(&period);
-    Error::unless(valid, "period", "from 1 to 1000000000 ticks", period as f32)
+    Error::unless(valid, "period", "from 1 to 1000000000 ticks", period)
 }
 
 #[inline]

@@ -27,9 +27,11 @@ use serde::{Deserialize, Serialize};
 
 pub use arena::Arena;
 pub use buffer::Buffer;
-pub use class::{Class, Dormancy, Mobility, OnLeave, Relevance};
+pub use class::{Class, Dormancy, Mobility, OnLeave, Relevance, default_class};
 pub use connection::{Connection, Connections, News};
-pub use error::{Error, check_cull_distance, check_period, check_priority};
+pub use error::{
+    Error, check_cull_distance, check_period, check_priority, limit_error, unknown_name_error,
+};
 pub use handle::{ClassId, ConnectionId, GroupId, Handle, ObjectId};
 pub use links::Order;
 pub use object::{Audience, ObjectData, Personal};
@@ -48,7 +50,8 @@ pub type OrderedSet<T> = indexmap::IndexSet<T, Hasher>;
 /// A map whose order depends only on the calls made to it.
 pub type OrderedMap<K, V> = indexmap::IndexMap<K, V, Hasher>;
 
-/// Bounds on a world's size. A call that would pass one fails. None reserves memory.
+/// Bounds on a world's size. A call that would pass one fails. None reserves memory, so raising
+/// one costs nothing until it is used.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]

@@ -9,7 +9,7 @@ use crate::{
 };
 
 /// A description of an object to spawn.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 #[must_use]
 pub struct Object(Blueprint);
 

@@ -9,13 +9,14 @@ use crate::{Error, ObjectId};
 pub struct View {
     /// Where it is.
     pub position: [f32; 3],
-    /// Where it looks, at any length but 0. It affects priorities, and never scope.
+    /// Where it looks, at any length but 0. It affects priorities, and never scope. Default none.
     pub direction: Option<[f32; 3]>,
-    /// The whole angle of its cone in degrees, above 0 and at most 360.
+    /// The whole angle of its cone in degrees, above 0 and at most 360. By default the
+    /// prioritizer's holds.
     pub fov: Option<f32>,
     /// The factor on every cull distance, finite and above 0. Default 1.
     pub scale: f32,
-    /// An object that is wanted at any distance, and sent ahead of others.
+    /// An object that is wanted at any distance, and sent ahead of others. Default none.
     pub target: Option<ObjectId>,
     /// The space that it is in. Default 0.
     pub space: u32,

@@ -1,7 +1,7 @@
 //! The `iris` section of a config.
 
 use relevancy_core::Named;
-use relevancy_core::driver::Component;
+use relevancy_core::driver::ComponentConfig;
 use serde::{Deserialize, Serialize};
 
 /// The `iris` section of a config. In code, store it with [`Section::of`](crate::Section::of).
@@ -12,15 +12,15 @@ pub struct IrisConfig {
     /// Filters by name. Each registered kind is also there under its own name, with its defaults:
     /// `Grid`, `Connection`, `Nop` and `FilterOut`.
     #[serde(skip_serializing_if = "Named::is_empty")]
-    pub filters: Named<Component>,
+    pub filters: Named<ComponentConfig>,
     /// Prioritizers by name. Likewise for `Static`, `Sphere`, `SphereWithOwnerBoost`,
     /// `FieldOfView` and `CountLimiter`.
     #[serde(skip_serializing_if = "Named::is_empty")]
-    pub prioritizers: Named<Component>,
-    /// What classes choose. Subclasses inherit it.
+    pub prioritizers: Named<ComponentConfig>,
+    /// What classes choose. Subclasses inherit it. Default none.
     #[serde(skip_serializing_if = "Named::is_empty")]
     pub classes: Named<IrisClass>,
-    /// How dropped objects linger.
+    /// How dropped objects linger. See [`HysteresisConfig`] for the defaults.
     pub hysteresis: HysteresisConfig,
     /// The priority that an update must have gathered to be due. Default 0. At 1, an object of
     /// priority 0.2 goes on every fifth tick even when there is budget for more.
@@ -32,7 +32,7 @@ pub struct IrisConfig {
 
 /// What one class chooses. Each filter chain and prioritizer in use has pages of its own, so many
 /// different choices in one place cost some speed.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct IrisClass {
@@ -50,7 +50,7 @@ pub struct IrisClass {
 }
 
 /// How objects linger once a filter has dropped them.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct HysteresisConfig {

@@ -3,6 +3,7 @@
 use std::any::Any;
 
 use relevancy_core::driver::{Call, Driver};
+use relevancy_core::internal::ReplicatorInternals;
 use relevancy_core::{ConnectionId, Error, ObjectId, Replicator, World};
 
 use crate::choice::{Choice, switch};

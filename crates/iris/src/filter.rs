@@ -3,7 +3,7 @@
 use std::any::Any;
 
 use relevancy_core::driver::{Batch, Call, CellLayout, Preparation, Selection, distance};
-use relevancy_core::{ConnectionId, Error, ObjectRef, World};
+use relevancy_core::{ConnectionId, Error, Named, ObjectRef, World};
 use serde::{Deserialize, Serialize};
 
 /// Decides which of its objects each connection wants.
@@ -45,7 +45,7 @@ pub trait Filter: Any + Send + Sync {
     }
 
     /// Whether [`filter`](Self::filter) may be left out for a connection while neither the world
-    /// nor its views change, and [`before`](Self::before) does not wake it. That makes a quiet
+    /// nor its views change, and [`prepare`](Self::prepare) does not wake it. That makes a quiet
     /// tick free.
     fn only_reports_changes(&self) -> bool {
         false
@@ -57,8 +57,8 @@ pub trait Filter: Any + Send + Sync {
     }
 
     /// The names and contents of its profiles.
-    fn profiles(&self) -> Vec<(String, Profile)> {
-        Vec::new()
+    fn profiles(&self) -> Named<Profile> {
+        Named::default()
     }
 
     /// Takes in a connection, which may be a split-screen child.
@@ -85,10 +85,10 @@ pub trait Filter: Any + Send + Sync {
     fn objects_changed(&mut self, _batch: Batch<'_>) {}
 
     /// Gets ready for a tick, before any connection.
-    fn before(&mut self, _preparation: &mut Preparation<'_>) {}
+    fn prepare(&mut self, _preparation: &mut Preparation<'_>) {}
 
     /// Ends a tick, after every connection.
-    fn after(&mut self, _world: &World) {}
+    fn finish(&mut self, _world: &World) {}
 
     /// The calls that would set again what earlier ones have set, for a recording begun mid-game.
     /// Their target is filled in.
@@ -98,6 +98,32 @@ pub trait Filter: Any + Send + Sync {
 
     /// Carries out a call that names it as its target. Unlike a change made through
     /// [`filter_mut`](crate::IrisControl::filter_mut), a call is recorded.
+    ///
+    /// ```
+    /// use iris::{Call, Config, Error, Filter, Iris, Replicator, Selection, World};
+    ///
+    /// struct Fog(bool);
+    ///
+    /// impl Filter for Fog {
+    ///     fn filter(&self, selection: &mut Selection<'_>) {
+    ///         selection.retain(|_| !self.0);
+    ///     }
+    ///
+    ///     fn call(&mut self, call: &Call, _world: &World) -> Result<(), Error> {
+    ///         if call.name != "thicken" {
+    ///             return Err(call.refusal());
+    ///         }
+    ///         self.0 = true;
+    ///         Ok(())
+    ///     }
+    /// }
+    ///
+    /// let iris = Iris::new().filter("Fog", |_| Ok(Fog(false)));
+    /// let mut net = Replicator::with_driver(&Config::default(), iris)?;
+    /// net.call_driver(&Call::new("thicken", "Fog"))?;
+    /// assert!(net.call_driver(&Call::new("lift", "Fog")).is_err());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     fn call(&mut self, call: &Call, _world: &World) -> Result<(), Error> {
         Err(call.refusal())
     }
@@ -114,14 +140,16 @@ pub struct Admission<'a> {
 }
 
 /// Settings that a class or an object can choose by name.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Profile {
-    /// Replaces the class's cull distance.
+    /// Replaces the class's cull distance. By default the class's holds. Scope sizes grow with its
+    /// square.
     #[serde(with = "distance", skip_serializing_if = "Option::is_none")]
     pub cull_distance: Option<f32>,
-    /// Replaces the class's linger.
+    /// Replaces the class's linger. By default the class's holds. Raising it saves spawns, and
+    /// shows objects for longer.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub linger: Option<u32>,
 }

@@ -39,7 +39,8 @@ mod setup;
 
 pub use relevancy_core::api::*;
 pub use relevancy_core::driver::{
-    Batch, Call, CellLayout, Component, LANES, Lanes, Preparation, Selection, Settings, Viewer,
+    Area, Batch, Call, CellLayout, ComponentConfig, LANES, Lanes, Preparation, Selection, Settings,
+    Viewer,
 };
 
 pub use config::{HysteresisConfig, IrisClass, IrisConfig};
@@ -53,4 +54,12 @@ pub use prioritizers::{
 };
 
 /// A replicator with the Iris driver.
+///
+/// Each server frame goes in this order:
+///
+/// 1. State the facts: `spawn`, `set_position`, `set_view`, `mark_dirty`, groups, acks. Their order
+///    does not matter, and one that fails changes nothing.
+/// 2. Call `tick`, which evaluates the final state.
+/// 3. Write each of the `outboxes` to its client, or read the `changes` of scope.
+/// 4. Free what you kept for the `released` objects.
 pub type Replicator = relevancy_core::Replicator<Iris>;

@@ -8,7 +8,8 @@ use relevancy_core::driver::{
     Backlog, Call, Driver, LANES, Plan, Preparation, Registry, Routing, Selector, Settings, Setup,
     Tuning,
 };
-use relevancy_core::{ConfigError, ConnectionId, Error, Named, ObjectId, ObjectRef, World};
+use relevancy_core::internal::{BatchInternals, Locate};
+use relevancy_core::{Class, ConfigError, ConnectionId, Error, Named, ObjectId, ObjectRef, World};
 use tracing::{debug_span, trace_span};
 
 use crate::choice::{Choice, Routes};
@@ -156,6 +157,10 @@ impl Driver for Iris {
         self.configure(setup).map_err(|error| error.within("iris"))
     }
 
+    fn narrowing(&self, at: usize, class: &Class) -> Option<String> {
+        self.narrows(at, class)
+    }
+
     fn connect(&mut self, connection: ConnectionId) {
         self.each_filter().for_each(|filter| filter.add_connection(connection));
     }
@@ -193,7 +198,7 @@ impl Driver for Iris {
             if self.filters[at].filter.wants_changes() {
                 self.report_changes(at, preparation);
             }
-            self.filters[at].filter.before(preparation);
+            self.filters[at].filter.prepare(preparation);
         }
         if self
             .routes
@@ -244,7 +249,7 @@ impl Driver for Iris {
     }
 
     fn finish(&mut self, world: &World) {
-        self.each_filter().for_each(|filter| filter.after(world));
+        self.each_filter().for_each(|filter| filter.finish(world));
     }
 }
 

@@ -41,7 +41,7 @@ pub trait Prioritizer: Any + Send + Sync {
 }
 
 /// An update that is due for one connection.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Candidate {
     /// Its object.

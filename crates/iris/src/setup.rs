@@ -1,6 +1,7 @@
 //! From a config to filters, prioritizers and each class's choice of them.
 
-use relevancy_core::driver::{Component, Registry, Setup, Tuning};
+use relevancy_core::driver::{ComponentConfig, Registry, Setup, Tuning};
+use relevancy_core::internal::Locate;
 use relevancy_core::{Class, ConfigError, Named, Relevance};
 
 use crate::choice::Choice;
@@ -36,7 +37,7 @@ impl Iris {
         for (name, kind, filter) in
             make_all("filter", &self.filter_kinds, &config.filters, &named_filters, setup)?
         {
-            let profiles: Named<_> = filter.profiles().into_iter().collect();
+            let profiles = filter.profiles();
             for (profile, settings) in profiles.iter() {
                 let valid = settings.cull_distance.is_none_or(|distance| distance > 0.0);
                 ConfigError::unless(valid, "cull_distance", "above 0: use `inf` for any distance")
@@ -84,8 +85,7 @@ impl Iris {
     }
 
     /// How the `iris` section gives a class a smaller scope than the class itself asks for.
-    #[doc(hidden)]
-    pub fn narrowing(&self, at: usize, class: &Class) -> Option<String> {
+    pub(crate) fn narrows(&self, at: usize, class: &Class) -> Option<String> {
         let choice = self.by_class.get(at)?;
         let harmless = |named: &&NamedFilter| {
             named.filter.constant() == Some(true)
@@ -115,12 +115,12 @@ impl Iris {
 fn make_all<T: ?Sized>(
     noun: &str,
     kinds: &Registry<T>,
-    defined: &Named<Component>,
+    defined: &Named<ComponentConfig>,
     named_by_classes: &[&String],
     setup: &Setup<'_>,
 ) -> Result<Vec<(String, String, Box<T>)>, ConfigError> {
     let mut all = Vec::new();
-    for (name, Component { kind, settings, .. }) in defined.iter() {
+    for (name, ComponentConfig { kind, settings, .. }) in defined.iter() {
         let made =
             kinds.make(kind, settings, setup.config).map_err(|error| error.about(noun, name))?;
         all.push((name.to_owned(), kind.clone(), made));

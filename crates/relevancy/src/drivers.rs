@@ -5,6 +5,7 @@ use relevancy_core::driver::{
     Backlog, Call, Driver, Lanes, Pending, Plan, Preparation, Routing, Selector, Setup, Tuning,
     Viewer,
 };
+use relevancy_core::internal::Locate;
 use relevancy_core::{
     Class, ConfigError, ConnectionId, DriverKind, Error, ObjectRef, Relevance, World,
 };

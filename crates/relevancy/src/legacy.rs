@@ -7,6 +7,7 @@ use relevancy_core::driver::{
     Driver, Lanes, Pending, Plan, Preparation, Reach, Route, Routing, Selection, Selector, Setup,
     Source, Tuning, Viewer,
 };
+use relevancy_core::internal::{SelectionInternals, ViewerInternals};
 use relevancy_core::{ConfigError, Error, ObjectId, ObjectRef, Relevance, View};
 
 #[derive(Default)]

@@ -40,4 +40,12 @@ pub use relevancy_core::driver::Call;
 pub use repgraph::{self, RepGraphControl};
 
 /// A replicator with the driver that its config names.
+///
+/// Each server frame goes in this order:
+///
+/// 1. State the facts: `spawn`, `set_position`, `set_view`, `mark_dirty`, groups, acks. Their order
+///    does not matter, and one that fails changes nothing.
+/// 2. Call `tick`, which evaluates the final state.
+/// 3. Write each of the `outboxes` to its client, or read the `changes` of scope.
+/// 4. Free what you kept for the `released` objects.
 pub type Replicator = relevancy_core::Replicator<Drivers>;

@@ -4,6 +4,9 @@ use relevancy_core::{Named, Section};
 use serde::{Deserialize, Serialize};
 
 /// The `repgraph` section of a config. In code, store it with [`Section::of`].
+///
+/// Distances are in game units. Their defaults are given in metres, and scaled by
+/// `units_per_meter`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
@@ -12,9 +15,9 @@ pub struct RepGraphConfig {
     /// `always` and `owner`, and holds nothing back.
     #[serde(skip_serializing_if = "Named::is_empty")]
     pub nodes: Named<NodeConfig>,
-    /// What classes choose. Subclasses inherit it.
+    /// What classes choose. Subclasses inherit it. Default none.
     #[serde(skip_serializing_if = "Named::is_empty")]
-    pub classes: Named<GraphClass>,
+    pub classes: Named<RepGraphClass>,
     /// The distance at which an update's urgency stops falling. Default 600 m. Lowering it favours
     /// what is near.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -22,7 +25,7 @@ pub struct RepGraphConfig {
     /// The ticks of waiting that make up for that whole distance. Default 20. Raising it lets far
     /// objects get staler under a tight budget.
     pub horizon: f32,
-    /// The fast shared path.
+    /// The fast shared path. See [`FastSharedConfig`] for the defaults.
     pub fast_shared: FastSharedConfig,
     /// Whether to check each tick against a full recomputation, which visits every object for
     /// every connection. Default false.
@@ -47,13 +50,13 @@ impl Default for RepGraphConfig {
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct NodeConfig {
-    /// The name under which its type is registered.
+    /// The name under which its type is registered. Required.
     pub kind: String,
-    /// The settings for that type.
+    /// The settings for that type. By default, that type's defaults.
     #[serde(default, skip_serializing_if = "Section::is_empty")]
     pub settings: Section,
     /// Its children, whose names are unique in the whole graph. A child can narrow and pace what
-    /// its parent gathers.
+    /// its parent gathers. Default none.
     #[serde(default, skip_serializing_if = "Named::is_empty")]
     pub children: Named<NodeConfig>,
 }
@@ -83,31 +86,34 @@ impl NodeConfig {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
-pub struct GraphClass {
+pub struct RepGraphClass {
     /// The nodes that its objects go to, each as `"node"` or `"node/entry"`. By default they go to
     /// the first node that is meant for the class's relevance, and `Manual` ones to none.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub route: Option<Vec<String>>,
-    /// Added to its score, where the lowest goes first. Default 0.
+    /// Added to its score, where the lowest goes first. Default 0. Raising it makes its objects go
+    /// later. It has nothing to do with a grid's `bias`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub bias: Option<f32>,
-    /// The weight of distance in its score. Default 1.
+    /// The weight of distance in its score. Default 1. Raising it favours what is near.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub distance_scale: Option<f32>,
     /// The weight of waiting in its score. Default 1. With 0, its objects can starve.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub starvation_scale: Option<f32>,
     /// Whether its objects may be sent as `FastShared` items between full updates. Default false.
+    /// They cost bandwidth beyond the budget.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fast_shared: Option<bool>,
 }
 
 /// The settings of the fast shared path.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct FastSharedConfig {
     /// Its bytes a tick for each connection, on top of that connection's budget. Default 256.
+    /// Raising it costs that much more bandwidth.
     pub budget: u32,
     /// An object that is not ahead of a view takes it only within this share of its squared cull
     /// distance. Default 0.1. Raising it spreads the budget over more objects.

@@ -3,6 +3,7 @@
 use std::any::Any;
 
 use relevancy_core::driver::{Call, Driver};
+use relevancy_core::internal::ReplicatorInternals;
 use relevancy_core::{ConnectionId, Error, ObjectId, ObjectRef, Replicator, World};
 
 use crate::nodes::{ForConnection, JOIN_CALL, LIST_CALL, TEAR_OFF_CALL, Team};
@@ -15,7 +16,7 @@ const ROUTE_CALL: &str = "route";
 pub trait RepGraphControl: sealed::Sealed {
     /// Routes a root object by hand, in place of its class's route. Each name is `"node"` or
     /// `"node/entry"`, such as `"teams/red"`.
-    fn route(&mut self, object: ObjectId, nodes: &[&str]) -> Result<(), Error>;
+    fn set_route(&mut self, object: ObjectId, nodes: &[&str]) -> Result<(), Error>;
 
     /// Puts one of an `AlwaysRelevantForConnection` node's objects on a connection's list, or takes
     /// it off.
@@ -72,7 +73,7 @@ fn node<'a, N: Node, D: Driver>(net: &'a Replicator<D>, name: &str) -> Option<&'
 }
 
 impl<D: Driver> RepGraphControl for Replicator<D> {
-    fn route(&mut self, object: ObjectId, nodes: &[&str]) -> Result<(), Error> {
+    fn set_route(&mut self, object: ObjectId, nodes: &[&str]) -> Result<(), Error> {
         let mut call = Call::new(ROUTE_CALL, "");
         (call.object, call.names) =
             (Some(object), nodes.iter().map(|&name| name.to_owned()).collect());

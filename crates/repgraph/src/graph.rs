@@ -6,7 +6,10 @@ use relevancy_core::driver::{
     Backlog, Call, Driver, Lanes, Pending, Plan, Preparation, Registry, Routing, Selector,
     Settings, Setup, Tuning, Viewer,
 };
-use relevancy_core::{ConfigError, ConnectionId, DriverKind, Error, ObjectId, ObjectRef, World};
+use relevancy_core::internal::{BatchInternals, Locate};
+use relevancy_core::{
+    Class, ConfigError, ConnectionId, DriverKind, Error, ObjectId, ObjectRef, World,
+};
 
 use crate::membership::Memberships;
 use crate::routes::Target;
@@ -86,6 +89,10 @@ impl Driver for RepGraph {
     fn start(&mut self, setup: &mut Setup<'_>) -> Result<Tuning, ConfigError> {
         setup.expect_driver(DriverKind::RepGraph)?;
         self.configure(setup).map_err(|error| error.within("repgraph"))
+    }
+
+    fn narrowing(&self, at: usize, class: &Class) -> Option<String> {
+        self.narrows(at, class)
     }
 
     fn connect(&mut self, connection: ConnectionId) {

@@ -38,16 +38,27 @@ mod urgency;
 
 pub use relevancy_core::api::*;
 pub use relevancy_core::driver::{
-    Batch, Call, CellLayout, LANES, Lanes, Preparation, Selection, Settings, Viewer,
+    Area, Batch, Call, CellLayout, LANES, Lanes, Preparation, Selection, Settings, Viewer,
 };
 
-pub use config::{FastSharedConfig, GraphClass, NodeConfig, RepGraphConfig};
+pub use config::{FastSharedConfig, NodeConfig, RepGraphClass, RepGraphConfig};
 pub use control::RepGraphControl;
 pub use graph::RepGraph;
 pub use node::{Arrival, ConnectionNode, Node, PerConnection};
-pub use nodes::{BucketSettings, GridSettings, LimiterSettings, SpatialFrequencySettings, Zone};
+pub use nodes::{
+    FrequencyBucketsSettings, FrequencyLimiterSettings, GridSettings, SpatialFrequencySettings,
+    Zone,
+};
 pub use pacing::Pacing;
 pub use print::GraphView;
 
 /// A replicator with the RepGraph driver.
+///
+/// Each server frame goes in this order:
+///
+/// 1. State the facts: `spawn`, `set_position`, `set_view`, `mark_dirty`, groups, acks. Their order
+///    does not matter, and one that fails changes nothing.
+/// 2. Call `tick`, which evaluates the final state.
+/// 3. Write each of the `outboxes` to its client, or read the `changes` of scope.
+/// 4. Free what you kept for the `released` objects.
 pub type Replicator = relevancy_core::Replicator<RepGraph>;

@@ -131,6 +131,8 @@ fn remove(nodes: &mut [Vertex], stop: &Target, object: ObjectRef<'_>) {
 
 #[cfg(test)]
 mod tests {
+    use relevancy_core::internal::ReplicatorInternals;
+
     use crate::{Config, Object, RepGraph, RepGraphControl, Replicator};
 
     #[test]
@@ -143,7 +145,7 @@ mod tests {
         let flag = net.spawn(Object::new(net.class("Flag").unwrap())).unwrap();
         // More teams than there can be routes.
         for team in 0..70_000 {
-            net.route(flag, &[&format!("teams/{team}")]).unwrap();
+            net.set_route(flag, &[&format!("teams/{team}")]).unwrap();
         }
         let memberships = &net.driver_as::<RepGraph>().unwrap().memberships;
         assert_eq!((memberships.all.len(), memberships.by_key.len()), (3, 2));

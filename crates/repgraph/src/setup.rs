@@ -1,12 +1,13 @@
 //! From a config to nodes, and to each class's route.
 
 use relevancy_core::driver::{Setup, Tuning};
+use relevancy_core::internal::Locate;
 use relevancy_core::{Class, ConfigError, Named, Relevance};
 
 use crate::graph::{ClassRoute, Vertex};
 use crate::routes::Target;
 use crate::urgency::{Scales, Urgency};
-use crate::{GraphClass, NodeConfig, RepGraph, RepGraphConfig, nodes};
+use crate::{NodeConfig, RepGraph, RepGraphClass, RepGraphConfig, nodes};
 
 const MOST_NODES: usize = 1024;
 
@@ -27,7 +28,7 @@ impl RepGraph {
 
         let nodes = if config.nodes.is_empty() { &nodes::default_graph() } else { &config.nodes };
         self.add_nodes(nodes, None, setup)?;
-        let classes = setup.inherit(&config.classes, |merged: &mut GraphClass, own| {
+        let classes = setup.inherit(&config.classes, |merged: &mut RepGraphClass, own| {
             merged.route = own.route.clone().or(merged.route.take());
             merged.bias = own.bias.or(merged.bias);
             merged.distance_scale = own.distance_scale.or(merged.distance_scale);
@@ -81,7 +82,11 @@ impl RepGraph {
         self.add_nodes(&config.children, Some(at), setup)
     }
 
-    fn class_route(&self, class: &Class, written: &GraphClass) -> Result<ClassRoute, ConfigError> {
+    fn class_route(
+        &self,
+        class: &Class,
+        written: &RepGraphClass,
+    ) -> Result<ClassRoute, ConfigError> {
         let scales = Scales {
             bias: written.bias.unwrap_or(0.0),
             distance: written.distance_scale.unwrap_or(1.0),
@@ -118,8 +123,7 @@ impl RepGraph {
     }
 
     /// How the `repgraph` section gives a class a smaller scope than the class itself asks for.
-    #[doc(hidden)]
-    pub fn narrowing(&self, at: usize, class: &Class) -> Option<String> {
+    pub(crate) fn narrows(&self, at: usize, class: &Class) -> Option<String> {
         let narrows = |Target { node, entry }: &Target| {
             let node = &self.nodes[*node].node;
             !node.gathers_all(entry.as_deref()) && !node.is_meant_for(class)

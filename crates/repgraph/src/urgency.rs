@@ -5,6 +5,7 @@ use std::hash::{Hash, Hasher};
 use glam::Vec3;
 use relevancy_core::driver::lanes::{BIT, min};
 use relevancy_core::driver::{Batch, LANES, Lanes, Pending, Viewer};
+use relevancy_core::internal::BatchInternals;
 
 /// How much sooner an update goes when it is the last before its object sleeps.
 const DORMANCY_BONUS: f32 = 1.5;

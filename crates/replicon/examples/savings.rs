@@ -19,7 +19,7 @@ use bevy_replicon::shared::replication::registry::ReplicationRegistry;
 use bevy_replicon::test_app::{ServerTestAppExt, TestClientEntity};
 use cpu_time::ProcessTime;
 use relevancy_replicon::relevancy::{ClassConfig, Config, Relevance};
-use relevancy_replicon::{NetClass, RelevancyPlugin, Viewer};
+use relevancy_replicon::{NetClass, NetViewer, RelevancyPlugin};
 use serde::{Deserialize, Serialize};
 
 const SIDE: usize = 100;
@@ -58,7 +58,7 @@ impl Contender {
             client.finish();
             server.connect_client(&mut client);
             let entity = **client.world().resource::<TestClientEntity>();
-            server.world_mut().entity_mut(entity).insert((Viewer::following(pawn), Pawn(pawn)));
+            server.world_mut().entity_mut(entity).insert((NetViewer::following(pawn), Pawn(pawn)));
             client
         });
         Self { name, clients: clients.collect(), server, cpu: Duration::ZERO, bytes: 0 }

@@ -9,9 +9,9 @@ use crate::components::Anchor;
 use crate::places::Places;
 use crate::state::{Client, note_refusal};
 use crate::visibility::Visibilities;
-use crate::{Relevancy, SeesGroups, Viewer};
+use crate::{NetViewer, Relevancy, SeesGroups};
 
-type Sight<'a> = (Entity, Option<&'a Viewer>, Option<&'a SeesGroups>);
+type Sight<'a> = (Entity, Option<&'a NetViewer>, Option<&'a SeesGroups>);
 
 pub(crate) fn add_observers(app: &mut App) {
     app.add_observer(connect).add_observer(disconnect);
@@ -66,7 +66,7 @@ pub(crate) fn read_views(
     }
 }
 
-fn view(viewer: &Viewer, relevancy: &Relevancy, places: &Places) -> Option<View> {
+fn view(viewer: &NetViewer, relevancy: &Relevancy, places: &Places) -> Option<View> {
     let view = match viewer.anchor {
         Anchor::Point(point, space) => View::at(places.project(point)).space(space.0),
         Anchor::Entity(entity) => {

@@ -1,6 +1,6 @@
 //! What a game puts on its entities and clients.
 //!
-//! All but [`Viewer`] are immutable, so that no change can be missed: insert a new value instead.
+//! All but [`NetViewer`] are immutable, so that no change can be missed: insert a new value instead.
 
 use std::borrow::Cow;
 
@@ -60,7 +60,7 @@ pub struct SeesGroups(pub Vec<NetGroup>);
 
 /// Where a client looks from. A client without one has nothing in range.
 #[derive(Component, Clone, Copy, Debug, PartialEq)]
-pub struct Viewer {
+pub struct NetViewer {
     pub(crate) anchor: Anchor,
     pub(crate) scale: f32,
 }
@@ -71,7 +71,7 @@ pub(crate) enum Anchor {
     Point(Vec3, NetSpace),
 }
 
-impl Viewer {
+impl NetViewer {
     /// Looks from an entity's position, in its space, and sees that entity if it is allowed to.
     /// While the entity is gone or has no [`Transform`], the client has no view.
     pub fn following(entity: Entity) -> Self {

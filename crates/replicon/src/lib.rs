@@ -4,7 +4,7 @@
 //! ```
 //! use bevy::{prelude::*, state::app::StatesPlugin};
 //! use bevy_replicon::prelude::*;
-//! use relevancy_replicon::{NetClass, OwnedBy, RelevancyPlugin, Viewer, relevancy::Config};
+//! use relevancy_replicon::{NetClass, OwnedBy, RelevancyPlugin, NetViewer, relevancy::Config};
 //!
 //! let config = Config::from_ron(r#"(up_axis: Y, classes: {"Pawn": (cull_distance: 150)})"#)?;
 //! App::new()
@@ -13,7 +13,7 @@
 //!         let client = join.entity;
 //!         let pawn = (NetClass::new("Pawn"), OwnedBy(client), Transform::default());
 //!         let pawn = commands.spawn(pawn).id();
-//!         commands.entity(client).insert(Viewer::following(pawn));
+//!         commands.entity(client).insert(NetViewer::following(pawn));
 //!     });
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
@@ -31,7 +31,7 @@ mod priority;
 mod state;
 mod visibility;
 
-pub use components::{AttachedTo, InGroups, NetClass, NetSpace, OwnedBy, SeesGroups, Viewer};
+pub use components::{AttachedTo, InGroups, NetClass, NetSpace, NetViewer, OwnedBy, SeesGroups};
 pub use groups::NetGroup;
 pub use plugin::{RelevancyPlugin, RelevancySystems};
 pub use relevancy;

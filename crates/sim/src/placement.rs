@@ -2,6 +2,7 @@
 
 /// Where one object or view is.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Placement {
     /// The number of the object or connection. Numbers are dense, so they can index a table.
     pub id: u32,

@@ -3,9 +3,19 @@
 use std::io::{self, Read};
 
 use proptest::prelude::*;
-use relevancy_sim::text::{Lines, TextErrorKind, read_to_string};
+use relevancy_sim::text::{Lines, TextError, TextErrorKind};
 
 const MAX_LINE: usize = 16 << 20;
+
+/// Reads a whole file, ending every line with LF.
+fn read_to_string(source: impl Read) -> Result<String, TextError> {
+    let (mut lines, mut text) = (Lines::new(source), String::new());
+    while let Some(line) = lines.next_line()? {
+        text.push_str(line.text());
+        text.push('\n');
+    }
+    Ok(text)
+}
 
 /// Hands out at most `step` bytes a call, as a pipe may.
 struct Trickle<'a> {

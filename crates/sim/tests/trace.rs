@@ -3,17 +3,15 @@
 use std::collections::BTreeMap;
 
 use proptest::prelude::*;
-use relevancy_sim::text::Lines;
-use relevancy_sim::trace::{
-    Columns, Decimal, Delimiter, Options, TimeUnit, Trace, TraceError, is_trace,
-};
+use relevancy::UpAxis;
+use relevancy_sim::trace::{Columns, Decimal, Delimiter, Options, TimeUnit, Trace, TraceError};
 
 const CLEAN: &str = "time,id,x,y\n0,a,1.5,-2\n0,b,1234.5,4\n0.5,a,5,6\n";
 
 type Positions = BTreeMap<String, [f32; 3]>;
 
 fn read_with(text: &str, options: &Options) -> Result<Trace, TraceError> {
-    Trace::read(Lines::new(text.as_bytes()), options)
+    Trace::read(text.as_bytes(), options)
 }
 
 fn read(text: &str) -> Trace {
@@ -62,12 +60,12 @@ fn rounded_times_keep_their_ticks() {
 
 #[test]
 fn positions_follow_the_scale_and_the_up_axis() {
-    let first = |text, y_up| {
-        play(&read_with(text, &Options::default().scale(10.0).y_up(y_up)).unwrap())[0]["a"]
+    let first = |text, up_axis| {
+        play(&read_with(text, &Options::default().scale(10.0).up_axis(up_axis)).unwrap())[0]["a"]
     };
-    assert_eq!(first("tick,id,x,y\n0,a,1,2", false), [10.0, 20.0, 0.0]);
-    assert_eq!(first("tick,id,x,y\n0,a,1,2", true), [10.0, 0.0, 20.0]);
-    assert_eq!(first("tick,id,x,y,z\n0,a,1,2,3", true), [10.0, 20.0, 30.0]);
+    assert_eq!(first("tick,id,x,y\n0,a,1,2", UpAxis::Z), [10.0, 20.0, 0.0]);
+    assert_eq!(first("tick,id,x,y\n0,a,1,2", UpAxis::Y), [10.0, 0.0, 20.0]);
+    assert_eq!(first("tick,id,x,y,z\n0,a,1,2,3", UpAxis::Y), [10.0, 20.0, 30.0]);
 }
 
 #[test]
@@ -127,7 +125,7 @@ fn options_settle_what_the_file_does_not() {
     for bad in ["id", "w=a", "id=", "x=a,y=a", "time=a,frame=b"] {
         assert!(bad.parse::<Columns>().is_err(), "{bad}");
     }
-    assert!(read_with(CLEAN, &columns("z=up")).unwrap_err().cause().contains("\"up\""));
+    assert!(read_with(CLEAN, &columns("z=up")).unwrap_err().message().contains("\"up\""));
     assert!(read_with(CLEAN, &Options::default().scale(f64::NAN)).is_err());
     assert!(read_with(CLEAN, &Options::default().tick_rate(0.0)).is_err());
 }
@@ -183,7 +181,7 @@ fn refusals_name_the_line_and_the_cause() {
         ("frame,id,x,y\n0,a,1,2\n9e5,a,1,2\n17e5,a,1,2", Some(3), "too few"),
     ] {
         let error = read_with(text, &Options::default()).expect_err(text);
-        assert!(error.line() == line && error.cause().contains(cause), "{text:?}: {error}");
+        assert!(error.line() == line && error.message().contains(cause), "{text:?}: {error}");
     }
 }
 
@@ -191,7 +189,7 @@ fn refusals_name_the_line_and_the_cause() {
 fn many_long_lives_in_few_rows_are_refused() {
     let rows: String = (0..100).map(|id| format!("0,{id},0,0\n900000,{id},1,1\n")).collect();
     let error = read_with(&format!("frame,id,x,y\n{rows}"), &Options::default()).unwrap_err();
-    assert!(error.cause().contains("90000000 positions"), "{error}");
+    assert!(error.message().contains("90000000 positions"), "{error}");
 }
 
 #[test]
@@ -200,22 +198,6 @@ fn likely_mistakes_are_warned_of() {
     assert_eq!(trace.tracks().len(), 3);
     assert!(matches!(trace.warnings(), [ids, z] if ids.contains("\"Ann\"") && z.contains("z=")));
     assert!(read(CLEAN).warnings().is_empty());
-}
-
-#[test]
-fn a_log_is_told_from_a_trace_without_consuming_it() {
-    let comments = "# a long story {\n".repeat(5_000);
-    for (text, expected) in [
-        (CLEAN, true),
-        ("# time id x y\n0 a 1 2", true),
-        ("\n {\"op\":\"tick\"}", false),
-        (&format!("{comments}{{}}"), false),
-        ("# only this", false),
-    ] {
-        let mut lines = Lines::new(text.as_bytes());
-        assert_eq!(is_trace(&mut lines), expected);
-        assert_eq!(lines.next_line().unwrap().map(|line| line.text()), text.lines().next());
-    }
 }
 
 fn odd_cell() -> impl Strategy<Value = String> {

@@ -216,7 +216,7 @@ static void loss(void) {
         OK(rlv_outbox_close_packet(net, player));
         OK(rlv_lost(net, player, 0));
     }
-    CHECK(rlv_outbox_holds(net, player, near, &yes) == RLV_OK && !yes);
+    CHECK(rlv_outbox_surely_holds(net, player, near, &yes) == RLV_OK && !yes);
 
     OK(rlv_receiver_new(&client));
     CHECK(rlv_receiver_acks(client, &yes, &latest, &earlier) == RLV_OK && !yes);
@@ -225,7 +225,7 @@ static void loss(void) {
     CHECK(rlv_receiver_acks(client, &yes, &latest, &earlier) == RLV_OK && yes);
     rlv_receiver_free(client);
     OK(rlv_receive_acks(net, player, latest, earlier));
-    CHECK(rlv_outbox_holds(net, player, near, &yes) == RLV_OK && yes);
+    CHECK(rlv_outbox_surely_holds(net, player, near, &yes) == RLV_OK && yes);
     CHECK(rlv_is_stalled(net, player, &yes) == RLV_OK && !yes);
 }
 

@@ -48,7 +48,7 @@ impl Demo {
         let mut contest = Contest::default();
         for &driver in Driver::value_variants() {
             let driver = DriverKind::from(driver);
-            let options = self.machine.options().driver(driver).ticks(self.max_ticks);
+            let options = self.machine.options().driver(driver).max_ticks(self.max_ticks);
             let player = Player::scene(&scene, &options).map_err(Stop::new)?;
             contest.enter(format!("{driver:?}"), Session::new(player, format!("scene {SCENE}")));
         }

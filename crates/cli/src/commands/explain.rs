@@ -65,7 +65,7 @@ impl Explain {
 
     fn answer(&self, player: &Player<'_>) -> Result<Vec<String>, String> {
         let (net, names) = (player.replicator(), player.names());
-        let cause = |error: PlayError| error.cause().to_owned();
+        let cause = |error: PlayError| error.message().to_owned();
         let asked = names.find_connection(&self.conn).map_err(cause)?;
         let object = names.find_object(&self.obj).map_err(cause)?;
         let gone = |_| format!("the connection {} is gone", self.conn);
@@ -92,7 +92,7 @@ impl Explain {
 }
 
 fn events(player: &Player<'_>, connection: ConnectionId, object: ObjectId) -> Vec<String> {
-    let Some(tick) = player.tick().connection(connection) else { return Vec::new() };
+    let Some(tick) = player.last_tick().connection(connection) else { return Vec::new() };
     let mut lines = Vec::new();
     for (objects, verb) in [(&tick.entered, "entered"), (&tick.left, "left")] {
         if objects.iter().any(|named| named.id == object) {

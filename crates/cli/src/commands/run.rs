@@ -73,7 +73,7 @@ fn stream(session: &mut Session, out: &mut impl Write) -> Outcome<()> {
         session.progress.hide();
     }
     while session.advance()? {
-        let tick = session.player.tick();
+        let tick = session.player.last_tick();
         for connection in &tick.connections {
             let line = Line::new(tick.number, connection);
             serde_json::to_writer(&mut *out, &line).map_err(io::Error::from)?;

@@ -7,6 +7,7 @@ use relevancy_grid::{InRange, Probe};
 use relevancy_index::PageId;
 
 use crate::driver::{Source, Viewer};
+use crate::internal::ViewerInternals;
 use crate::{ObjectRef, World};
 
 /// One source's selection.

@@ -2,22 +2,26 @@
 
 use relevancy_index::{
     Class, Dormancy, Mobility, OnLeave, Relevance, check_cull_distance, check_period,
-    check_priority,
+    check_priority, default_class,
 };
 use serde::{Deserialize, Serialize};
 
 use super::{Config, ConfigError, distance, unknown_name};
+use crate::internal::Locate;
 
 /// Defines each field once: in the struct, as a setter, and in inheritance.
 macro_rules! class_fields {
     ($($(#[doc = $doc:literal])* $(#[serde($serde:meta)])? $field:ident: $type:ty,)*) => {
         /// A class as it is written. What is left out comes from the class that it extends, or
         /// else from the defaults.
+        ///
+        /// Distances are in game units. Their defaults are given in metres, and scaled by
+        /// `units_per_meter`.
         #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
         #[serde(default, deny_unknown_fields)]
         #[non_exhaustive]
         pub struct ClassConfig {
-            /// The class whose fields fill in what this one leaves out.
+            /// The class whose fields fill in what this one leaves out. Default none.
             #[serde(skip_serializing_if = "Option::is_none")]
             pub extends: Option<String>,
             $(
@@ -63,20 +67,24 @@ class_fields! {
     /// bandwidth, and makes objects staler.
     period: u32,
     /// The factor on its urgency. Default 1. With 0, it is sent only when forced or along with an
-    /// object that it depends on.
+    /// object that it depends on. Raising it takes budget from other objects.
     priority: f32,
     /// How its objects tend to move. Default `Dynamic`. A wrong hint costs time, and no accuracy.
     mobility: Mobility,
-    /// Whether its objects start dormant, or refuse to be. Default `Awake`.
+    /// Whether its objects start dormant, or refuse to be. Default `Awake`. A dormant object's
+    /// changes wait for a flush.
     dormancy: Dormancy,
     /// What a client does when an object stops being wanted. Default `Despawn`. Keeping saves
     /// spawns, and costs memory on both sides for all that a client has visited.
     on_leave: OnLeave,
-    /// The ticks after which a kept object is despawned. By default it never is.
+    /// The ticks after which a kept object is despawned. By default it never is. Raising it costs
+    /// memory on both sides.
     keep_for: u32,
-    /// Whether its owner wants an object at any distance. Default true.
+    /// Whether its owner wants an object at any distance. Default true. False can hide a player's
+    /// own pawn.
     owner_sees: bool,
     /// Whether a multicast forces an object's spawn on those who still wait for it. Default true.
+    /// Forced spawns go ahead of updates.
     multicast_opens: bool,
 }
 
@@ -138,8 +146,7 @@ pub(super) fn resolve(config: &Config) -> Result<Vec<Class>, ConfigError> {
         for at in chain.into_iter().rev() {
             let (name, own) = written[at];
             let inherited = parents[at].and_then(|parent| resolved[parent].clone());
-            let mut class =
-                inherited.unwrap_or_else(|| Class::with_defaults(name, config.meters(150.0)));
+            let mut class = inherited.unwrap_or_else(|| default_class(name, config.meters(150.0)));
             (class.name, class.extends) = (name.to_owned(), own.extends.clone());
             own.apply_to(&mut class);
             resolved[at] = Some(class);

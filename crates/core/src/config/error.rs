@@ -1,9 +1,10 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use relevancy_index::Error;
+use relevancy_index::{Error, unknown_name_error};
 
 use super::Origin;
+use crate::internal::Locate;
 
 /// Why a config was refused, and where.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -49,30 +50,6 @@ impl ConfigError {
         self.0.line.filter(|_| self.0.trail.is_empty())
     }
 
-    /// Says that the place is at, or after, this text.
-    #[doc(hidden)]
-    #[must_use]
-    pub fn near(mut self, text: &str) -> Self {
-        self.0.trail.insert(0, text.to_owned());
-        self
-    }
-
-    /// Says that the place is inside a field.
-    #[doc(hidden)]
-    #[must_use]
-    pub fn within(mut self, field: &str) -> Self {
-        self.0.message = format!("{field}: {}", self.0.message);
-        self.near(field)
-    }
-
-    /// Says that the place is inside the definition of something with a name.
-    #[doc(hidden)]
-    #[must_use]
-    pub fn about(mut self, kind: &str, name: &str) -> Self {
-        self.0.message = format!("{kind} {name:?}: {}", self.0.message);
-        self.near(&format!("{name:?}:"))
-    }
-
     pub(super) fn on_line(mut self, line: usize) -> Self {
         self.0.line = Some(line);
         self
@@ -90,6 +67,24 @@ impl ConfigError {
             self.0.line = found.map(|line| line + self.0.line.unwrap_or(1) - 1);
         }
         self.in_file(origin.file.clone())
+    }
+}
+
+#[doc(hidden)]
+impl Locate for ConfigError {
+    fn near(mut self, text: &str) -> Self {
+        self.0.trail.insert(0, text.to_owned());
+        self
+    }
+
+    fn within(mut self, field: &str) -> Self {
+        self.0.message = format!("{field}: {}", self.0.message);
+        self.near(field)
+    }
+
+    fn about(mut self, kind: &str, name: &str) -> Self {
+        self.0.message = format!("{kind} {name:?}: {}", self.0.message);
+        self.near(&format!("{name:?}:"))
     }
 }
 
@@ -145,9 +140,5 @@ pub fn unknown_name<'a>(
     let likeness = |other: &str| strsim::jaro_winkler(&wanted, &folded(other));
     let nearest = valid.into_iter().map(|other| (likeness(other), other));
     let nearest = nearest.reduce(|best, next| if next.0 > best.0 { next } else { best });
-    Error::UnknownName {
-        kind,
-        name: name.to_owned(),
-        nearest: nearest.map(|best| best.1.to_owned()),
-    }
+    unknown_name_error(kind, name, nearest.map(|best| best.1))
 }

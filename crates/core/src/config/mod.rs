@@ -15,12 +15,16 @@ use relevancy_index::{Class, Limits};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
+use crate::internal::Locate;
+
 pub use classes::ClassConfig;
 pub use error::{ConfigError, unknown_name};
 pub use named::Named;
 pub use section::Section;
 pub(crate) use section::parse_json;
 
+/// The newest version of the format that this library reads.
+const NEWEST_VERSION: u32 = 1;
 const MOST_OBJECTS: u32 = 1 << 25;
 const MOST_THREADS: usize = 256;
 
@@ -58,6 +62,12 @@ impl UpAxis {
 }
 
 /// A game's settings. Load it from RON, or start from [`Config::default`] and set its fields.
+///
+/// Distances are in game units. Their defaults are given in metres, and scaled by
+/// `units_per_meter`.
+///
+/// Its text form is that of [`load`](Self::load), [`from_ron`](Self::from_ron) and
+/// [`to_ron`](Self::to_ron). No other serde format is promised to work.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
@@ -89,16 +99,17 @@ pub struct Config {
     /// Default true. False makes everything wanted, for debugging. What is not allowed stays hidden.
     pub cull: bool,
     /// The threads that a tick may use, at most 256. The default of 0 shares rayon's global pool,
-    /// and 1 stays on the caller's thread. It never changes a result.
+    /// and 1 stays on the caller's thread. It never changes a result. Above 1 it starts a pool of
+    /// its own. Without the `parallel` feature it has no effect.
     pub threads: usize,
-    /// Bounds on the world's size.
+    /// Bounds on the world's size. See [`Limits`] for the defaults.
     pub limits: Limits,
-    /// The classes, in the order of their ids.
+    /// The classes, in the order of their ids. Default none.
     pub classes: Named<ClassConfig>,
-    /// The settings of the Iris driver.
+    /// The settings of the Iris driver. Default empty, which gives that driver's defaults.
     #[serde(skip_serializing_if = "Section::is_empty")]
     pub iris: Section,
-    /// The settings of the RepGraph driver.
+    /// The settings of the RepGraph driver. Default empty, which gives that driver's defaults.
     #[serde(skip_serializing_if = "Section::is_empty")]
     pub repgraph: Section,
     #[serde(skip)]
@@ -149,9 +160,6 @@ struct Versioned {
 }
 
 impl Config {
-    /// The newest version of the format that this library reads.
-    pub const VERSION: u32 = 1;
-
     /// Reads a RON file, in UTF-8 or UTF-16. A driver's section is checked when a replicator is made.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, ConfigError> {
         let file = Some(path.as_ref().to_owned());
@@ -171,7 +179,7 @@ impl Config {
     }
 
     /// Parses the JSON form, which a log starts with. A field named `op` is ignored.
-    pub fn from_json(text: &str) -> Result<Self, ConfigError> {
+    pub(crate) fn from_json(text: &str) -> Result<Self, ConfigError> {
         let mut fields: Named<Box<RawValue>> = section::parse_json(text)?;
         fields.remove("op");
         let text = serde_json::to_string(&fields).map_err(ConfigError::new)?;
@@ -192,7 +200,7 @@ impl Config {
     }
 
     /// Checks every common field, and returns each class with what it inherits filled in.
-    pub fn resolve_classes(&self) -> Result<Vec<Class>, ConfigError> {
+    pub(crate) fn resolve_classes(&self) -> Result<Vec<Class>, ConfigError> {
         self.check_fields()
             .and_then(|()| classes::resolve(self))
             .map_err(|error| self.locate(error))
@@ -228,10 +236,9 @@ impl Config {
 }
 
 fn check_version(version: u32) -> Result<(), ConfigError> {
-    let newest = Config::VERSION;
-    if version > newest {
+    if version > NEWEST_VERSION {
         let message = format!(
-            "this is format version {version}, and the newest that this Relevancy reads is {newest}: upgrade it"
+            "this is format version {version}, and the newest that this Relevancy reads is {NEWEST_VERSION}: upgrade it"
         );
         return Err(ConfigError::new(message).near("version"));
     }

@@ -6,8 +6,15 @@ use serde::de::{Error, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// Values by name, in the order in which they were written. A file may not repeat a name.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Eq)]
 pub struct Named<T>(OrderedMap<String, T>);
+
+/// Order counts, since it gives classes their ids and a node its first child.
+impl<T: PartialEq> PartialEq for Named<T> {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.iter().eq(&other.0)
+    }
+}
 
 impl<T> Default for Named<T> {
     fn default() -> Self {
@@ -37,7 +44,7 @@ impl<T> Named<T> {
     }
 
     /// A name's place in the order.
-    pub fn position(&self, name: &str) -> Option<usize> {
+    pub(crate) fn position(&self, name: &str) -> Option<usize> {
         self.0.get_index_of(name)
     }
 

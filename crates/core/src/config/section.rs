@@ -7,11 +7,14 @@ use serde::de::{DeserializeOwned, Error as _, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{ConfigError, unknown_name};
+use crate::internal::Locate;
 
 /// The name under which `ron` hands over a value's text. A test holds it.
 const RON_RAW_VALUE: &str = "$ron::private::RawValue";
 
 /// The settings of a driver, a filter or a node, as text that only their owner understands.
+///
+/// Its serde traits serve a [`Config`](crate::Config) in RON. No other format is promised to work.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Section(String);
 

@@ -5,6 +5,7 @@ use relevancy_index::lanes::{LANES, Lanes};
 use relevancy_index::{Flag, Page, PageId, Slot};
 
 use super::Route;
+use crate::internal::BatchInternals;
 use crate::{ObjectRef, World};
 
 /// Up to 32 objects that are stored together, each in a *lane*.
@@ -89,12 +90,6 @@ impl<'a> Batch<'a> {
         self.page.positions()
     }
 
-    /// The priority of each lane.
-    #[inline]
-    pub fn priorities(self) -> &'a Lanes {
-        self.page.priorities()
-    }
-
     /// The squared distance from a point to each lane.
     #[inline(always)]
     pub fn distances_squared(self, point: [f32; 3]) -> Lanes {
@@ -104,11 +99,18 @@ impl<'a> Batch<'a> {
         }
         distances
     }
+}
 
-    #[doc(hidden)]
+#[doc(hidden)]
+impl<'a> BatchInternals<'a> for Batch<'a> {
     #[inline]
-    pub fn route(self) -> Route {
+    fn route(self) -> Route {
         Route(self.page.route)
+    }
+
+    #[inline]
+    fn priorities(self) -> &'a Lanes {
+        self.page.priorities()
     }
 }
 

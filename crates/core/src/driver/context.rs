@@ -4,6 +4,7 @@ use relevancy_index::lanes::{LANES, Lanes, min};
 use relevancy_index::{Class, ConnectionId, Error, Eye, Flag, ObjectId, View};
 
 use super::{Batch, Route};
+use crate::internal::{Locate, ViewerInternals};
 use crate::{Config, ConfigError, ConnectionRef, DriverKind, ObjectRef, World};
 
 /// What a driver starts from.
@@ -95,7 +96,7 @@ impl From<Route> for Routing {
 /// A call that only one driver, or one of its filters or nodes, understands.
 ///
 /// It is plain data so that a log can hold it.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Call {
     /// What to do.
@@ -248,13 +249,6 @@ impl<'a> Viewer<'a> {
         })
     }
 
-    /// The objects that may have a cull distance of their own for this connection or a child.
-    pub fn exceptions(self) -> impl Iterator<Item = ObjectRef<'a>> {
-        let all = &self.world.index.connections;
-        let objects = all.family(self.connection).flat_map(|member| all[member].personal.iter());
-        objects.map(|&object| self.world.object_at(object))
-    }
-
     /// Whether it, or one of its children, owns an object.
     pub fn owns(self, object: ObjectRef<'_>) -> bool {
         self.own(object).is_some_and(|object| self.world.index.is_owned_by(object, self.connection))
@@ -275,5 +269,14 @@ impl<'a> Viewer<'a> {
     #[inline]
     fn own(self, object: ObjectRef<'_>) -> Option<u32> {
         std::ptr::eq(object.world, self.world).then(|| object.index())
+    }
+}
+
+#[doc(hidden)]
+impl<'a> ViewerInternals<'a> for Viewer<'a> {
+    fn exceptions(self) -> impl Iterator<Item = ObjectRef<'a>> {
+        let all = &self.world.index.connections;
+        let objects = all.family(self.connection).flat_map(|member| all[member].personal.iter());
+        objects.map(|&object| self.world.object_at(object))
     }
 }

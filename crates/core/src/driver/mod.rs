@@ -16,16 +16,16 @@ use std::any::Any;
 
 pub use relevancy_grid::CellLayout;
 pub use relevancy_index::lanes::{self, LANES, Lanes};
-use relevancy_index::{ConnectionId, Error};
+use relevancy_index::{Class, ConnectionId, Error};
 
 pub use backlog::{Backlog, Pending};
 pub use batch::Batch;
 pub(crate) use context::Requests;
 pub use context::{Call, Preparation, Routing, Setup, Tuning, Viewer};
 pub use plan::{Plan, Reach, Route, Source};
-pub use registry::{Component, Registry, Settings};
+pub use registry::{ComponentConfig, Registry, Settings};
 pub use roster::Roster;
-pub use selection::{Selection, Selector};
+pub use selection::{Area, Selection, Selector};
 
 pub use crate::config::unknown_name;
 use crate::{ConfigError, ObjectRef, World};
@@ -42,6 +42,12 @@ pub trait Driver: Any + Send + Sync {
 
     /// Reads the config. It is called once, before anything else.
     fn start(&mut self, setup: &mut Setup<'_>) -> Result<Tuning, ConfigError>;
+
+    /// How its section of the config gives the class with an index a smaller scope than the class
+    /// itself asks for.
+    fn narrowing(&self, _at: usize, _class: &Class) -> Option<String> {
+        None
+    }
 
     /// Takes in a new object, or refuses it and forgets it.
     fn add(&mut self, _object: ObjectRef<'_>) -> Result<(), Error> {

@@ -10,15 +10,15 @@ use crate::{Config, ConfigError, Named, Section};
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
-pub struct Component {
-    /// The name under which its type is registered.
+pub struct ComponentConfig {
+    /// The name under which its type is registered. Required.
     pub kind: String,
-    /// The settings for that type.
+    /// The settings for that type. By default, that type's defaults.
     #[serde(default, skip_serializing_if = "Section::is_empty")]
     pub settings: Section,
 }
 
-impl Component {
+impl ComponentConfig {
     /// A component of a kind, with its settings.
     pub fn new(kind: impl Into<String>, settings: &impl Serialize) -> Self {
         Self { kind: kind.into(), settings: Section::of(settings) }

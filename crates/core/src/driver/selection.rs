@@ -9,6 +9,7 @@ use relevancy_index::{Flag, News, ObjectId, PageId, PageTable, Slot};
 use super::{Batch, Source, Viewer};
 use crate::ObjectRef;
 use crate::client::{Picks, ScopeRow, picked_on_path};
+use crate::internal::{SelectionInternals, ViewerInternals};
 
 /// One connection's turn, in which a driver runs its sources.
 pub struct Selector<'a> {
@@ -63,6 +64,25 @@ pub struct Selection<'a> {
     changed: &'a mut Vec<PageId>,
     spare: &'a mut [SparseSet; 2],
     probed: bool,
+}
+
+/// A box on the ground to search around, for [`Selection::retain_near`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Area {
+    /// The space that it is in.
+    pub space: u32,
+    /// Its low and its high corner.
+    pub corners: [[f32; 2]; 2],
+    /// The factor on every cull distance.
+    pub scale: f32,
+}
+
+impl Area {
+    /// An area with these fields.
+    pub fn new(space: u32, corners: [[f32; 2]; 2], scale: f32) -> Self {
+        Self { space, corners, scale }
+    }
 }
 
 impl<'a> Selection<'a> {
@@ -152,18 +172,18 @@ impl<'a> Selection<'a> {
     }
 
     /// As [`retain_batches`](Self::retain_batches), but only for the candidates that may be within
-    /// their cull distance of some areas. Each is a space, a box on the ground and a range scale.
+    /// their cull distance of some areas.
     ///
     /// It needs a filter or node that declares its cells.
     pub fn retain_near(
         &mut self,
-        areas: impl IntoIterator<Item = (u32, [[f32; 2]; 2], f32)>,
+        areas: impl IntoIterator<Item = Area>,
         test: impl FnMut(Batch<'a>) -> u32,
     ) {
         let (world, first) = (self.viewer.world, self.changed.len());
-        for (space, area, scale) in areas {
+        for Area { space, corners, scale } in areas {
             let serves = |route| world.plan.serves(self.source, route);
-            world.grid.search(space, area, scale, serves, |page| self.changed.push(page));
+            world.grid.search(space, corners, scale, serves, |page| self.changed.push(page));
         }
         let exceptions = self.viewer.exceptions().map(|object| object.slot.page());
         self.spare[1].refill(self.changed.drain(first..).chain(exceptions).map(|page| (page, !0)));
@@ -198,9 +218,11 @@ impl<'a> Selection<'a> {
         self.own.probe.update(&query, |route| world.plan.serves(self.source, route), self.changed);
         self.own.update_exceptions(self.viewer, self.source, self.changed, &mut self.spare[0]);
     }
+}
 
-    /// Whether the connection wanted an object on the last tick, by any source and not by lingering.
-    pub fn was_selected(&self, object: ObjectId) -> bool {
+#[doc(hidden)]
+impl SelectionInternals for Selection<'_> {
+    fn was_selected(&self, object: ObjectId) -> bool {
         let slot = self.viewer.world.index.locate(object);
         slot.is_ok_and(|slot| {
             self.rows.get(slot.page()).is_some_and(|row| row.picked & slot.bit() != 0)

@@ -46,7 +46,7 @@ impl Inquiry<'_> {
     fn why_in_scope(&self) -> Option<Reason> {
         let (world, object) = (self.viewer.world, self.object.index());
         if world.index.has(object, Flag::Carried) {
-            return Some(Reason::Carried(world.index.tag(self.leader_in_scope()?).id));
+            return Some(Reason::Carried { carrier: world.index.tag(self.leader_in_scope()?).id });
         }
         if !world.config.cull {
             return Some(Reason::CullingOff);
@@ -57,9 +57,11 @@ impl Inquiry<'_> {
             }
             Some(Pin::Owned) => Some(Reason::Owned),
             Some(Pin::Target) => Some(Reason::ViewTarget),
-            Some(Pin::Included(group)) => Some(Reason::Included(world.groups[group].name.clone())),
+            Some(Pin::Included(group)) => {
+                Some(Reason::Included { group: world.groups[group].name.clone() })
+            }
             None => match self.leader_in_scope() {
-                Some(leader) => Some(Reason::Dependent(world.index.tag(leader).id)),
+                Some(leader) => Some(Reason::Dependent { on: world.index.tag(leader).id }),
                 None => {
                     let ticks_left =
                         self.client.linger.deadline(object)?.checked_sub(world.tick() + 1)?;
@@ -84,7 +86,7 @@ impl Inquiry<'_> {
             Some((range, true, _)) => Reason::InRange(range),
             Some((range, false, true)) => Reason::InMargin(range),
             None if class.relevance == crate::Relevance::OwnerOnly => Reason::Owned,
-            _ => Reason::Selected(world.plan.sources[last.0].name.clone()),
+            _ => Reason::Selected { by: world.plan.sources[last.0].name.clone() },
         })
     }
 
@@ -94,7 +96,9 @@ impl Inquiry<'_> {
             return Some(match ban {
                 Ban::NotOwner => Reason::NotOwner,
                 Ban::Audience => Reason::NotInAudience,
-                Ban::Excluded(group) => Reason::Excluded(world.groups[group].name.clone()),
+                Ban::Excluded(group) => {
+                    Reason::Excluded { group: world.groups[group].name.clone() }
+                }
                 Ban::NoRoom => Reason::NoRoom,
             });
         }
@@ -105,10 +109,10 @@ impl Inquiry<'_> {
             return None;
         }
         if let Some(carrier) = world.index.carried_by(object) {
-            return Some(Reason::CarrierHidden(world.index.tag(carrier).id));
+            return Some(Reason::CarrierHidden { carrier: world.index.tag(carrier).id });
         }
         if self.is(|row| row.displaced) {
-            return world.index.connections[connection].cap.map(Reason::Capped);
+            return world.index.connections[connection].cap.map(|cap| Reason::Capped { cap });
         }
         if self.pin().is_some() || !world.config.cull { None } else { self.why_not_selected() }
     }
@@ -126,11 +130,11 @@ impl Inquiry<'_> {
                 .is_none_or(|picks| picks.get(slot.page()).inner & slot.bit() == 0)
         };
         let first = world.plan.path(last).filter(rejects).last()?;
-        let name = || Reason::NotSelected(world.plan.sources[first.0].name.clone());
+        let name = || Reason::NotSelected { by: world.plan.sources[first.0].name.clone() };
         Some(match self.range() {
             _ if !world.plan.is_ranged(first) => name(),
             _ if self.object.position().is_none() => Reason::NoPosition,
-            None => Reason::NoViewInSpace(self.object.space()),
+            None => Reason::NoViewInSpace { space: self.object.space() },
             Some((range, false, _)) => Reason::OutOfRange(range),
             Some(_) if world.index.store.changed().contains(slot.page()) => return None,
             Some(_) => name(),

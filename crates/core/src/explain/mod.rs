@@ -41,23 +41,43 @@ pub enum Reason {
     /// Hidden: the connection is not in its audience.
     NotInAudience,
     /// Hidden: the exclusion group with this name does not allow the connection.
-    Excluded(String),
+    #[non_exhaustive]
+    Excluded {
+        /// The name of the group.
+        group: String,
+    },
     /// Hidden: none of its rooms allows the connection.
     NoRoom,
     /// Hidden: it was torn off for the connection.
     TornOff,
     /// Hidden: this parent or carrier is not in scope.
-    CarrierHidden(ObjectId),
+    #[non_exhaustive]
+    CarrierHidden {
+        /// The parent or carrier.
+        carrier: ObjectId,
+    },
     /// Hidden: it is too far away.
     OutOfRange(Range),
     /// Hidden: it has no position yet.
     NoPosition,
     /// Hidden: the connection has no view in this, its space.
-    NoViewInSpace(u32),
+    #[non_exhaustive]
+    NoViewInSpace {
+        /// The space.
+        space: u32,
+    },
     /// Hidden: this many nearer objects fill the connection's cap.
-    Capped(u32),
+    #[non_exhaustive]
+    Capped {
+        /// The cap.
+        cap: u32,
+    },
     /// Hidden: the filter or node with this name does not select it.
-    NotSelected(String),
+    #[non_exhaustive]
+    NotSelected {
+        /// The filter or node, in words.
+        by: String,
+    },
     /// Hidden: no filter or node is asked about it, and nothing else brings it in.
     NotWanted,
     /// Hidden: the connection is a split-screen child, whose output goes to its parent.
@@ -81,17 +101,33 @@ pub enum Reason {
         range: Option<Range>,
     },
     /// In scope: the filter or node with this name selects it.
-    Selected(String),
+    #[non_exhaustive]
+    Selected {
+        /// The filter or node, in words.
+        by: String,
+    },
     /// In scope: the connection owns it.
     Owned,
     /// In scope: it is a view's target, or carries one.
     ViewTarget,
     /// In scope: the inclusion group with this name allows the connection.
-    Included(String),
+    #[non_exhaustive]
+    Included {
+        /// The name of the group.
+        group: String,
+    },
     /// In scope: it depends on this object, which is.
-    Dependent(ObjectId),
+    #[non_exhaustive]
+    Dependent {
+        /// The object that it depends on.
+        on: ObjectId,
+    },
     /// In scope: this parent or carrier is.
-    Carried(ObjectId),
+    #[non_exhaustive]
+    Carried {
+        /// The parent or carrier.
+        carrier: ObjectId,
+    },
     /// The facts have changed since the last tick, and the next will decide anew.
     Outdated,
 }
@@ -99,15 +135,15 @@ pub enum Reason {
 impl Reason {
     /// Whether it is an owner, audience, exclusion or room rule, which nothing overrides.
     pub fn is_forbidden(&self) -> bool {
-        matches!(self, Self::NotOwner | Self::NotInAudience | Self::Excluded(_) | Self::NoRoom)
+        matches!(self, Self::NotOwner | Self::NotInAudience | Self::Excluded { .. } | Self::NoRoom)
     }
 
     /// The other object that it names, which has an explanation of its own.
     pub fn other_object(&self) -> Option<ObjectId> {
         match *self {
-            Self::CarrierHidden(other) | Self::Dependent(other) | Self::Carried(other) => {
-                Some(other)
-            }
+            Self::CarrierHidden { carrier: other }
+            | Self::Dependent { on: other }
+            | Self::Carried { carrier: other } => Some(other),
             _ => None,
         }
     }
@@ -131,21 +167,21 @@ impl fmt::Display for Reason {
                 write!(f, "its class is OwnerOnly, and this connection does not own it")
             }
             Self::NotInAudience => write!(f, "this connection is not in its audience"),
-            Self::Excluded(group) => {
+            Self::Excluded { group } => {
                 write!(f, "exclusion group {group:?} does not allow this connection")
             }
             Self::NoRoom => write!(f, "none of its rooms allows this connection"),
             Self::TornOff => write!(f, "it was torn off for this connection"),
-            Self::CarrierHidden(other) => {
+            Self::CarrierHidden { carrier: other } => {
                 write!(f, "its parent or carrier, {other}, is not in scope")
             }
             Self::OutOfRange(range) => write!(f, "out of range ({range})"),
             Self::NoPosition => write!(f, "it has no position yet"),
-            Self::NoViewInSpace(space) => {
+            Self::NoViewInSpace { space } => {
                 write!(f, "this connection has no view in its space ({space})")
             }
-            Self::Capped(cap) => write!(f, "nearer objects fill this connection's cap of {cap}"),
-            Self::NotSelected(name) => write!(f, "{name} does not select it"),
+            Self::Capped { cap } => write!(f, "nearer objects fill this connection's cap of {cap}"),
+            Self::NotSelected { by: name } => write!(f, "{name} does not select it"),
             Self::NotWanted => write!(
                 f,
                 "it is not selected by range or class, and no owner, view target, inclusion group or dependency brings it in"
@@ -166,12 +202,16 @@ impl fmt::Display for Reason {
                 )?;
                 range.map_or(Ok(()), |range| write!(f, " ({range})"))
             }
-            Self::Selected(name) => write!(f, "{name} selects it"),
+            Self::Selected { by: name } => write!(f, "{name} selects it"),
             Self::Owned => write!(f, "this connection owns it"),
             Self::ViewTarget => write!(f, "it is a view target of this connection, or carries one"),
-            Self::Included(group) => write!(f, "inclusion group {group:?} allows this connection"),
-            Self::Dependent(other) => write!(f, "it depends on {other}, which is in scope"),
-            Self::Carried(other) => write!(f, "its parent or carrier, {other}, is in scope"),
+            Self::Included { group } => {
+                write!(f, "inclusion group {group:?} allows this connection")
+            }
+            Self::Dependent { on: other } => write!(f, "it depends on {other}, which is in scope"),
+            Self::Carried { carrier: other } => {
+                write!(f, "its parent or carrier, {other}, is in scope")
+            }
             Self::Outdated => write!(f, "as of the last tick, and the facts have changed since"),
         }
     }

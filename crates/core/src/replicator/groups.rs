@@ -45,6 +45,9 @@ impl<D: Driver> Replicator<D> {
     }
 
     /// Removes a group and its effect. Its members live on.
+    ///
+    /// For a level, call [`drop_destruction_records`](Self::drop_destruction_records) first: it
+    /// finds the records through the group.
     pub fn destroy_group(&mut self, group: GroupId) -> Result<(), Error> {
         let group = self.world().groups.resolve(group)?;
         self.note(|names| Op::DropGroup { group: names.group(group) });
@@ -54,6 +57,8 @@ impl<D: Driver> Replicator<D> {
     }
 
     /// Removes every member of a group.
+    ///
+    /// For a level, call [`drop_destruction_records`](Self::drop_destruction_records) first.
     pub fn clear_group(&mut self, group: GroupId) -> Result<(), Error> {
         let World { groups, index, .. } = &mut self.engine.world;
         groups.clear(index, groups.resolve(group)?);

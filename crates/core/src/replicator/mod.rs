@@ -22,6 +22,7 @@ pub use questions::ScopeChanges;
 use recording::Recording;
 
 use crate::driver::{Call, Driver, Plan, Setup};
+use crate::internal::ReplicatorInternals;
 use crate::log::Op;
 use crate::tick::{Engine, Postage};
 use crate::workers::Workers;
@@ -69,7 +70,8 @@ impl<D: Driver> Replicator<D> {
         &self.engine.world
     }
 
-    /// The handle of the class with a name.
+    /// The handle of the class with a name. It is [`World::class_id`], and [`World::class`] reads
+    /// the class behind a handle.
     pub fn class(&self, name: &str) -> Result<ClassId, Error> {
         self.world().class_id(name)
     }
@@ -125,7 +127,8 @@ impl<D: Driver> Replicator<D> {
         self.engine.postage.settings.instructions = instructions;
     }
 
-    /// Makes a call that only the driver at work understands. The drivers' own methods use it.
+    /// Sends a [`Call`] to the filter or node named as its target, and records it. With no target
+    /// it goes to the driver, whose own methods use this.
     pub fn call_driver(&mut self, call: &Call) -> Result<(), Error> {
         let index = &self.engine.world.index;
         let object = call.object.map(|object| index.resolve(object)).transpose()?;
@@ -140,16 +143,16 @@ impl<D: Driver> Replicator<D> {
     pub fn inconsistency(&self) -> Option<&str> {
         self.engine.inconsistency.as_deref()
     }
+}
 
-    #[doc(hidden)]
-    pub fn driver_as<T: Driver>(&self) -> Option<&T> {
+#[doc(hidden)]
+impl<D: Driver> ReplicatorInternals for Replicator<D> {
+    fn driver_as<T: Driver>(&self) -> Option<&T> {
         let driver: &dyn Any = self.driver.inner().unwrap_or(&self.driver);
         driver.downcast_ref()
     }
 
-    /// The driver, to change. The next tick calls it for every connection.
-    #[doc(hidden)]
-    pub fn driver_as_mut<T: Driver>(&mut self) -> Option<&mut T> {
+    fn driver_as_mut<T: Driver>(&mut self) -> Option<&mut T> {
         self.engine.requests.wake_all = true;
         let driver: &mut dyn Any = match self.driver.inner() {
             Some(_) => self.driver.inner_mut()?,
@@ -158,16 +161,12 @@ impl<D: Driver> Replicator<D> {
         driver.downcast_mut()
     }
 
-    /// For tests: uses threads however small the world, and validates every tick.
-    #[doc(hidden)]
-    pub fn stress(&mut self) {
+    fn stress(&mut self) {
         self.engine.workers.always_parallel = true;
         self.engine.tuning.validate = true;
     }
 
-    /// For tests: lets ticks pass without running them.
-    #[doc(hidden)]
-    pub fn skip_ticks(&mut self, ticks: u32) {
+    fn skip_ticks(&mut self, ticks: u32) {
         self.engine.world.index.tick += u64::from(ticks);
     }
 }

@@ -104,7 +104,10 @@ impl<'a> Outbox<'a> {
 
     /// Whether the client is sure to have an object by the time that it applies what is written
     /// next, so that a reference to it can be resolved.
-    pub fn holds(&self, object: ObjectId) -> bool {
+    ///
+    /// [`Replicator::holds`](crate::Replicator::holds) assumes that all that was sent arrives, so
+    /// the two differ under loss.
+    pub fn surely_holds(&self, object: ObjectId) -> bool {
         let index = &self.world().index;
         self.ledger
             .as_ref()

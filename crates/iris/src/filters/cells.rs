@@ -1,21 +1,21 @@
 //! The grid filter's `Cells` mode, which has no distance test.
 
-use relevancy_core::driver::{Selection, Viewer};
+use relevancy_core::driver::{Area, Selection, Viewer};
 use relevancy_core::{ObjectRef, World};
 
-type Area = [[f32; 2]; 2];
+type Corners = [[f32; 2]; 2];
 
 pub(super) struct Cells {
     pub(super) size: [f32; 2],
     /// The ticks for which a cell counts after a view has left it.
     pub(super) memory: u64,
-    pub(super) bounds: Area,
+    pub(super) bounds: Corners,
 }
 
 /// A cell that a view has been in.
 struct Visit {
     space: u32,
-    cell: Area,
+    cell: Corners,
     scale: f32,
     last_tick: u64,
 }
@@ -25,8 +25,9 @@ impl Cells {
         let viewer = selection.viewer();
         selection.with_state(|visits: &mut Vec<Visit>, selection| {
             self.note_visits(viewer, visits);
-            let areas =
-                visits.iter().map(|visit| (visit.space, self.search_area(visit.cell), visit.scale));
+            let areas = visits
+                .iter()
+                .map(|visit| Area::new(visit.space, self.search_area(visit.cell), visit.scale));
             selection.retain_near(areas, |batch| {
                 batch.filter(|object| self.touches(viewer, object, visits)).mask()
             });
@@ -56,7 +57,7 @@ impl Cells {
     }
 
     /// An object far outside the bounds counts as on their edge, so with bounds none is left out.
-    fn search_area(&self, cell: Area) -> Area {
+    fn search_area(&self, cell: Corners) -> Corners {
         let everywhere = [[f32::MIN; 2], [f32::MAX; 2]];
         if self.bounds == everywhere { cell } else { everywhere }
     }

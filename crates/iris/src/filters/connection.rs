@@ -39,11 +39,11 @@ impl Filter for ConnectionFilter {
         self.admitted.forget_object(object.id());
     }
 
-    fn before(&mut self, preparation: &mut Preparation<'_>) {
+    fn prepare(&mut self, preparation: &mut Preparation<'_>) {
         self.admitted.prepare(preparation);
     }
 
-    fn after(&mut self, _world: &World) {
+    fn finish(&mut self, _world: &World) {
         self.admitted.finish();
     }
 

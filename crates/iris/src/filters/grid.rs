@@ -18,23 +18,28 @@ pub enum GridMode {
 }
 
 /// The settings of the `Grid` filter.
+///
+/// Distances are in game units. Their defaults are given in metres, and scaled by
+/// `units_per_meter`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct GridSettings {
-    /// Default `Exact`.
+    /// Whether it goes by distance or by cells. Default `Exact`.
     pub mode: GridMode,
     /// The size of a cell on each ground axis. In `Exact` mode it follows the cull distances by
     /// default, and changes only the cost. In `Cells` mode it is 200 m, and larger shows more.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cell_size: Option<[f32; 2]>,
-    /// In `Cells` mode, the ticks for which a cell still counts after a view has left it. Default 2.
+    /// In `Cells` mode, the ticks for which a cell still counts after a view has left it. Default
+    /// 2. Raising it shows more. At most 1024.
     pub view_cell_ticks: u32,
     /// Objects with a larger cull distance are refused. Default none.
     #[serde(with = "distance", skip_serializing_if = "Option::is_none")]
     pub max_cull_distance: Option<f32>,
     /// In `Cells` mode, the low and the high corner on the ground that positions are clamped to.
-    /// Default none. `Exact` mode measures true distances, and has no use for bounds.
+    /// Default none. `Exact` mode measures true distances, and has no use for bounds. With them,
+    /// each search covers the whole space, which is slow in a large world.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub bounds: Option<[[f32; 2]; 2]>,
     /// Profiles by name, beside `Default` (150 m, 4 ticks), `LongRange` (300 m, 8), `ShortRange`
@@ -113,7 +118,7 @@ impl Grid {
             max_cull_distance: settings.max_cull_distance.unwrap_or(f32::INFINITY),
             profiles: shipped
                 .into_iter()
-                .chain(settings.profiles.iter().map(|(name, own)| (name, *own)))
+                .chain(settings.profiles.iter().map(|(name, own)| (name, own.clone())))
                 .collect(),
         })
     }
@@ -135,8 +140,8 @@ impl Filter for Grid {
         self.cells.is_none()
     }
 
-    fn profiles(&self) -> Vec<(String, Profile)> {
-        self.profiles.iter().map(|(name, profile)| (name.to_owned(), *profile)).collect()
+    fn profiles(&self) -> Named<Profile> {
+        self.profiles.clone()
     }
 
     fn check_cull_distance(&self, distance: f32) -> Result<(), String> {

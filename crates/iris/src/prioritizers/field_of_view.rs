@@ -8,7 +8,12 @@ use crate::Prioritizer;
 
 /// The settings of the `FieldOfView` prioritizer, which gives an object the highest priority of
 /// the shapes that it is in. A view without a direction has only the spheres.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+///
+/// Wider shapes leave less of a tight budget for what is ahead. No setting changes a scope.
+///
+/// Distances are in game units. Their defaults are given in metres, and scaled by
+/// `units_per_meter`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct FieldOfViewSettings {
@@ -24,12 +29,12 @@ pub struct FieldOfViewSettings {
     pub cone_inner_priority: f32,
     /// What that falls to at its end. Default 0.2.
     pub cone_outer_priority: f32,
-    /// Default 30 m.
+    /// The radius of the inner sphere. Default 30 m.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub inner_radius: Option<f32>,
     /// The priority in the inner sphere. Default 1.
     pub inner_priority: f32,
-    /// Default 100 m.
+    /// The radius of the outer sphere. Default 100 m.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub outer_radius: Option<f32>,
     /// The priority in the outer sphere. Default 0.2.
@@ -62,7 +67,7 @@ impl Default for FieldOfViewSettings {
     }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(super) struct FieldOfView {
     settings: FieldOfViewSettings,
     cone: Ramp,
@@ -148,7 +153,7 @@ impl Prioritizer for FieldOfView {
         for view in viewer.views_of(batch) {
             viewer.world().instruction_set().vectorize(
                 #[inline(always)]
-                || self.raise(view, batch, priorities),
+                || self.clone().raise(view, batch, priorities),
             );
         }
     }

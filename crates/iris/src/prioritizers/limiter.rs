@@ -19,16 +19,17 @@ pub enum LimiterOrder {
 }
 
 /// The settings of the `CountLimiter` prioritizer, which is meant for player states.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct CountLimiterSettings {
     /// The most updates a tick for each connection, beside those of its own objects. Default 2.
     /// With n changing objects, each is n over this many ticks stale.
     pub count: u32,
-    /// Default `InTurn`.
+    /// Which updates go when there are more than that. Default `InTurn`.
     pub order: LimiterOrder,
-    /// The priority of every object. Default 1.
+    /// The priority of every object. Default 1. Raising it takes budget from the objects of other
+    /// prioritizers.
     pub priority: f32,
 }
 

@@ -31,11 +31,12 @@ pub(crate) fn built_in() -> Registry<dyn Prioritizer> {
 }
 
 /// The settings of the `Static` prioritizer.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct StaticSettings {
-    /// The priority of every object. Default 1.
+    /// The priority of every object. Default 1. Raising it takes budget from the objects of other
+    /// prioritizers.
     pub priority: f32,
 }
 

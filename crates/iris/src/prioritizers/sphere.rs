@@ -9,14 +9,17 @@ use crate::Prioritizer;
 /// The settings of the `Sphere` and `SphereWithOwnerBoost` prioritizers.
 ///
 /// The wider the priorities spread, the longer far objects wait under a tight budget.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+///
+/// Distances are in game units. Their defaults are given in metres, and scaled by
+/// `units_per_meter`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct SphereSettings {
-    /// Default 20 m.
+    /// How far an object has the inner priority. Default 20 m.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub inner_radius: Option<f32>,
-    /// Default 100 m.
+    /// Where its priority has fallen to the outer one. Default 100 m.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub outer_radius: Option<f32>,
     /// The priority inside the inner radius. Default 1.

@@ -63,8 +63,11 @@ impl Game {
 
     fn spawn(&mut self, kind: Kind, owner: Option<(u16, ConnectionId)>) -> Result<ObjectId> {
         let [x, y] = [self.rng.f32() * SIZE, self.rng.f32() * SIZE];
-        let object = Object::new(self.net.class(&format!("{kind:?}"))?).at([x, y, 0.0]);
-        let id = self.net.spawn(owner.map_or(object, |(_, owner)| object.owner(owner)))?;
+        let mut object = Object::new(self.net.class(&format!("{kind:?}"))?).at([x, y, 0.0]);
+        if let Some((_, owner)) = owner {
+            object = object.owner(owner);
+        }
+        let id = self.net.spawn(object)?;
         let player = owner.map_or(0, |(player, _)| player);
         self.things.insert(id, Thing { kind, player, position: [x, y], gold: 100 });
         Ok(id)

@@ -1,10 +1,11 @@
 //! The configs that users are given: in `configs/`, in the manual, and of each format version.
 
+use std::fmt::Debug;
 use std::path::{Path, PathBuf};
 
 use relevancy::{
-    Config, Delivery, DriverKind, Drivers, IrisControl, OnLeave, RepGraphControl, Replicator,
-    UpAxis,
+    ClassConfig, Config, Delivery, DriverKind, Drivers, IrisControl, OnLeave, RepGraphControl,
+    Replicator, UpAxis, iris, repgraph,
 };
 
 use crate::game::Game;
@@ -100,6 +101,33 @@ fn version_1_of_the_format_is_still_read() {
             (driver == DriverKind::RepGraph).then_some("grid/Dynamic torn")
         );
     }
+}
+
+#[test]
+fn the_defaults_are_the_ones_on_record() {
+    fn line<T: Default + Debug>() -> String {
+        format!("{:?}\n", T::default())
+    }
+    let config = Config::default().with_class("Plain", ClassConfig::new());
+    let net = Replicator::new(&config).unwrap();
+    let actual = [
+        format!("{}\n", config.to_ron()),
+        format!("{:?}\n", net.world().classes().next().unwrap().1),
+        line::<iris::IrisConfig>(),
+        line::<iris::GridSettings>(),
+        line::<iris::StaticSettings>(),
+        line::<iris::SphereSettings>(),
+        line::<iris::FieldOfViewSettings>(),
+        line::<iris::CountLimiterSettings>(),
+        line::<repgraph::RepGraphConfig>(),
+        line::<repgraph::GridSettings>(),
+        line::<repgraph::FrequencyBucketsSettings>(),
+        line::<repgraph::FrequencyLimiterSettings>(),
+        line::<repgraph::SpatialFrequencySettings>(),
+    ]
+    .concat();
+    let recorded = std::fs::read_to_string(in_repository("api/defaults.txt")).unwrap();
+    assert!(recorded.lines().eq(actual.lines()), "no default may change, and they are:\n{actual}");
 }
 
 #[test]

@@ -5,6 +5,7 @@ use std::ops::{Deref, DerefMut};
 use relevancy::{
     Config, ConnectionId, Drivers, Item, ItemKind, Object, ObjectId, Replicator, View,
 };
+use relevancy_core::internal::ReplicatorInternals;
 
 /// The size of every item.
 pub(crate) const BYTES: usize = 10;

@@ -111,7 +111,7 @@ impl Model {
         if self.is_iris {
             self.game.set_filters(object, &names).unwrap();
         } else {
-            self.game.route(object, &names).unwrap();
+            self.game.set_route(object, &names).unwrap();
         }
         self.listed.retain(|(list, listed, _)| *listed != object || names.contains(list));
         self.choices.insert(object, names);

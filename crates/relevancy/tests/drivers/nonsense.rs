@@ -3,8 +3,8 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use relevancy::iris::{
-    Admission, Batch, Candidate, CellLayout, Filter, Iris, LANES, Lanes, Preparation, Prioritizer,
-    Selection, Viewer,
+    Admission, Area, Batch, Candidate, CellLayout, Filter, Iris, LANES, Lanes, Preparation,
+    Prioritizer, Selection, Viewer,
 };
 use relevancy::repgraph::{Arrival, Node, Pacing, RepGraph};
 use relevancy::{Audience, Drivers, IrisControl, ObjectId, RepGraphControl, View};
@@ -41,7 +41,7 @@ impl Chaos {
         let mut dice = self.dice();
         for _ in 0..dice.below(4) {
             let mut number = || dice.pick(&NUMBERS);
-            let area = (0, [[number(), number()], [number(), number()]], number());
+            let area = Area::new(0, [[number(), number()], [number(), number()]], number());
             match dice.below(6) {
                 0 => selection.replace(self.handles.iter().chain(&self.handles).copied()),
                 1 => self.handles.iter().for_each(|&object| selection.set(object, dice.flip())),
@@ -87,7 +87,7 @@ impl Filter for Chaos {
         self.accept()
     }
 
-    fn before(&mut self, preparation: &mut Preparation<'_>) {
+    fn prepare(&mut self, preparation: &mut Preparation<'_>) {
         self.collect(preparation);
     }
 }
@@ -167,7 +167,7 @@ fn act(game: &mut Game, dice: &mut Dice, wild: &mut Vec<ObjectId>, secrets: &mut
         0 => game.destroy(object),
         1 => game.set_dormant(object, dice.flip()),
         2 => game.set_filters(object, &[first, "b"]),
-        3 => game.route(object, &[first, "b"]),
+        3 => game.set_route(object, &[first, "b"]),
         4 => game.set_view(player, View::at(point)),
         _ => game.set_position(object, point),
     };

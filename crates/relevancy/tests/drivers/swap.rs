@@ -115,7 +115,7 @@ fn a_drivers_own_calls_fail_under_another() {
             assert_eq!(game.filters_of(pawn), None);
         }
         if driver != "RepGraph" {
-            assert!(cause(game.route(pawn, &[])).contains("has no call"));
+            assert!(cause(game.set_route(pawn, &[])).contains("has no call"));
             assert!(game.graph().is_none());
         }
         assert_eq!(game.next_scope(), [pawn]);

@@ -6,29 +6,29 @@ use super::rotation::Rotation;
 use crate::{Arrival, Node, Pacing};
 
 /// The settings of a `FrequencyBuckets` node, which offers the updates of one bucket a tick.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
-pub struct BucketSettings {
+pub struct FrequencyBucketsSettings {
     /// Default 3. Bandwidth falls by this factor, and an update waits up to this less one ticks.
     pub buckets: u32,
     /// Pairs of (objects, buckets), rising: from so many objects on, there are so many buckets.
-    /// Default none.
+    /// Default none. More buckets save bandwidth, and make objects staler.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub thresholds: Vec<(u32, u32)>,
     /// Off-turn objects may take the fast shared path on every so many ticks, or with 0 on none.
-    /// Default 1.
+    /// Default 1. Raising it saves bandwidth, and looks jerkier.
     pub fast_shared_every: u32,
 }
 
-impl Default for BucketSettings {
+impl Default for FrequencyBucketsSettings {
     fn default() -> Self {
         Self { buckets: 3, thresholds: Vec::new(), fast_shared_every: 1 }
     }
 }
 
 pub(super) struct Buckets {
-    settings: BucketSettings,
+    settings: FrequencyBucketsSettings,
     rotation: Rotation,
     buckets: u32,
     turn: u32,
@@ -36,7 +36,7 @@ pub(super) struct Buckets {
 }
 
 impl Buckets {
-    pub(super) fn new(settings: BucketSettings) -> Result<Self, ConfigError> {
+    pub(super) fn new(settings: FrequencyBucketsSettings) -> Result<Self, ConfigError> {
         ConfigError::unless(settings.buckets > 0, "buckets", "at least 1")?;
         let steps = &settings.thresholds;
         let valid = steps.is_sorted_by(|a, b| a.0 < b.0) && steps.iter().all(|step| step.1 > 0);
@@ -55,7 +55,7 @@ impl Node for Buckets {
     }
 
     fn paces(&self) -> bool {
-        let BucketSettings { buckets, thresholds, fast_shared_every } = &self.settings;
+        let FrequencyBucketsSettings { buckets, thresholds, fast_shared_every } = &self.settings;
         *buckets > 1 || !thresholds.is_empty() || *fast_shared_every != 1
     }
 

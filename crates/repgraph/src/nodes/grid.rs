@@ -5,14 +5,16 @@ use serde::{Deserialize, Serialize};
 use crate::{Arrival, Node};
 
 /// The settings of a `GridSpatialization2D` node. They change its cost, and never its result.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct GridSettings {
     /// The size of a cell. By default it follows the cull distances, which is usually fastest.
+    /// Cells are square, so it is one number where Iris takes two.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cell_size: Option<f32>,
-    /// The corner of a cell, on the ground. Default (0, 0).
+    /// The corner of a cell, on the ground. Default (0, 0). It has nothing to do with a class's
+    /// `bias`.
     pub bias: [f32; 2],
 }
 

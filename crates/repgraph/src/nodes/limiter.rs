@@ -6,25 +6,26 @@ use super::rotation::Rotation;
 use crate::{Arrival, Node, Pacing};
 
 /// The settings of a `FrequencyLimiter` node, which is meant for player states.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
-pub struct LimiterSettings {
+pub struct FrequencyLimiterSettings {
     /// The objects whose updates are offered on each tick, in turn. Default 2. With n objects, each
     /// has a turn every n over this many ticks.
     pub count: u32,
-    /// A connection's own objects are also offered on every so many ticks. Default 2.
+    /// A connection's own objects are also offered on every so many ticks. Default 2. Raising it
+    /// saves bandwidth, and makes them staler.
     pub owner_period: u32,
 }
 
-impl Default for LimiterSettings {
+impl Default for FrequencyLimiterSettings {
     fn default() -> Self {
         Self { count: 2, owner_period: 2 }
     }
 }
 
 pub(super) struct Limiter {
-    settings: LimiterSettings,
+    settings: FrequencyLimiterSettings,
     rotation: Rotation,
     /// The number of the first object whose turn it is.
     first: u32,
@@ -32,7 +33,7 @@ pub(super) struct Limiter {
 }
 
 impl Limiter {
-    pub(super) fn new(settings: LimiterSettings) -> Result<Self, ConfigError> {
+    pub(super) fn new(settings: FrequencyLimiterSettings) -> Result<Self, ConfigError> {
         ConfigError::unless(settings.count > 0, "count", "at least 1")?;
         ConfigError::unless(settings.owner_period > 0, "owner_period", "at least 1")?;
         Ok(Self { settings, rotation: Rotation::default(), first: 0, owners_turn: false })

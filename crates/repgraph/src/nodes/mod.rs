@@ -15,10 +15,10 @@ mod tear_off;
 use relevancy_core::Named;
 use relevancy_core::driver::Registry;
 
-pub use buckets::BucketSettings;
+pub use buckets::FrequencyBucketsSettings;
 pub(crate) use for_connection::{ForConnection, LIST_CALL};
 pub use grid::GridSettings;
-pub use limiter::LimiterSettings;
+pub use limiter::FrequencyLimiterSettings;
 pub use spatial_frequency::{SpatialFrequencySettings, Zone};
 pub(crate) use team::{JOIN_CALL, Team};
 pub(crate) use tear_off::TEAR_OFF_CALL;
@@ -54,7 +54,7 @@ pub(crate) fn built_in() -> Registry<dyn Node> {
 /// The graph of a config that has none. It holds nothing back.
 pub(crate) fn default_graph() -> Named<NodeConfig> {
     let one_bucket = NodeConfig::new("FrequencyBuckets")
-        .settings(&BucketSettings { buckets: 1, ..Default::default() });
+        .settings(&FrequencyBucketsSettings { buckets: 1, ..Default::default() });
     Named::from_iter([
         ("grid", NodeConfig::new("GridSpatialization2D").child("dynamic", one_bucket)),
         ("always", NodeConfig::new("AlwaysRelevant")),

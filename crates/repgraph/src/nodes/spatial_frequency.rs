@@ -7,14 +7,19 @@ use crate::{Node, Pacing};
 
 /// The settings of a `DynamicSpatialFrequency` node, which sets each object's period from where it
 /// is in the view.
+///
+/// Distances are in game units. Their defaults are given in metres, and scaled by
+/// `units_per_meter`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct SpatialFrequencySettings {
-    /// Up to this distance, a zone's near periods apply. Default 10 m.
+    /// Up to this distance, a zone's near periods apply. Default 10 m. Raising it keeps more
+    /// objects fresh, for more bandwidth.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub near_distance: Option<f32>,
-    /// From this distance on, its far periods apply. Default 150 m.
+    /// From this distance on, its far periods apply. Default 150 m. Lowering it saves bandwidth,
+    /// and makes objects staler.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub far_distance: Option<f32>,
     /// From behind the view to ahead of it. The last also takes what no other does, and everything
@@ -39,7 +44,8 @@ impl Default for SpatialFrequencySettings {
     }
 }
 
-/// A band of angles to the view's direction. Longer periods save bandwidth, and look jerkier.
+/// A band of angles to the view's direction. Longer periods save bandwidth, and look jerkier. Every
+/// field is required.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]

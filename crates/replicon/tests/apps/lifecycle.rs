@@ -1,5 +1,5 @@
 use bevy::ecs::entity_disabling::Disabled;
-use relevancy_replicon::{OwnedBy, RelevancySystems, Viewer};
+use relevancy_replicon::{NetViewer, OwnedBy, RelevancySystems};
 
 use crate::*;
 
@@ -15,8 +15,8 @@ impl Match {
 #[test]
 fn a_new_entity_never_reaches_the_wrong_client() {
     under_each_driver(|mut game| {
-        game.join(Viewer::at(Vec3::ZERO));
-        game.join(Viewer::at(Vec3::X * 500.0));
+        game.join(NetViewer::at(Vec3::ZERO));
+        game.join(NetViewer::at(Vec3::X * 500.0));
         game.spawn(thing('a', "Pawn", 500.0));
         game.just_before_sending(|mut commands: Commands| {
             commands.spawn(thing('b', "Pawn", 500.0));
@@ -29,14 +29,14 @@ fn a_new_entity_never_reaches_the_wrong_client() {
 #[test]
 fn a_late_joiner_gets_its_scope_and_nothing_else() {
     under_each_driver(|mut game| {
-        let first = game.join(Viewer::at(Vec3::ZERO));
+        let first = game.join(NetViewer::at(Vec3::ZERO));
         game.spawn(thing('a', "Pawn", 0.0));
         game.spawn(thing('b', "Pawn", 500.0));
         game.spawn((thing('d', "Pawn", 0.0), Disabled));
         game.spawn((thing('i', "Inventory", 500.0), OwnedBy(first)));
         game.spawn(thing('s', "Score", 0.0));
         game.tick();
-        game.join(Viewer::at(Vec3::X * 500.0));
+        game.join(NetViewer::at(Vec3::X * 500.0));
         assert_eq!(game.tick()[1], "bs");
         assert_eq!(game.arrivals(1), "sb");
     });
@@ -45,7 +45,7 @@ fn a_late_joiner_gets_its_scope_and_nothing_else() {
 #[test]
 fn a_despawn_reaches_those_who_had_the_entity() {
     under_each_driver(|mut game| {
-        game.join(Viewer::at(Vec3::ZERO));
+        game.join(NetViewer::at(Vec3::ZERO));
         game.join(());
         let pawn = game.spawn(thing('a', "Pawn", 0.0));
         assert_eq!(game.tick(), ["a", ""]);
@@ -59,7 +59,7 @@ fn a_despawn_reaches_those_who_had_the_entity() {
 #[test]
 fn an_entity_that_leaves_and_despawns_on_one_tick_leaves_no_ghost() {
     under_each_driver(|mut game| {
-        game.join(Viewer::at(Vec3::ZERO));
+        game.join(NetViewer::at(Vec3::ZERO));
         let pawn = game.spawn(thing('a', "Pawn", 0.0));
         assert_eq!(game.tick(), ["a"]);
         game.move_to(pawn, 500.0);
@@ -71,7 +71,7 @@ fn an_entity_that_leaves_and_despawns_on_one_tick_leaves_no_ghost() {
 #[test]
 fn the_next_client_inherits_nothing_from_one_that_disconnected() {
     under_each_driver(|mut game| {
-        let first = game.join(Viewer::at(Vec3::ZERO));
+        let first = game.join(NetViewer::at(Vec3::ZERO));
         game.spawn((thing('i', "Inventory", 0.0), OwnedBy(first)));
         game.spawn(thing('a', "Pawn", 0.0));
         assert_eq!(game.tick(), ["ai"]);
@@ -101,8 +101,8 @@ fn a_client_keeps_what_it_was_given_before_it_was_authorized() {
 #[test]
 fn a_class_can_change_without_a_respawn_on_the_client() {
     under_each_driver(|mut game| {
-        game.join(Viewer::at(Vec3::ZERO));
-        game.join(Viewer::at(Vec3::X * 500.0));
+        game.join(NetViewer::at(Vec3::ZERO));
+        game.join(NetViewer::at(Vec3::X * 500.0));
         let entity = game.spawn(thing('a', "Pawn", 0.0));
         assert_eq!(game.tick(), ["a", ""]);
         game.edit(entity).insert(NetClass::new("Tower"));
@@ -122,7 +122,7 @@ fn entities_from_before_the_plugin_are_hidden_too() {
     server.world_mut().spawn(thing('b', "Pawn", 500.0));
     server.add_plugins(RelevancyPlugin::new(&config(DriverKind::Iris)).unwrap()).finish();
     let mut game = Match { server, clients: Vec::new() };
-    game.join(Viewer::at(Vec3::ZERO));
+    game.join(NetViewer::at(Vec3::ZERO));
     assert_eq!(game.tick(), ["a"]);
 }
 
@@ -134,7 +134,7 @@ fn changes_on_frames_between_ticks_are_not_missed() {
     under_each_driver(|mut game| {
         let ticking = ServerSystems::IncrementTick.run_if(not(resource_exists::<BetweenTicks>));
         game.server.configure_sets(PostUpdate, ticking);
-        let client = game.join(Viewer::at(Vec3::ZERO));
+        let client = game.join(NetViewer::at(Vec3::ZERO));
         let pawn = game.spawn(thing('a', "Pawn", 500.0));
         let inventory = game.spawn((thing('i', "Inventory", 0.0), OwnedBy(client)));
         assert_eq!(game.tick(), ["i"]);

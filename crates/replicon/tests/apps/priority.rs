@@ -1,11 +1,11 @@
-use relevancy_replicon::{OwnedBy, Viewer};
+use relevancy_replicon::{NetViewer, OwnedBy};
 
 use crate::*;
 
 /// How often in 24 ticks a client hears of a change, if there is one on every tick.
 fn updates<B: Bundle>(plugin: RelevancyPlugin, components: impl Fn(Entity) -> B) -> usize {
     let mut game = Match::new(plugin);
-    let client = game.join(Viewer::at(Vec3::ZERO));
+    let client = game.join(NetViewer::at(Vec3::ZERO));
     let entity = game.spawn(components(client));
     let heard = (0..32).map(|count| {
         game.edit(entity).insert(Counter(count));

@@ -1,4 +1,4 @@
-use relevancy_replicon::{NetSpace, Viewer};
+use relevancy_replicon::{NetSpace, NetViewer};
 
 use crate::*;
 
@@ -7,7 +7,7 @@ fn entities_enter_and_leave_as_they_and_the_viewer_move() {
     under_each_driver(|mut game| {
         let hero = game.spawn(thing('h', "Pawn", 0.0));
         let other = game.spawn(thing('o', "Pawn", 101.0));
-        game.join(Viewer::following(hero));
+        game.join(NetViewer::following(hero));
         assert_eq!(game.tick(), ["h"]);
         game.move_to(other, 100.0);
         assert_eq!(game.tick(), ["ho"]);
@@ -24,7 +24,7 @@ fn entities_enter_and_leave_as_they_and_the_viewer_move() {
 fn linger_counts_replicon_ticks() {
     under_each_driver(|mut game| {
         let tower = game.spawn(thing('t', "Tower", 0.0));
-        game.join(Viewer::at(Vec3::ZERO));
+        game.join(NetViewer::at(Vec3::ZERO));
         game.tick();
         game.move_to(tower, 2000.0);
         assert_eq!([game.tick(), game.tick(), game.tick()], [["t"], ["t"], [""]]);
@@ -40,7 +40,7 @@ fn z_counts_in_3d_and_not_in_2d() {
             let mut game = Match::new(plugin.unwrap());
             game.spawn((Tag('z'), NetClass::new("Pawn"), Transform::from_xyz(0.0, 0.0, 900.0)));
             game.spawn((Tag('y'), NetClass::new("Pawn"), Transform::from_xyz(0.0, 101.0, 0.0)));
-            game.join(Viewer::at(Vec3::new(0.0, 0.0, -500.0)));
+            game.join(NetViewer::at(Vec3::new(0.0, 0.0, -500.0)));
             assert_eq!(game.tick(), [expected]);
         }
     }
@@ -49,7 +49,7 @@ fn z_counts_in_3d_and_not_in_2d() {
 #[test]
 fn a_child_moves_with_its_ancestors() {
     under_each_driver(|mut game| {
-        game.join(Viewer::at(Vec3::ZERO));
+        game.join(NetViewer::at(Vec3::ZERO));
         let ship = game.spawn(Transform::from_xyz(500.0, 0.0, 0.0).with_scale(Vec3::splat(2.0)));
         let deck = game.spawn(ChildOf(ship));
         let sailor = game.spawn((thing('s', "Pawn", 10.0), ChildOf(deck)));
@@ -70,8 +70,8 @@ fn spaces_and_scales_shape_the_range() {
     under_each_driver(|mut game| {
         let hero = game.spawn((thing('h', "Pawn", 0.0), NetSpace(7)));
         game.spawn(thing('o', "Pawn", 150.0));
-        game.join(Viewer::following(hero).with_scale(2.0));
-        game.join(Viewer::in_space(NetSpace(7), Vec3::ZERO));
+        game.join(NetViewer::following(hero).with_scale(2.0));
+        game.join(NetViewer::in_space(NetSpace(7), Vec3::ZERO));
         assert_eq!(game.tick(), ["h", "h"]);
         game.edit(hero).remove::<NetSpace>();
         assert_eq!(game.tick(), ["ho", ""]);

@@ -1,12 +1,12 @@
 use relevancy_replicon::relevancy::Error;
-use relevancy_replicon::{AttachedTo, InGroups, NetGroup, Viewer};
+use relevancy_replicon::{AttachedTo, InGroups, NetGroup, NetViewer};
 
 use crate::*;
 
 #[test]
 fn an_unknown_class_hides_an_entity_and_what_it_carries() {
     under_each_driver(|mut game| {
-        game.join(Viewer::at(Vec3::ZERO));
+        game.join(NetViewer::at(Vec3::ZERO));
         let pawn = game.spawn(thing('p', "Pwan", 0.0));
         game.spawn((thing('g', "Pawn", 0.0), AttachedTo(pawn)));
         assert_eq!(game.tick(), [""]);
@@ -20,7 +20,7 @@ fn an_unknown_class_hides_an_entity_and_what_it_carries() {
 #[test]
 fn a_position_that_is_not_finite_hides_until_it_is_mended() {
     under_each_driver(|mut game| {
-        let client = game.join(Viewer::at(Vec3::ZERO));
+        let client = game.join(NetViewer::at(Vec3::ZERO));
         let pawn = game.spawn(thing('p', "Pawn", 0.0));
         assert_eq!(game.tick(), ["p"]);
         game.move_to(pawn, f32::NAN);
@@ -29,7 +29,7 @@ fn a_position_that_is_not_finite_hides_until_it_is_mended() {
         assert_eq!(game.tick(), ["p"]);
         assert_eq!(game.relevancy().refusal(pawn), None);
 
-        game.edit(client).insert(Viewer::at(Vec3::NAN));
+        game.edit(client).insert(NetViewer::at(Vec3::NAN));
         assert_eq!(game.tick(), [""]);
         assert!(matches!(game.relevancy().refusal(client), Some(Error::NotFinite(_))));
     });
@@ -50,7 +50,7 @@ fn a_group_that_cannot_be_made_still_hides() {
 #[test]
 fn a_cycle_of_attachments_hides_and_a_reversal_does_not() {
     under_each_driver(|mut game| {
-        game.join(Viewer::at(Vec3::ZERO));
+        game.join(NetViewer::at(Vec3::ZERO));
         let a = game.spawn(thing('a', "Pawn", 0.0));
         let b = game.spawn((thing('b', "Pawn", 0.0), AttachedTo(a)));
         assert_eq!(game.tick(), ["ab"]);
@@ -65,7 +65,7 @@ fn a_cycle_of_attachments_hides_and_a_reversal_does_not() {
 #[test]
 fn a_cycle_of_parents_hides_and_does_not_hang() {
     under_each_driver(|mut game| {
-        game.join(Viewer::at(Vec3::ZERO));
+        game.join(NetViewer::at(Vec3::ZERO));
         let a = game.spawn(thing('a', "Pawn", 0.0));
         let b = game.spawn(ChildOf(a));
         game.edit(a).insert(ChildOf(b));

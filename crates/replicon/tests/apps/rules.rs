@@ -1,11 +1,11 @@
-use relevancy_replicon::{AttachedTo, InGroups, NetGroup, OwnedBy, SeesGroups, Viewer};
+use relevancy_replicon::{AttachedTo, InGroups, NetGroup, NetViewer, OwnedBy, SeesGroups};
 
 use crate::*;
 
 #[test]
 fn an_owner_only_entity_follows_its_owner() {
     under_each_driver(|mut game| {
-        let [first, second] = [(); 2].map(|()| game.join(Viewer::at(Vec3::ZERO)));
+        let [first, second] = [(); 2].map(|()| game.join(NetViewer::at(Vec3::ZERO)));
         let inventory = game.spawn((thing('i', "Inventory", 0.0), OwnedBy(first)));
         assert_eq!(game.tick(), ["i", ""]);
         game.edit(inventory).insert(OwnedBy(second));
@@ -20,8 +20,8 @@ fn groups_show_and_hide_and_end_with_their_last_user() {
     under_each_driver(|mut game| {
         let (team, secrets) = (NetGroup::inclusion("Red"), NetGroup::exclusion("Red"));
         let red =
-            game.join((Viewer::at(Vec3::ZERO), SeesGroups(vec![team.clone(), secrets.clone()])));
-        let blue = game.join(Viewer::at(Vec3::ZERO));
+            game.join((NetViewer::at(Vec3::ZERO), SeesGroups(vec![team.clone(), secrets.clone()])));
+        let blue = game.join(NetViewer::at(Vec3::ZERO));
         let mate = game.spawn((thing('m', "Pawn", 5000.0), InGroups(vec![team])));
         let trap = game.spawn((thing('t', "Pawn", 0.0), InGroups(vec![secrets.clone()])));
         assert_eq!(game.tick(), ["mt", ""]);
@@ -54,7 +54,7 @@ fn one_room_is_enough() {
 #[test]
 fn an_attached_entity_does_not_give_its_carrier_away() {
     under_each_driver(|mut game| {
-        game.join(Viewer::at(Vec3::ZERO));
+        game.join(NetViewer::at(Vec3::ZERO));
         let spy = game.spawn((thing('s', "Pawn", 0.0), InGroups(vec![NetGroup::exclusion("Spy")])));
         let gun = game.spawn((thing('g', "Pawn", 0.0), AttachedTo(spy)));
         assert_eq!(game.tick(), [""]);

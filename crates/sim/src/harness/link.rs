@@ -32,22 +32,23 @@ impl Link {
         }
     }
 
-    /// Sets the share of packets that are lost, in both directions.
+    /// Sets the share of packets that are lost, in both directions. Default 0.
     pub fn loss(self, share: f64) -> Self {
         Self { loss: share, ack_loss: share, ..self }
     }
 
-    /// Sets the share of acks that are lost.
+    /// Sets the share of acks that are lost. Default 0.
     pub fn ack_loss(self, share: f64) -> Self {
         Self { ack_loss: share, ..self }
     }
 
     /// Sets the least and the most ticks that a packet takes. If they differ, packets overtake.
+    /// Default 0 and 0.
     pub fn delay(self, least: u32, most: u32) -> Self {
         Self { delay: (least.min(most), most.max(least)), ..self }
     }
 
-    /// Sets the share of packets and acks that arrive twice.
+    /// Sets the share of packets and acks that arrive twice. Default 0.
     pub fn duplicates(self, share: f64) -> Self {
         Self { duplicates: share, ..self }
     }
@@ -62,7 +63,7 @@ impl Link {
         Self { packet_bytes: bytes, ..self }
     }
 
-    /// Sets the share of the offered items that the game skips.
+    /// Sets the share of the offered items that the game skips. Default 0.
     pub fn skips(self, share: f64) -> Self {
         Self { skips: share, ..self }
     }

@@ -1,20 +1,6 @@
 //! Simulated clients behind a bad link, for testing a game's own rules.
 //!
-//! ```
-//! use relevancy::{Audience, Config, Object, Replicator};
-//! use relevancy_sim::harness::{Harness, Link};
-//!
-//! let config = Config::from_ron(r#"(delivery: Acked, classes: {"Note": (relevance: Always)})"#)?;
-//! let mut net = Replicator::new(&config)?;
-//! let (friend, foe) = (net.connect()?, net.connect()?);
-//! let note = net.spawn(Object::new(net.class("Note")?))?;
-//! net.set_audience(note, Audience::Only(vec![friend]))?;
-//!
-//! let mut harness = Harness::new(Link::new(7).loss(0.3).delay(1, 4));
-//! harness.settle(&mut net)?;
-//! assert!(harness.holds(friend, note) && !harness.ever_heard_of(foe, note));
-//! # Ok::<(), Box<dyn std::error::Error>>(())
-//! ```
+//! The [crate's page](crate) has an example.
 
 mod client;
 mod link;

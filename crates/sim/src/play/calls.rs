@@ -55,12 +55,24 @@ impl Player<'_> {
                 bytes,
             } => {
                 let mut new = Object::new(self.net.class(&class)?).key(obj.as_u64().unwrap_or(0));
-                new = pos.map_or(new, |pos| new.at(self.point(pos)));
-                new = space.map_or(new, |space| new.space(space));
-                new = self.any_connection(owner)?.map_or(new, |owner| new.owner(owner));
-                new = self.any_object(parent)?.map_or(new, |parent| new.parent(parent));
-                new = cull.map_or(new, |distance| new.cull_distance(distance.0));
-                new = dormant.map_or(new, |dormant| new.dormant(dormant));
+                if let Some(pos) = pos {
+                    new = new.at(self.point(pos));
+                }
+                if let Some(space) = space {
+                    new = new.space(space);
+                }
+                if let Some(owner) = self.any_connection(owner)? {
+                    new = new.owner(owner);
+                }
+                if let Some(parent) = self.any_object(parent)? {
+                    new = new.parent(parent);
+                }
+                if let Some(distance) = cull {
+                    new = new.cull_distance(distance.0);
+                }
+                if let Some(dormant) = dormant {
+                    new = new.dormant(dormant);
+                }
                 self.spawn(
                     obj,
                     if preplaced == Some(true) { new.preplaced() } else { new },

@@ -10,13 +10,13 @@ use crate::text::TextError;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct PlayError {
     line: Option<u64>,
-    cause: String,
+    message: String,
     config: Option<ConfigError>,
 }
 
 impl PlayError {
-    pub(super) fn new(cause: impl fmt::Display) -> Self {
-        Self { line: None, cause: cause.to_string(), config: None }
+    pub(super) fn new(message: impl fmt::Display) -> Self {
+        Self { line: None, message: message.to_string(), config: None }
     }
 
     pub(super) fn at(self, line: Option<u64>) -> Self {
@@ -29,8 +29,8 @@ impl PlayError {
     }
 
     /// The message without the line.
-    pub fn cause(&self) -> &str {
-        &self.cause
+    pub fn message(&self) -> &str {
+        &self.message
     }
 
     /// The fault, if it is in the config of the [`Options`](super::Options) and not in the input.
@@ -44,7 +44,7 @@ impl fmt::Display for PlayError {
         if let Some(line) = self.line {
             write!(f, "line {line}: ")?;
         }
-        f.write_str(&self.cause)
+        f.write_str(&self.message)
     }
 }
 
@@ -58,7 +58,7 @@ impl From<Error> for PlayError {
 
 impl From<ConfigError> for PlayError {
     fn from(error: ConfigError) -> Self {
-        Self { line: None, cause: error.to_string(), config: Some(error) }
+        Self { line: None, message: error.to_string(), config: Some(error) }
     }
 }
 

@@ -12,7 +12,7 @@
 //! "#;
 //! let mut player = Player::open(log.as_bytes(), &Options::default())?;
 //! while player.advance()? {
-//!     let ann = &player.tick().connections[0];
+//!     let ann = &player.last_tick().connections[0];
 //!     assert_eq!((ann.entered[0].name.as_str(), ann.bytes), (Some("door"), 32));
 //!     let why = player.replicator().explain(ann.id, ann.entered[0].id)?;
 //!     assert!(why.in_scope);

@@ -13,7 +13,7 @@ pub struct Options {
     pub(super) threads: Option<usize>,
     pub(super) scalar: bool,
     pub(super) drain: bool,
-    pub(super) ticks: Option<u64>,
+    pub(super) max_ticks: Option<u64>,
     pub(super) trace: trace::Options,
     pub(super) cull_distance: Option<f32>,
     pub(super) linger: Option<u32>,
@@ -35,19 +35,20 @@ impl Options {
         Self { threads: threads.into(), ..self }
     }
 
-    /// Uses no vector instructions. It never changes a result.
+    /// Uses no vector instructions. It never changes a result. Default false.
     pub fn scalar(self, scalar: bool) -> Self {
         Self { scalar, ..self }
     }
 
     /// Drains every outbox in place of a recording's sends and acks, as under another config.
+    /// Default false.
     pub fn drain(self, drain: bool) -> Self {
         Self { drain, ..self }
     }
 
     /// Stops after so many ticks. By default a file plays to its end, and a scene for 300.
-    pub fn ticks(self, ticks: impl Into<Option<u64>>) -> Self {
-        Self { ticks: ticks.into(), ..self }
+    pub fn max_ticks(self, ticks: impl Into<Option<u64>>) -> Self {
+        Self { max_ticks: ticks.into(), ..self }
     }
 
     /// How to read a trace. Its tick rate and up axis are taken from the config.
@@ -55,12 +56,12 @@ impl Options {
         Self { trace, ..self }
     }
 
-    /// The cull distance of every class of a trace that has no config.
+    /// The cull distance of every class of a trace that has no config. Default 15000.
     pub fn cull_distance(self, distance: impl Into<Option<f32>>) -> Self {
         Self { cull_distance: distance.into(), ..self }
     }
 
-    /// The linger of every class of a trace that has no config.
+    /// The linger of every class of a trace that has no config. Default 4.
     pub fn linger(self, ticks: impl Into<Option<u32>>) -> Self {
         Self { linger: ticks.into(), ..self }
     }

@@ -5,6 +5,7 @@ use std::io::Read;
 use std::time::Instant;
 
 use relevancy::{Config, InstructionSet, Replicator};
+use relevancy_core::internal::ReplicatorInternals;
 use relevancy_core::log::{Op, RecordedItem};
 
 use super::post::Post;
@@ -58,14 +59,14 @@ impl<'a> Player<'a> {
         let (config, ticks) = (trace::config(&trace, options), trace.tick_count());
         let warnings = trace.warnings().to_vec();
         let script = Script::new(Source::Trace(TraceOps::new(trace)));
-        let length = Some(ticks.min(options.ticks.unwrap_or(ticks)));
+        let length = Some(ticks.min(options.max_ticks.unwrap_or(ticks)));
         Ok(Self { warnings, length, ..Self::new(script, &config, None, options)? })
     }
 
     /// Starts on a built-in scene.
     pub fn scene(scene: &Scene, options: &Options) -> Result<Self, PlayError> {
         let script = Script::new(Source::Scene(SceneOps::new(scene)));
-        let length = options.ticks.or(Some(SCENE_TICKS));
+        let length = options.max_ticks.or(Some(SCENE_TICKS));
         Ok(Self { length, ..Self::new(script, &scene::config(scene), None, options)? })
     }
 
@@ -113,7 +114,7 @@ impl<'a> Player<'a> {
             repeats: (0, true),
             owes_acks: false,
             played: 0,
-            length: options.ticks,
+            length: options.max_ticks,
             stopped: false,
             expectations: 0,
             failures: Vec::new(),
@@ -163,7 +164,7 @@ impl<'a> Player<'a> {
         self.line = line;
         self.apply(op)
             .map(|()| true)
-            .map_err(|error| PlayError::new(self.names.translate(error.cause())).at(line))
+            .map_err(|error| PlayError::new(self.names.translate(error.message())).at(line))
     }
 
     pub(super) fn begin_ticks(&mut self, count: u32, drain: bool) -> Result<(), PlayError> {
@@ -235,7 +236,7 @@ impl<'a> Player<'a> {
     }
 
     /// What happened on the last tick.
-    pub fn tick(&self) -> &Tick {
+    pub fn last_tick(&self) -> &Tick {
         &self.tick
     }
 

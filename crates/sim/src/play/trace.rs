@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use relevancy::{ClassConfig, Config, UpAxis};
+use relevancy::{ClassConfig, Config};
 use relevancy_core::log::{Op, Point};
 
 use super::script::{TICK, connect, move_to, view};
@@ -16,10 +16,10 @@ const LOG_HINT: &str =
 pub(super) fn read(lines: Lines<impl Read>, options: &Options) -> Result<Trace, PlayError> {
     let config = options.resolve(&Config::default());
     let settings = options.trace.clone().tick_rate(config.tick_rate.into());
-    Trace::read(lines, &settings.y_up(config.up_axis == UpAxis::Y)).map_err(|error| {
+    Trace::read_lines(lines, &settings.up_axis(config.up_axis)).map_err(|error| {
         // A log under a stray first line is taken for a table, in which no header is found.
-        let hint = if error.cause().contains("no header") { LOG_HINT } else { "" };
-        PlayError::new(format!("{}{hint}", error.cause())).at(error.line())
+        let hint = if error.message().contains("no header") { LOG_HINT } else { "" };
+        PlayError::new(format!("{}{hint}", error.message())).at(error.line())
     })
 }
 

@@ -37,6 +37,7 @@ pub enum Role {
     /// Seen within its cull distance.
     Prop,
     /// A player's body, at the player's view. The owners of a team's pawns always see them all.
+    #[non_exhaustive]
     Pawn {
         /// The player's connection.
         owner: u32,
@@ -44,6 +45,7 @@ pub enum Role {
         team: u32,
     },
     /// A part of a pawn that only its owner sees.
+    #[non_exhaustive]
     Subobject {
         /// The pawn.
         parent: u32,
@@ -51,6 +53,7 @@ pub enum Role {
         owner: u32,
     },
     /// Seen by whoever sees a pawn, and by nobody else.
+    #[non_exhaustive]
     Dependent {
         /// The pawn.
         on: u32,

@@ -16,22 +16,12 @@
 mod decoder;
 mod lines;
 
-use std::io::{self, Read};
+use std::io;
 
 pub use lines::{Line, Lines};
 
 /// The longest line that is read, in bytes of UTF-8.
 pub(crate) const MAX_LINE_BYTES: usize = 16 << 20;
-
-/// Reads a whole file, ending every line with LF.
-pub fn read_to_string(source: impl Read) -> Result<String, TextError> {
-    let (mut lines, mut text) = (Lines::new(source), String::new());
-    while let Some(line) = lines.next_line()? {
-        text.push_str(line.text());
-        text.push('\n');
-    }
-    Ok(text)
-}
 
 /// Why a file could not be read as text, and where.
 #[derive(Debug, thiserror::Error)]

@@ -9,16 +9,16 @@ use crate::text::TextError;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct TraceError {
     line: Option<u64>,
-    cause: String,
+    message: String,
 }
 
 impl TraceError {
-    pub(super) fn new(cause: impl Into<String>) -> Self {
-        Self { line: None, cause: cause.into() }
+    pub(super) fn new(message: impl Into<String>) -> Self {
+        Self { line: None, message: message.into() }
     }
 
-    pub(super) fn at(line: u64, cause: impl Into<String>) -> Self {
-        Self { line: Some(line), cause: cause.into() }
+    pub(super) fn at(line: u64, message: impl Into<String>) -> Self {
+        Self { line: Some(line), message: message.into() }
     }
 
     /// The line at fault, counted from 1, if there is one.
@@ -27,16 +27,16 @@ impl TraceError {
     }
 
     /// The message without the line.
-    pub fn cause(&self) -> &str {
-        &self.cause
+    pub fn message(&self) -> &str {
+        &self.message
     }
 }
 
 impl fmt::Display for TraceError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.line {
-            Some(line) => write!(f, "line {line}: {}", self.cause),
-            None => f.write_str(&self.cause),
+            Some(line) => write!(f, "line {line}: {}", self.message),
+            None => f.write_str(&self.message),
         }
     }
 }

@@ -1,12 +1,11 @@
 //! Movement traces: tables of who was where and when, played back tick by tick.
 //!
 //! ```
-//! use relevancy_sim::text::Lines;
 //! use relevancy_sim::trace::{Options, Trace};
 //!
 //! let table = "time;id;x;y\n0;ann;0;0\n1;ann;2,5;0\n";
 //! let options = Options::default().tick_rate(2.0).scale(100.0);
-//! let trace = Trace::read(Lines::new(table.as_bytes()), &options)?;
+//! let trace = Trace::read(table.as_bytes(), &options)?;
 //! assert_eq!((trace.tracks()[0].name(), trace.tick_count()), ("ann", 3));
 //!
 //! let mut playback = trace.play();
@@ -45,7 +44,7 @@ use table::Table;
 ///
 /// A log opens with `{`, after any blank lines and `#` comments. A file with nothing else, or
 /// one that is not text, counts as a log, and reading it reports what is wrong.
-pub fn is_trace(lines: &mut Lines<impl Read>) -> bool {
+pub(crate) fn is_trace(lines: &mut Lines<impl Read>) -> bool {
     lines.peek_content().is_some_and(|first| first != '{')
 }
 
@@ -59,7 +58,14 @@ pub struct Trace {
 
 impl Trace {
     /// Reads a table to its end. Every fault is found here, so playing cannot fail.
-    pub fn read(lines: Lines<impl Read>, options: &Options) -> Result<Self, TraceError> {
+    pub fn read(source: impl Read, options: &Options) -> Result<Self, TraceError> {
+        Self::read_lines(Lines::new(source), options)
+    }
+
+    pub(crate) fn read_lines(
+        lines: Lines<impl Read>,
+        options: &Options,
+    ) -> Result<Self, TraceError> {
         options.validate()?;
         let table = Table::read(lines, options)?;
         let clock = Clock::new(&table, options)?;
@@ -99,5 +105,26 @@ impl Trace {
 
     pub(crate) fn into_playback(self) -> Playback<'static> {
         Playback::new(Cow::Owned(self))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_log_is_told_from_a_trace_without_consuming_it() {
+        let comments = "# a long story {\n".repeat(5_000);
+        for (text, expected) in [
+            ("time,id,x,y\n0,a,1,2\n", true),
+            ("# time id x y\n0 a 1 2", true),
+            ("\n {\"op\":\"tick\"}", false),
+            (&format!("{comments}{{}}"), false),
+            ("# only this", false),
+        ] {
+            let mut lines = Lines::new(text.as_bytes());
+            assert_eq!(is_trace(&mut lines), expected);
+            assert_eq!(lines.next_line().unwrap().map(|line| line.text()), text.lines().next());
+        }
     }
 }

@@ -2,6 +2,8 @@
 
 use std::str::FromStr;
 
+use relevancy::UpAxis;
+
 use super::{Columns, TraceError};
 
 /// How to read a trace. What is not set is worked out from the file.
@@ -11,7 +13,7 @@ pub struct Options {
     pub(super) scale: f64,
     pub(super) tick_rate: f64,
     pub(super) viewers: usize,
-    pub(super) y_up: bool,
+    pub(super) up_axis: UpAxis,
     pub(super) delimiter: Option<Delimiter>,
     pub(super) decimal: Option<Decimal>,
     pub(super) time_unit: Option<TimeUnit>,
@@ -24,7 +26,7 @@ impl Default for Options {
             scale: 1.0,
             tick_rate: 30.0,
             viewers: usize::MAX,
-            y_up: false,
+            up_axis: UpAxis::Z,
             delimiter: None,
             decimal: None,
             time_unit: None,
@@ -49,9 +51,9 @@ impl Options {
         Self { viewers, ..self }
     }
 
-    /// Puts a position without z at `[x, 0, y]`. By default Z is up, and it is `[x, y, 0]`.
-    pub fn y_up(self, y_up: bool) -> Self {
-        Self { y_up, ..self }
+    /// Default `Z`, which puts a position without z at `[x, y, 0]`. `Y` puts it at `[x, 0, y]`.
+    pub fn up_axis(self, up_axis: UpAxis) -> Self {
+        Self { up_axis, ..self }
     }
 
     /// What separates cells: `--delimiter`.

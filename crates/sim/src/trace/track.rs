@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use relevancy::UpAxis;
+
 use super::clock::{Clock, ticks_between};
 use super::columns::Field;
 use super::error::quoted;
@@ -132,5 +134,5 @@ fn position_of(row: &Row, table: &Table, options: &Options) -> Result<[f32; 3], 
         return Err(TraceError::at(row.line, cause));
     }
     let is_on_ground = table.header.column(Field::Z).is_none();
-    Ok(if is_on_ground && options.y_up { [x, 0.0, y] } else { [x, y, z] })
+    Ok(if is_on_ground && options.up_axis == UpAxis::Y { [x, 0.0, y] } else { [x, y, z] })
 }

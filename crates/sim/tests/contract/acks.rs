@@ -1,4 +1,5 @@
 use relevancy::{Acks, Object, PacketId};
+use relevancy_core::internal::ReplicatorInternals;
 use relevancy_sim::harness::{Harness, Link};
 
 use crate::stage::{ACKED, NOTHING, Stage, on_each_driver};
@@ -118,11 +119,13 @@ fn a_subobject_shares_its_parents_packet_or_waits_for_its_ack() {
         game.add_part("gun", hero);
         let bag = game.add_part("bag", hero);
         assert_eq!(game.step(), ["spawn hero", "spawn gun"]);
-        assert!(!game.outbox(player).unwrap().holds(hero) && game.holds(player, hero).unwrap());
+        assert!(
+            !game.outbox(player).unwrap().surely_holds(hero) && game.holds(player, hero).unwrap()
+        );
         assert_eq!(game.step(), NOTHING);
         assert_eq!(game.why_waiting(bag), "waiting: its parent has to be acked first");
         report(game, 0, true);
-        assert!(game.outbox(player).unwrap().holds(hero));
+        assert!(game.outbox(player).unwrap().surely_holds(hero));
         assert_eq!(game.step(), ["spawn bag"]);
     });
 }

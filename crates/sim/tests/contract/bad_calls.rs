@@ -1,4 +1,5 @@
 use relevancy::{Audience, Config, Error, Group, Object, ObjectId, Order, Replicator, View};
+use relevancy_index::limit_error;
 
 use crate::stage::on_each_driver;
 
@@ -95,7 +96,7 @@ fn each_limit_refuses_at_its_value_and_frees_up_again() {
     on_each_driver(
         "limits: (objects: 3, connections: 1, groups: 1, nesting: 1, views: 2),",
         |game| {
-            let limit = |name, limit| Some(Error::Limit { name, limit });
+            let limit = |name, limit| Some(limit_error(name, limit));
             let (root, class, player) =
                 (game.add("root", "Thing"), game.class("Thing").unwrap(), game.player);
             let part = game.add_part("part", root);

@@ -1,6 +1,7 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use relevancy::{ClassConfig, Config, OnLeave, Relevance, Replicator};
+use relevancy::{Class, ClassConfig, Config, Named, OnLeave, Relevance, Replicator};
+use relevancy_core::internal::config_from_json;
 
 const SAMPLE: &str = r#"(
     // "Bot": (period: 0) in a comment is not the place of an error.
@@ -16,6 +17,10 @@ const SAMPLE: &str = r#"(
     ),
 )"#;
 
+fn resolved(config: &Config) -> Vec<Class> {
+    Replicator::new(config).unwrap().world().classes().map(|(_, class)| class.clone()).collect()
+}
+
 fn refusal(from: &str, to: &str) -> String {
     assert!(SAMPLE.contains(from));
     Config::from_ron(&SAMPLE.replace(from, to))
@@ -26,7 +31,7 @@ fn refusal(from: &str, to: &str) -> String {
 
 #[test]
 fn a_class_inherits_from_one_written_later_and_defaults_follow_the_units() {
-    let classes = Config::from_ron(SAMPLE).unwrap().resolve_classes().unwrap();
+    let classes = resolved(&Config::from_ron(SAMPLE).unwrap());
     let bot = &classes[0];
     assert_eq!(
         (bot.cull_distance, bot.linger, bot.period, bot.on_leave, bot.keep_for),
@@ -37,7 +42,14 @@ fn a_class_inherits_from_one_written_later_and_defaults_follow_the_units() {
     let mut config =
         Config::default().with_class("Coin", ClassConfig::new().relevance(Relevance::Manual));
     config.units_per_meter = 1.0;
-    assert_eq!(config.resolve_classes().unwrap()[0].cull_distance, 150.0);
+    assert_eq!(resolved(&config)[0].cull_distance, 150.0);
+}
+
+#[test]
+fn the_order_of_names_counts_in_a_comparison() {
+    let named = |names: [&str; 2]| names.map(|name| (name, ())).into_iter().collect::<Named<_>>();
+    assert_eq!(named(["a", "b"]), named(["a", "b"]));
+    assert_ne!(named(["a", "b"]), named(["b", "a"]));
 }
 
 #[test]
@@ -45,11 +57,11 @@ fn a_config_survives_ron_and_json() {
     let config = Config::from_ron(SAMPLE).unwrap();
     assert_eq!(Config::from_ron(&config.to_ron()).unwrap().to_ron(), config.to_ron());
     assert_eq!(
-        Config::from_json(&serde_json::to_string(&config).unwrap()).unwrap().to_ron(),
+        config_from_json(&serde_json::to_string(&config).unwrap()).unwrap().to_ron(),
         config.to_ron()
     );
 
-    let json = Config::from_json(
+    let json = config_from_json(
         r#"{"op":"config","repgraph":{"nodes":{"n":{"kind":"Team","settings":{"size":4}}}}}"#,
     )
     .unwrap();
@@ -82,6 +94,11 @@ fn an_error_has_its_line_its_cause_and_the_nearest_name() {
             "period: 0",
             "line 5: class \"Bot\": period: the period must be from 1 to 1000000000 ticks, not 0",
         ),
+        (
+            "period: 2",
+            "period: 1000000001",
+            "line 5: class \"Bot\": period: the period must be from 1 to 1000000000 ticks, not 1000000001",
+        ),
         ("budget: 4000", "threads: 1000000", "line 3: `threads` must be at most 256"),
         (
             "horizon",
@@ -100,7 +117,7 @@ fn an_error_has_its_line_its_cause_and_the_nearest_name() {
 
 #[test]
 fn an_error_in_json_names_its_field() {
-    let error = Config::from_json(r#"{"classes":{"Pawn":{"linger":0.5,"period":2}}}"#).unwrap_err();
+    let error = config_from_json(r#"{"classes":{"Pawn":{"linger":0.5,"period":2}}}"#).unwrap_err();
     assert_eq!(error.to_string(), "linger: invalid type: floating point `0.5`, expected u32");
 }
 

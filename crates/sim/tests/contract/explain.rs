@@ -74,7 +74,7 @@ fn each_rule_is_named() {
             (3, 2, 1, 5)
         );
         assert_eq!(game.stage(player, Stage::Allowed).unwrap().len(), 7);
-        let things = game.stats().classes[game.class("Thing").unwrap().index()];
+        let things = &game.stats().classes[game.class("Thing").unwrap().index()];
         assert_eq!((things.objects, things.in_scope), (4, 1));
     });
 }

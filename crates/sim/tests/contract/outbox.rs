@@ -1,6 +1,12 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use relevancy::{Object, Outbox, Replicator, Role, Stage};
+use relevancy::{
+    Config, ConfigError, Error, Explanation, Object, Outbox, Replicator, Role, Stage, World, iris,
+    repgraph,
+};
+use relevancy_core::internal::ReplicatorInternals;
+use relevancy_sim::harness::Harness;
+use relevancy_sim::play::PlayError;
 
 use crate::stage::{ACKED, NOTHING, on_each_driver};
 
@@ -9,6 +15,8 @@ fn a_replicator_and_its_outboxes_cross_threads() {
     fn crosses<T: Send + Sync>() {}
     crosses::<Replicator>();
     crosses::<Outbox<'_>>();
+    crosses::<(iris::Replicator, repgraph::Replicator, World, Explanation, Harness)>();
+    crosses::<(Config, ConfigError, Error, PlayError)>();
     on_each_driver("threads: 2,", |game| {
         game.stress();
         game.add("thing", "Thing");

@@ -49,7 +49,7 @@ const FAULTS: &str = r#"
 fn each_fault_is_named_with_its_line() {
     for (line, cause) in FAULTS.trim().lines().map(|row| row.split_once(" => ").unwrap()) {
         let error = play(&format!("{START}{line}\n"), &Options::default()).expect_err(line);
-        assert!(error.line() == Some(4) && error.cause().contains(cause), "{line}: {error}");
+        assert!(error.line() == Some(4) && error.message().contains(cause), "{line}: {error}");
     }
 }
 
@@ -64,7 +64,7 @@ fn a_bad_opening_is_refused() {
         ("# nothing\n", "empty"),
     ] {
         let error = play(log, &Options::default()).expect_err(log);
-        assert!(error.cause().contains(cause), "{log}: {error}");
+        assert!(error.message().contains(cause), "{log}: {error}");
     }
 }
 
@@ -75,12 +75,12 @@ fn a_log_cut_anywhere_plays_up_to_the_cut() {
         let mut player = Player::open(log.as_bytes(), &Options::default()).unwrap();
         let outcomes = std::iter::repeat_with(|| player.advance());
         let end = { outcomes }.find(|outcome| *outcome != Ok(true)).unwrap();
-        (player.tick().number, end.err())
+        (player.last_tick().number, end.err())
     };
     for end in EVERY_OP.find('\n').unwrap() + 1..EVERY_OP.len() {
         if whole_lines(end) < end && !EVERY_OP[end..].starts_with('\n') {
             let (played, error) = ticks(&EVERY_OP[..end]);
-            assert!(error.unwrap().cause().contains("cut short"), "{}", &EVERY_OP[..end]);
+            assert!(error.unwrap().message().contains("cut short"), "{}", &EVERY_OP[..end]);
             assert_eq!((played, None), ticks(&EVERY_OP[..whole_lines(end)]));
         }
     }
@@ -92,7 +92,7 @@ fn a_log_is_read_no_further_than_it_is_played() {
     let endless = head.as_bytes().chain(std::io::repeat(b' '));
     let mut player = Player::open(endless, &Options::default()).unwrap();
     assert_eq!(player.advance(), Ok(true));
-    assert!(player.advance().unwrap_err().cause().contains("16 MiB"));
+    assert!(player.advance().unwrap_err().message().contains("16 MiB"));
 }
 
 const VALUES: [&str; 16] = [

@@ -9,6 +9,7 @@ use relevancy::{
     IrisControl, Item, Object, ObjectId, Order, Outbox, PacketId, RepGraphControl, Replicator,
     View,
 };
+use relevancy_core::internal::ReplicatorInternals;
 
 const CONFIG: &str = r#"(
     budget: 150, ack_timeout: 6, destruction_distance: 80, threads: 2,
@@ -193,7 +194,7 @@ impl Game {
             16 => net.set_dormant(object, on),
             17 => net.set_dormant_for(object, connection, on),
             18 => net.set_filters(object, &["FilterOut"]),
-            19 => net.route(object, &[]),
+            19 => net.set_route(object, &[]),
             _ => net.flush(object),
         };
     }

@@ -11,12 +11,20 @@ const START: &str = r#"{"op":"config","classes":{"Thing":{"relevance":"Always"}}
 {"op":"connect","conn":"a"}
 "#;
 
+/// These logs must play for good, so only add to them.
+#[test]
+fn the_first_version_of_every_drivers_call_plays() {
+    for log in [include_str!("iris-calls-v1.jsonl"), include_str!("repgraph-calls-v1.jsonl")] {
+        assert_eq!(play(log, &Options::default()).unwrap().take_warnings(), [""; 0]);
+    }
+}
+
 #[test]
 fn the_first_version_of_every_op_plays() {
     let missing = |op: &&&str| !EVERY_OP.contains(&format!(r#"{{"op":"{op}""#));
     assert_eq!(Op::NAMES.iter().find(missing), None);
     let mut player = play(EVERY_OP, &Options::default()).unwrap();
-    assert_eq!((player.tick().number, player.take_warnings()), (21, vec![]));
+    assert_eq!((player.last_tick().number, player.take_warnings()), (21, vec![]));
 }
 
 #[test]
@@ -56,7 +64,7 @@ fn a_name_is_free_while_its_last_holder_waits_for_a_despawn() {
         {"op":"budget","conn":"a","bytes":null}
         {"op":"tick"}
         {"op":"expect","conn":"a","sent":["despawn x","spawn x"],"ordered":true}"#;
-    assert_eq!(play(&log, &Options::default()).unwrap().tick().connections[0].bytes, 54);
+    assert_eq!(play(&log, &Options::default()).unwrap().last_tick().connections[0].bytes, 54);
 }
 
 #[test]
@@ -93,7 +101,7 @@ fn each_id_of_a_trace_is_an_object_and_a_connection() {
     let mut player = Player::open(trace.as_bytes(), &options).unwrap();
     let mut story = Vec::new();
     while player.advance().unwrap() {
-        for each in &player.tick().connections {
+        for each in &player.last_tick().connections {
             story.extend(each.entered.iter().map(|it| format!("{} + {}", each.name, it.name)));
             story.extend(each.left.iter().map(|it| format!("{} - {}", each.name, it.name)));
         }
@@ -107,10 +115,10 @@ fn a_scene_with_rules_has_one_scope_under_every_driver() {
     let scene = Scene::named("rules").unwrap().scaled_down(50);
     let [iris, graph, legacy] = DRIVERS.map(|driver| {
         let mut player =
-            Player::scene(&scene, &Options::default().driver(driver).ticks(20)).unwrap();
+            Player::scene(&scene, &Options::default().driver(driver).max_ticks(20)).unwrap();
         let mut counts = Vec::new();
         while player.advance().unwrap() {
-            let all = player.tick().connections.iter();
+            let all = player.last_tick().connections.iter();
             counts.push(all.map(|each| each.entered.len() + each.left.len()).sum::<usize>());
         }
         counts

@@ -72,7 +72,11 @@ fn a_random_game_replays_exactly() {
             let mut player = Player::open(log.as_bytes(), &Options::default()).unwrap();
             for (tick, live) in (1..).zip(&live) {
                 assert_eq!(player.advance(), Ok(true));
-                assert_eq!(output(player.tick()), *live, "{driver:?} {delivery:?} {seed} {tick}");
+                assert_eq!(
+                    output(player.last_tick()),
+                    *live,
+                    "{driver:?} {delivery:?} {seed} {tick}"
+                );
             }
             assert_eq!((player.advance(), player.take_warnings()), (Ok(false), vec![]));
             ops.extend(log.lines().map(|line| line.split('"').nth(3).unwrap().to_owned()));
@@ -136,7 +140,7 @@ fn a_recording_begun_mid_game_opens_with_the_present_world() {
         game.net.stop_recording().unwrap();
         let log = disk.text();
         let player = play(&log, &Options::default()).unwrap();
-        assert_eq!((player.tick().number, facts(player.replicator())), (40, facts(&game.net)));
+        assert_eq!((player.last_tick().number, facts(player.replicator())), (40, facts(&game.net)));
     }
 }
 
@@ -158,9 +162,9 @@ fn a_recording_begun_mid_game_has_what_was_set_through_the_driver() {
                 net.set_profile(b, Some("Pawn")),
             ],
             _ => [
-                net.route(a, &["teams/red"]),
+                net.set_route(a, &["teams/red"]),
                 net.set_team("teams", "red", player, true),
-                net.route(b, &["own"]),
+                net.set_route(b, &["own"]),
                 net.set_listed("own", b, player, true),
             ],
         };
@@ -190,7 +194,7 @@ fn small_recording() -> String {
 }
 
 fn last_item(player: &Player<'_>) -> String {
-    let sent = &player.tick().connections[0].sent[0];
+    let sent = &player.last_tick().connections[0].sent[0];
     format!("{} {} {}", sent.item.kind, sent.name, sent.bytes)
 }
 

@@ -1,7 +1,7 @@
 //! From the settings that were read to one config.
 
-use relevancy::iris::{Component, GridSettings, IrisClass, IrisConfig};
-use relevancy::repgraph::GraphClass;
+use relevancy::iris::{ComponentConfig, GridSettings, IrisClass, IrisConfig};
+use relevancy::repgraph::RepGraphClass;
 use relevancy::{ClassConfig, Config, DriverKind, Mobility, Relevance};
 
 use super::bridge::Bridge;
@@ -92,7 +92,7 @@ impl Draft {
             range.linger = range.linger.min(CHANNEL_TIMEOUT);
         }
         if self.graph.has_fast_path && class.mobility == Some(Mobility::Dynamic) {
-            let mut choice = GraphClass::default();
+            let mut choice = RepGraphClass::default();
             choice.fast_shared = Some(true);
             self.graph.config.classes.insert(name, choice);
         }
@@ -119,7 +119,7 @@ impl Draft {
             None => {}
         }
         if ranges.grid != GridSettings::default() {
-            let mut grid = Component::default();
+            let mut grid = ComponentConfig::default();
             (grid.kind, grid.settings) = ("Grid".to_owned(), layout::inline(&ranges.grid));
             iris.filters.insert("Grid", grid);
         }

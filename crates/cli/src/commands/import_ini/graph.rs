@@ -1,7 +1,7 @@
 //! The settings of a replication graph.
 
 use relevancy::Mobility;
-use relevancy::repgraph::{BucketSettings, GridSettings, NodeConfig, RepGraphConfig};
+use relevancy::repgraph::{FrequencyBucketsSettings, GridSettings, NodeConfig, RepGraphConfig};
 
 use super::classes::{Claim, Classes, Reach};
 use super::entry::{Entry, Remark, Table};
@@ -50,7 +50,7 @@ impl Graph {
 }
 
 fn read_nodes(section: &mut Table, report: &mut Report) -> Result<RepGraphConfig, Remark> {
-    let (mut grid, mut pace) = (GridSettings::default(), BucketSettings::default());
+    let (mut grid, mut pace) = (GridSettings::default(), FrequencyBucketsSettings::default());
     grid.cell_size = report.length(section.take("SpatialGridCellSize"))?;
     for (bias, key) in grid.bias.iter_mut().zip(["SpatialBiasX", "SpatialBiasY"]) {
         *bias = report.number(section.take(key), -1e12..=1e12)?.unwrap_or(0.0);

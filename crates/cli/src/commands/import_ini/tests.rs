@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use relevancy::iris::{GridMode, GridSettings, IrisConfig};
-use relevancy::repgraph::{self, BucketSettings, RepGraphConfig};
+use relevancy::repgraph::{self, FrequencyBucketsSettings, RepGraphConfig};
 use relevancy::{Class, Config, DriverKind, Mobility, Relevance, Replicator};
 
 use super::convert::convert;
@@ -40,8 +40,13 @@ fn import(lines: &[&str]) -> Import {
 }
 
 impl Import {
+    fn classes(&self) -> Vec<Class> {
+        let net = Replicator::new(&self.config).unwrap();
+        net.world().classes().map(|(_, class)| class.clone()).collect()
+    }
+
     fn class(&self, name: &str) -> Class {
-        self.config.resolve_classes().unwrap().into_iter().find(|class| class.name == name).unwrap()
+        self.classes().into_iter().find(|class| class.name == name).unwrap()
     }
 
     fn range(&self, name: &str) -> (f32, u32) {
@@ -133,7 +138,7 @@ fn graph_settings_become_a_graph() {
     ]);
     assert_eq!(imported.config.driver, Some(DriverKind::RepGraph));
     assert_eq!(imported.config.destruction_distance, Some(25_000.0));
-    let classes = imported.config.resolve_classes().unwrap();
+    let classes = imported.classes();
     let classes: Vec<_> = classes
         .iter()
         .map(|class| (class.relevance, class.mobility, class.multicast_opens))
@@ -155,7 +160,8 @@ fn graph_settings_become_a_graph() {
     let grid = graph.nodes.get("grid").unwrap();
     let cells: repgraph::GridSettings = grid.settings.parse().unwrap();
     assert_eq!((cells.cell_size, cells.bias), (Some(10_000.0), [-150_000.0, -200_000.0]));
-    let pace: BucketSettings = grid.children.get("dynamic").unwrap().settings.parse().unwrap();
+    let pace: FrequencyBucketsSettings =
+        grid.children.get("dynamic").unwrap().settings.parse().unwrap();
     assert_eq!(pace.buckets, 4);
 }
 

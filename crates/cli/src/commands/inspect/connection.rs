@@ -106,7 +106,7 @@ impl Connection {
         for object in net.scope(own.id()).into_iter().flatten().flat_map(|id| world.object(id)) {
             by_class[object.class_id().index()][0] += 1;
         }
-        for sent in player.tick().connection(own.id()).iter().flat_map(|tick| &tick.sent) {
+        for sent in player.last_tick().connection(own.id()).iter().flat_map(|tick| &tick.sent) {
             let [_, bytes] = &mut by_class[sent.item.class.index()];
             *bytes = bytes.saturating_add(sent.bytes);
         }

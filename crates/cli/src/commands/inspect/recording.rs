@@ -61,7 +61,7 @@ impl Recording {
     ) {
         let frame = self.frame_count;
         if frame == 0 {
-            self.first_tick = player.tick().number;
+            self.first_tick = player.last_tick().number;
         }
         self.objects.record(player, frame);
         let objects = self.objects.recent_count();

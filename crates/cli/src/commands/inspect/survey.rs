@@ -57,7 +57,7 @@ impl<'a> Survey<'a> {
 
     /// Considers the player's last tick. Returns whether later ones are of any use.
     pub(super) fn take(&mut self, player: &Player) -> bool {
-        let tick = player.tick().number;
+        let tick = player.last_tick().number;
         self.last_played = tick;
         if tick < self.ticks.first {
             self.omissions = vec![format!("ticks before {}", self.ticks.first)];
@@ -148,7 +148,7 @@ mod tests {
 
     /// On ten ticks of 16 connections and 500 objects.
     fn left_out(limits: Limits, ticks: &str, wanted: &[&str]) -> String {
-        let options = Options::default().ticks(10);
+        let options = Options::default().max_ticks(10);
         let mut player = Player::scene(&Scene::named("small").unwrap(), &options).unwrap();
         let wanted: Vec<_> = wanted.iter().map(|&name| name.to_owned()).collect();
         let recording = Recording::new(String::new(), &player);

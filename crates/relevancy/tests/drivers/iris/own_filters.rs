@@ -79,11 +79,11 @@ impl Filter for Spy {
         batch.iter().for_each(|object| self.journal.note(format!("changed {}", object.key())));
     }
 
-    fn before(&mut self, _preparation: &mut Preparation<'_>) {
+    fn prepare(&mut self, _preparation: &mut Preparation<'_>) {
         self.journal.note("before");
     }
 
-    fn after(&mut self, _world: &World) {
+    fn finish(&mut self, _world: &World) {
         self.journal.note("after");
     }
 }

@@ -1,6 +1,6 @@
 //! The `iris` section itself.
 
-use relevancy::iris::{Component, GridMode, GridSettings, IrisClass, IrisConfig};
+use relevancy::iris::{ComponentConfig, GridMode, GridSettings, IrisClass, IrisConfig};
 use relevancy::{ClassConfig, Config, Drivers, IrisControl, Section};
 
 use crate::game::{Game, refusal};
@@ -63,7 +63,7 @@ fn the_section_can_be_built_in_code() {
         (IrisConfig::default(), GridSettings::default(), IrisClass::default());
     (grid.mode, grid.cell_size) = (GridMode::Cells, Some([1e6; 2]));
     pawn.filters = Some(vec!["Coarse".to_owned()]);
-    iris.filters.insert("Coarse", Component::new("Grid", &grid));
+    iris.filters.insert("Coarse", ComponentConfig::new("Grid", &grid));
     iris.classes.insert("Pawn", pawn);
     let mut config = Config::default().with_class("Pawn", ClassConfig::new());
     config.iris = Section::of(&iris);

@@ -98,7 +98,7 @@ fn adding_and_removing_concern_one_object() {
     // A scan for each removal would take some 10¹⁰ steps.
     let doors: Vec<_> = (0..100_000).map(|_| game.add("Door", 0.0)).collect();
     for &door in &doors {
-        game.route(door, &["buckets", "limiter", "levels/One", "teams/red"]).unwrap();
+        game.set_route(door, &["buckets", "limiter", "levels/One", "teams/red"]).unwrap();
     }
     doors.iter().for_each(|&door| game.destroy(door).unwrap());
     assert_eq!(counts.told.load(Relaxed), 2 * doors.len());
@@ -112,7 +112,7 @@ fn an_object_in_several_nodes_is_handled_once_at_the_fastest_pace() {
         "grid": (kind: "GridSpatialization2D")"#,
     );
     let door = game.add("Door", 0.0);
-    game.route(door, &["top", "grid", "grid/Static"]).unwrap();
+    game.set_route(door, &["top", "grid", "grid/Static"]).unwrap();
     assert_eq!(game.timeline(&[door], 4), ["SUUU"]);
     game.move_to(door, 1e6);
     assert_eq!(game.timeline(&[door], 8), ["...U...U"]);

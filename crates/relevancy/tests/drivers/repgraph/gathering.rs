@@ -48,7 +48,7 @@ fn a_lists_level_is_gathered_by_those_who_have_loaded_it() {
         let ([plain, cave], player) = (game.add_many("Thing", 1e6), game.player);
         let (level, other) =
             (game.create_group(Group::new(None).name("Cave")).unwrap(), game.join(0.0));
-        game.route(cave, &["it/Cave"]).unwrap();
+        game.set_route(cave, &["it/Cave"]).unwrap();
         assert_eq!(game.next_scope(), [plain]);
         game.allow(level, player, true).unwrap();
         assert_eq!((game.next_scope(), game.scope_of(other)), (vec![plain, cave], vec![plain]));
@@ -83,14 +83,14 @@ fn a_team_shares_its_list() {
     for mut game in placements("Team") {
         let ([red, blue, _neither], player) = (game.add_many("Thing", 1e6), game.player);
         let enemy = game.join(0.0);
-        game.route(red, &["it/red"]).unwrap();
-        game.route(blue, &["it/blue"]).unwrap();
+        game.set_route(red, &["it/red"]).unwrap();
+        game.set_route(blue, &["it/blue"]).unwrap();
         game.set_team("it", "red", player, true).unwrap();
         game.set_team("it", "blue", enemy, true).unwrap();
         assert_eq!((game.next_scope(), game.scope_of(enemy)), (vec![red], vec![blue]));
         assert_eq!(game.teams_of("it", player).unwrap(), ["red"]);
 
-        game.route(blue, &["it/red"]).unwrap();
+        game.set_route(blue, &["it/red"]).unwrap();
         assert_eq!((game.next_scope(), game.scope_of(enemy)), (vec![red, blue], vec![]));
         game.set_team("it", "red", player, false).unwrap();
         assert_eq!(game.next_scope(), []);
@@ -104,7 +104,7 @@ fn the_grid_gathers_by_range_on_each_of_its_routes() {
             let (edge, beyond) = (game.add("Thing", 100.0), game.add("Thing", 101.0));
             let waiting = game.add_with("Thing", |thing| thing.dormant(true));
             for thing in [edge, beyond, waiting] {
-                game.route(thing, &[route]).unwrap();
+                game.set_route(thing, &[route]).unwrap();
             }
             assert_eq!(game.next_scope(), [edge]);
             game.move_to(edge, -1e6);
@@ -134,7 +134,7 @@ fn a_child_narrows_its_parent_in_either_order() {
         let mut game = Game::graph(THING, &format!("nodes: {{{outer}, children: {{{inner})}})}}"));
         let ([friend, foe], far) = (game.add_many("Thing", 0.0), game.add("Thing", 101.0));
         for (thing, team) in [(friend, "teams/red"), (foe, "teams/blue"), (far, "teams/red")] {
-            game.route(thing, &[team]).unwrap();
+            game.set_route(thing, &[team]).unwrap();
         }
         let player = game.player;
         game.set_team("teams", "red", player, true).unwrap();

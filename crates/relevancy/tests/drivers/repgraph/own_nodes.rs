@@ -65,10 +65,10 @@ fn it_prepares_on_every_tick_and_gathers_nothing_on_quiet_ones() {
 fn a_refusal_is_an_error_and_is_undone_in_the_other_nodes() {
     let mut game = switched();
     let (thing, new) = (game.add("Thing", 0.0), game.object("Thing"));
-    game.route(thing, &[]).unwrap();
+    game.set_route(thing, &[]).unwrap();
     game.node_mut::<Switch>("it").unwrap().off = true;
     assert_eq!(cause(game.spawn(new)), r#"the node "it" refuses the object: it is off"#);
-    assert!(game.route(thing, &["list/Level"]).is_err());
+    assert!(game.set_route(thing, &["list/Level"]).is_err());
     assert_eq!(game.route_of(thing), Some(Vec::new()));
     assert_eq!(game.graph().unwrap().objects_in("list"), Some(0));
 }

@@ -154,7 +154,7 @@ fn nested_pacers_whose_turns_never_meet_starve_nothing() {
         );
         // It shifts the others by one in the outer node alone.
         let shifter = game.add("Pawn", 0.0);
-        game.route(shifter, &["other"]).unwrap();
+        game.set_route(shifter, &["other"]).unwrap();
         let pawns = game.add_many::<6>("Pawn", 0.0);
         game.timeline(&pawns, 4);
         for line in game.timeline(&pawns, 30) {

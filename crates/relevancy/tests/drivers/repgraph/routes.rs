@@ -1,6 +1,6 @@
 //! Routes by class and by hand, and the graph as text.
 
-use relevancy::repgraph::{BucketSettings, GraphClass, NodeConfig, RepGraphConfig};
+use relevancy::repgraph::{FrequencyBucketsSettings, NodeConfig, RepGraphClass, RepGraphConfig};
 use relevancy::{ClassConfig, Config, DriverKind, Drivers, Error, RepGraphControl, Section};
 
 use crate::game::{Game, cause};
@@ -43,8 +43,8 @@ fn one_object_can_be_routed_by_hand() {
     let mut game = Game::graph(CLASSES, "");
     let [near, far] = [0.0, 1e6].map(|x| game.add("Pawn", x));
     assert_eq!(game.next_scope(), [near]);
-    game.route(near, &[]).unwrap();
-    game.route(far, &["grid/Static", "always"]).unwrap();
+    game.set_route(near, &[]).unwrap();
+    game.set_route(far, &["grid/Static", "always"]).unwrap();
     assert_eq!(game.next_scope(), [far]);
     assert_eq!(game.route_of(far).unwrap(), ["grid/Static", "always"]);
 }
@@ -57,18 +57,20 @@ fn bad_calls_change_nothing() {
     game.destroy(gone).unwrap();
 
     assert_eq!(
-        cause(game.route(score, &["onwer"])),
+        cause(game.set_route(score, &["onwer"])),
         r#"unknown node "onwer"; did you mean "owner"?"#
     );
     for grid in ["grid", "dynamic"] {
-        assert!(cause(game.route(score, &[grid])).ends_with("a grid would cull an `Always` class"));
+        assert!(
+            cause(game.set_route(score, &[grid])).ends_with("a grid would cull an `Always` class")
+        );
     }
-    assert!(cause(game.route(score, &["always/x"])).ends_with(r#"it has no entry "x""#));
-    assert!(cause(game.route(score, &["always/"])).ends_with("has no entry after its `/`"));
+    assert!(cause(game.set_route(score, &["always/x"])).ends_with(r#"it has no entry "x""#));
+    assert!(cause(game.set_route(score, &["always/"])).ends_with("has no entry after its `/`"));
     assert!(cause(game.set_listed("owner", score, player, true)).contains("is not routed to"));
     assert!(cause(game.set_team("always", "red", player, true)).contains("has no call"));
-    assert_eq!(game.route(part, &[]), Err(Error::Subobject("a route")));
-    assert_eq!(game.route(gone, &[]), Err(Error::StaleObject(gone)));
+    assert_eq!(game.set_route(part, &[]), Err(Error::Subobject("a route")));
+    assert_eq!(game.set_route(gone, &[]), Err(Error::StaleObject(gone)));
 
     assert_eq!(game.route_of(score).unwrap(), ["always"]);
     assert_eq!(game.next_scope(), [score, part]);
@@ -80,7 +82,7 @@ fn all_teams_share_their_pages() {
         Game::graph(r#""Flag": (relevance: Manual)"#, r#"nodes: {"teams": (kind: "Team")}"#);
     for team in 0..32 {
         let flag = game.add_with("Flag", |flag| flag);
-        game.route(flag, &[&format!("teams/{team}")]).unwrap();
+        game.set_route(flag, &[&format!("teams/{team}")]).unwrap();
     }
     (0..3).for_each(|_| drop(game.step()));
     assert!(game.stats().pages <= 2, "{}", game.stats().pages);
@@ -88,7 +90,7 @@ fn all_teams_share_their_pages() {
 
 fn built_in_code(top: &str) -> Game {
     let (mut graph, mut buckets, mut pawn) =
-        (RepGraphConfig::default(), BucketSettings::default(), GraphClass::default());
+        (RepGraphConfig::default(), FrequencyBucketsSettings::default(), RepGraphClass::default());
     (buckets.buckets, pawn.fast_shared) = (2, Some(true));
     let pace = NodeConfig::new("FrequencyBuckets").settings(&buckets);
     graph.nodes.insert(top, NodeConfig::new("GridSpatialization2D").child("pace", pace));
