@@ -1,8 +1,7 @@
 //! One random call, valid or not. Each that succeeds must read back as it was made.
 
 use relevancy::{
-    Acks, Audience, ConnectionId, Error, Group, GroupId, GroupKind, Object, ObjectId, ObjectRef,
-    Order, PacketId, View,
+    Acks, Audience, Error, Group, GroupKind, Object, ObjectId, ObjectRef, Order, PacketId, View,
 };
 
 use crate::game::Game;
@@ -36,42 +35,8 @@ impl Game {
         chosen.map_or(Ok(true), |call| call.1(self))
     }
 
-    fn one_in(&mut self, n: u32) -> bool {
-        self.rng.u32(..n) == 0
-    }
-
-    fn object(&mut self) -> ObjectId {
-        self.rng.choice(&self.objects).copied().unwrap_or(ObjectId::from_bits(u64::MAX))
-    }
-
-    fn connection(&mut self) -> ConnectionId {
-        self.rng.choice(&self.connections).copied().unwrap_or(ConnectionId::from_bits(0))
-    }
-
-    fn group(&mut self) -> GroupId {
-        self.rng.choice(&self.groups).copied().unwrap_or(GroupId::from_bits(1 << 32 | 99))
-    }
-
     fn read(&self, object: ObjectId) -> Result<ObjectRef<'_>, Error> {
         self.net.world().object(object)
-    }
-
-    /// Near `from` or anywhere, in steps that land on the very edge of ranges.
-    fn position(&mut self, from: Option<[f32; 3]>) -> [f32; 3] {
-        match (self.rng.u8(..100), from) {
-            (0, _) => [0.0, pick(&mut self.rng, &[f32::NAN, f32::INFINITY, 1e9, -3e38]), 0.0],
-            (20.., Some(from)) => {
-                from.map(|at| at + pick(&mut self.rng, &[-10.0, -0.7, 0.0, 0.0, 0.7, 10.0]))
-            }
-            _ => [0; 3].map(|_| self.rng.i8(-7..=7) as f32 * 20.0),
-        }
-    }
-
-    fn distance(&mut self) -> Option<f32> {
-        pick(
-            &mut self.rng,
-            &[None, None, Some(20.0), Some(140.0), Some(f32::INFINITY), Some(0.0), Some(f32::NAN)],
-        )
     }
 
     fn spawn(&mut self) -> Result<bool, Error> {

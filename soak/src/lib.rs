@@ -1,6 +1,7 @@
 //! Seeded random games that mix every rule, played through a lossy link and checked on every tick
 //! against a model that shares no code with the library.
 
+mod arguments;
 mod calls;
 mod game;
 mod model;

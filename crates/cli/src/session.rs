@@ -2,7 +2,7 @@
 
 use std::process::ExitCode;
 
-use relevancy_sim::play::{Failure, PlayError, Player};
+use relevancy_sim::play::{Failure, InputKind, PlayError, Player};
 
 use crate::stop::{Outcome, Stop};
 use crate::terminal::{Progress, tell, tell_more};
@@ -26,6 +26,21 @@ impl Session {
     pub(crate) fn new(player: Player<'static>, label: String) -> Self {
         let progress = Progress::new(player.length());
         Self { player, progress, label, variant: String::new(), shows_failures: true, failures: 0 }
+    }
+
+    /// Refuses a tick that is known to be past the end, before any is played.
+    pub(crate) fn check_reaches(&self, tick: u64) -> Outcome<()> {
+        let start = self.player.replicator().world().tick();
+        let last = start.saturating_add(self.player.length().unwrap_or(u64::MAX));
+        let cause = match self.player.kind() {
+            _ if tick <= last => return Ok(()),
+            InputKind::Scene => {
+                format!("the scene stops at {last}, unless --max-ticks says otherwise")
+            }
+            InputKind::Log => format!("--max-ticks stops at {last}"),
+            _ => format!("the last is {last}"),
+        };
+        Err(Stop::in_file(&self.label, None, format!("there is no tick {tick}: {cause}")))
     }
 
     /// Plays the next tick. Returns false at the end.

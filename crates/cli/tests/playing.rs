@@ -172,3 +172,58 @@ fn check_resolves_classes_and_places_a_fault() {
         bad.err
     );
 }
+
+#[test]
+fn check_shows_what_a_profile_replaces() {
+    let file = config_file(
+        r#"(classes: {"Pawn": (cull_distance: 100, linger: 8)}, iris: (classes: {"Pawn": (profile: "LongRange")}))"#,
+    );
+    let check = |driver| {
+        finish(start(&["check", file.path().to_str().unwrap(), "--driver", driver], "")).out
+    };
+    let (iris, legacy) = (check("iris"), check("legacy"));
+    assert_eq!(row(&iris, "  cull_distance").join(" "), "30000 (the iris section replaces 100)");
+    assert_eq!([row(&iris, "  linger"), row(&iris, "  iris profile")], [["8"], [r#""LongRange""#]]);
+    assert_eq!(row(&legacy, "  cull_distance"), ["100"]);
+}
+
+/// The ticks on which `a` stops seeing `b`, and the number of lines for the connection `b`.
+fn departures(flags: &str, trace: &str) -> (Vec<u64>, usize) {
+    let ran = relevancy(format!("run - --json {flags}").trim_end(), trace);
+    assert_eq!((ran.status, &*ran.err), (0, ""), "{flags}");
+    let lines: Vec<serde_json::Value> = ran.out.lines().map(|line| line.parse().unwrap()).collect();
+    let left = lines.iter().filter(|line| line["conn"] == "a" && line["left"][0] == "b");
+    let ticks = left.map(|line| line["tick"].as_u64().unwrap()).collect();
+    (ticks, lines.iter().filter(|line| line["conn"] == "b").count())
+}
+
+#[test]
+fn flags_set_a_traces_viewers_and_classes() {
+    let trace = "frame,id,x,y\n1,a,0,0\n9,a,0,0\n1,b,5,0\n2,b,50,0\n9,b,50,0\n";
+    assert_eq!(departures("", trace), (vec![], 2));
+    assert_eq!(departures("--viewers 1", trace), (vec![], 0));
+    assert_eq!(departures("--cull-distance 10", trace).0, [6]);
+    assert_eq!(departures("--cull-distance 10 --linger 1", trace).0, [3]);
+}
+
+#[test]
+fn flags_settle_how_a_trace_is_read() {
+    let clean = "time,id,x,y\n0,a,0,0\n1,a,0,0\n0,b,0,0\n1,b,30.000,0\n";
+    for (flag, trace) in [
+        ("--columns id=who,x=east", clean.replace("id,x", "who,east")),
+        ("--delimiter ~", clean.replace(',', "~")),
+        ("--decimal comma", clean.replace(',', "\t").replace("30.000", "30,000")),
+        ("--time-unit ms", clean.replace("\n1,", "\n1000,")),
+    ] {
+        let run = |flag: &str, trace| {
+            relevancy(format!("run - --json --cull-distance 10.5 {flag}").trim_end(), trace).out
+        };
+        let expected = run("", clean);
+        assert!(
+            expected.contains(r#"{"tick":16,"conn":"a","entered":[],"left":["b"]"#),
+            "{expected}"
+        );
+        assert_eq!(run(flag, &trace), expected, "{flag}");
+        assert_ne!(run("", &trace), expected, "{flag}");
+    }
+}

@@ -34,6 +34,11 @@ pub trait Locate {
     fn about(self, kind: &str, name: &str) -> Self;
 }
 
+pub trait ObjectInternals {
+    /// The cull distances that were set on it, for all connections or for one.
+    fn cull_overrides(self) -> impl Iterator<Item = f32>;
+}
+
 pub trait BatchInternals<'a> {
     /// The route that its objects share.
     fn route(self) -> Route;

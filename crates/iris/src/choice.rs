@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use relevancy_core::driver::{Plan, Reach, Roster, Route, Routing, Source, unknown_name};
+use relevancy_core::internal::ObjectInternals;
 use relevancy_core::{Error, ObjectRef, Relevance};
 
 use crate::pipeline::NamedFilter;
@@ -13,11 +14,19 @@ use crate::{Admission, Iris, Profile};
 pub(crate) struct Choice {
     pub(crate) chain: Vec<usize>,
     pub(crate) profile: Option<String>,
+    pub(crate) overruled: Overruled,
     /// What the profile comes to.
     pub(crate) settings: Profile,
     pub(crate) prioritizer: usize,
     /// For a root and for a subobject, once one has needed it.
     pub(crate) routes: [Option<Route>; 2],
+}
+
+/// The parts of an inherited profile that a subclass has replaced with fields of its own.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Overruled {
+    pub(crate) cull_distance: bool,
+    pub(crate) linger: bool,
 }
 
 /// One filter, after a given run of earlier ones.
@@ -120,6 +129,7 @@ impl Iris {
         &self,
         filters: &[String],
         profile: Option<&str>,
+        overruled: Overruled,
         prioritizer: usize,
     ) -> Result<Choice, Error> {
         let mut chain = Vec::new();
@@ -129,12 +139,15 @@ impl Iris {
         }
         let mut settings =
             profile.map(|name| self.profile(&chain, name)).transpose()?.unwrap_or_default();
+        settings.cull_distance = settings.cull_distance.filter(|_| !overruled.cull_distance);
+        settings.linger = settings.linger.filter(|_| !overruled.linger);
         if self.lingers.is_none() {
             settings.linger = Some(0);
         }
         Ok(Choice {
             chain,
             profile: profile.map(str::to_owned),
+            overruled,
             settings,
             prioritizer,
             routes: [None; 2],
@@ -244,8 +257,10 @@ pub(crate) fn switch(
     old: &Choice,
     new: &Choice,
 ) -> Result<(), Error> {
-    let distance = object.own_cull_distance().or(new.settings.cull_distance);
-    check_distance(filters, new, distance.unwrap_or(object.class().cull_distance))?;
+    // An override can be cleared at any time, so the distance under it must pass too.
+    let usual = new.settings.cull_distance.unwrap_or(object.class().cull_distance);
+    let mut distances = object.cull_overrides().chain([usual]);
+    distances.try_for_each(|distance| check_distance(filters, new, distance))?;
     for (told, &at) in new.chain.iter().enumerate() {
         let Err(reason) =
             filters[at].filter.add_object(Admission { object, profile: new.profile.as_deref() })

@@ -17,7 +17,8 @@ pub struct IrisConfig {
     /// `FieldOfView` and `CountLimiter`.
     #[serde(skip_serializing_if = "Named::is_empty")]
     pub prioritizers: Named<ComponentConfig>,
-    /// What classes choose. Subclasses inherit it. Default none.
+    /// What classes choose. Default none. Subclasses inherit it, but not filters or a profile
+    /// across a change of relevance.
     #[serde(skip_serializing_if = "Named::is_empty")]
     pub classes: Named<IrisClass>,
     /// How dropped objects linger. See [`HysteresisConfig`] for the defaults.
@@ -41,7 +42,8 @@ pub struct IrisClass {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub filters: Option<Vec<String>>,
     /// A profile of those filters or of the hysteresis, which replaces the class's cull distance
-    /// and linger. If several have the name, the largest values win. Default none.
+    /// and linger. If several have the name, the largest values win. Default none. A subclass's own
+    /// `cull_distance` or `linger` beats a profile that it inherits.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub profile: Option<String>,
     /// The prioritizer. By default a `Spatial` class has `Sphere`, and the others have `Static`.

@@ -6,12 +6,15 @@ use relevancy_core::driver::{Call, Driver};
 use relevancy_core::internal::ReplicatorInternals;
 use relevancy_core::{ConnectionId, Error, ObjectId, Replicator, World};
 
-use crate::choice::{Choice, switch};
+use crate::choice::{Choice, Overruled, switch};
 use crate::filters::{ConnectionFilter, STATUS_CALL};
 use crate::{Filter, Iris, Prioritizer};
 
 const FILTERS_CALL: &str = "filters";
 const PROFILE_CALL: &str = "profile";
+/// Sets filters and a profile at once, since either may be refused without the other. If its value
+/// is true, the first name is the profile.
+const CHOICE_CALL: &str = "choice";
 const PRIORITIZER_CALL: &str = "prioritizer";
 
 /// The calls of a replicator whose driver is Iris. Under another driver they fail, or find nothing.
@@ -144,21 +147,20 @@ impl Iris {
         let mut calls = Vec::new();
         for object in world.objects().filter(|object| self.by_object.contains_key(&object.id())) {
             let (own, class) = (self.choice_of(object), &self.by_class[object.class_id().index()]);
-            let mut call = |name, names: &[&str]| calls.push(call_on(object.id(), name, names));
-            if own.chain != class.chain {
-                // The class's profile may be one that the new filters lack.
-                if own.profile != class.profile {
-                    call(PROFILE_CALL, &[]);
-                }
-                call(
-                    FILTERS_CALL,
-                    &own.chain.iter().map(|&at| &*self.filters[at].name).collect::<Vec<_>>(),
-                );
+            let filters: Vec<_> = own.chain.iter().map(|&at| &*self.filters[at].name).collect();
+            if (&own.profile, own.overruled) != (&class.profile, class.overruled) {
+                let names = [own.profile.as_deref().as_slice(), &filters].concat();
+                let mut call = call_on(object.id(), CHOICE_CALL, &names);
+                call.value = own.profile.is_some();
+                calls.push(call);
+            } else if own.chain != class.chain {
+                calls.push(call_on(object.id(), FILTERS_CALL, &filters));
             }
-            if own.profile != class.profile {
-                call(PROFILE_CALL, own.profile.as_deref().as_slice());
-            }
-            call(PRIORITIZER_CALL, &[&self.prioritizers[own.prioritizer].0]);
+            calls.push(call_on(
+                object.id(),
+                PRIORITIZER_CALL,
+                &[&self.prioritizers[own.prioritizer].0],
+            ));
         }
         for named in &self.filters {
             calls.extend(named.filter.restate(world).into_iter().map(|call| call.to(&named.name)));
@@ -180,6 +182,9 @@ impl Iris {
         }
         let object = object.ok_or_else(|| call.refusal())?;
         let old = self.choice_of(object).clone();
+        let anew = |filters: &[String], profile: Option<&String>| {
+            self.choose(filters, profile.map(String::as_str), Overruled::default(), old.prioritizer)
+        };
         let new = match (&*call.name, &call.names[..]) {
             (PRIORITIZER_CALL, [name]) => {
                 let prioritizer = self.find_prioritizer(name)?;
@@ -187,15 +192,19 @@ impl Iris {
                     .insert(object.id(), Choice { prioritizer, routes: [None; 2], ..old });
                 return Ok(());
             }
-            (FILTERS_CALL | PROFILE_CALL, _) if object.parent().is_some() => {
+            (FILTERS_CALL | PROFILE_CALL | CHOICE_CALL, _) if object.parent().is_some() => {
                 return Err(Error::Subobject("filters"));
             }
-            (FILTERS_CALL, names) => self.choose(names, old.profile.as_deref(), old.prioritizer)?,
+            (FILTERS_CALL, names) => {
+                self.choose(names, old.profile.as_deref(), old.overruled, old.prioritizer)?
+            }
             (PROFILE_CALL, names @ ([] | [_])) => {
                 let filters: Vec<_> =
                     old.chain.iter().map(|&at| self.filters[at].name.clone()).collect();
-                self.choose(&filters, names.first().map(String::as_str), old.prioritizer)?
+                anew(&filters, names.first())?
             }
+            (CHOICE_CALL, [profile, filters @ ..]) if call.value => anew(filters, Some(profile))?,
+            (CHOICE_CALL, filters) if !call.value => anew(filters, None)?,
             _ => return Err(call.refusal()),
         };
         switch(&mut self.filters, object, &old, &new)?;

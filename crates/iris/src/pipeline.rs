@@ -28,8 +28,8 @@ const MOST_PRIORITY: f32 = 1e20;
 /// |---|---|---|
 /// | 1 | `connections` | Filters hear of connections as those come and go; the tick sets up new ones. |
 /// | 2 | `objects_changed`, `changes` | Takes what was added, removed or changed. |
-/// | 3 | `scope` | Owners, audiences and groups, which mask whatever the filters say. |
-/// | 4 | `filter` | The dynamic filters, each on what the one before it admitted. |
+/// | 3 | `filter` | The dynamic filters, each on what the one before it admitted, allowed or not. |
+/// | 4 | `scope` | Owners, audiences and groups, which mask whatever the filters say. |
 /// | 5 | `scope` | Hysteresis, for what a filter has just dropped. |
 /// | 6 | `relevant` | What is relevant to anyone, when `Replicator::relevant` asks. |
 /// | 7 | `prioritize` | The prioritizers. |
@@ -50,7 +50,6 @@ pub struct Iris {
 
 pub(crate) struct NamedFilter {
     pub(crate) name: String,
-    pub(crate) kind: String,
     pub(crate) filter: Box<dyn Filter>,
     pub(crate) profiles: Named<Profile>,
 }

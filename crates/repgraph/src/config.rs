@@ -15,7 +15,8 @@ pub struct RepGraphConfig {
     /// `always` and `owner`, and holds nothing back.
     #[serde(skip_serializing_if = "Named::is_empty")]
     pub nodes: Named<NodeConfig>,
-    /// What classes choose. Subclasses inherit it. Default none.
+    /// What classes choose. Default none. Subclasses inherit it, but not a route across a change of
+    /// relevance.
     #[serde(skip_serializing_if = "Named::is_empty")]
     pub classes: Named<RepGraphClass>,
     /// The distance at which an update's urgency stops falling. Default 600 m. Lowering it favours

@@ -28,8 +28,9 @@ impl RepGraph {
 
         let nodes = if config.nodes.is_empty() { &nodes::default_graph() } else { &config.nodes };
         self.add_nodes(nodes, None, setup)?;
-        let classes = setup.inherit(&config.classes, |merged: &mut RepGraphClass, own| {
-            merged.route = own.route.clone().or(merged.route.take());
+        let classes = setup.inherit(&config.classes, |merged: &mut RepGraphClass, heir| {
+            let (own, inherited) = (heir.own, merged.route.take());
+            merged.route = own.route.clone().or(inherited.filter(|_| !heir.changes_relevance));
             merged.bias = own.bias.or(merged.bias);
             merged.distance_scale = own.distance_scale.or(merged.distance_scale);
             merged.starvation_scale = own.starvation_scale.or(merged.starvation_scale);

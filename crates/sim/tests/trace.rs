@@ -192,6 +192,33 @@ fn many_long_lives_in_few_rows_are_refused() {
     assert!(error.message().contains("90000000 positions"), "{error}");
 }
 
+/// So many ids, each sampled at these frames.
+fn crowd(ids: u32, frames: impl Iterator<Item = u32>) -> String {
+    let rows = frames.flat_map(|frame| (0..ids).map(move |id| format!("{frame},{id},0,0\n")));
+    format!("frame,id,x,y\n{}", rows.collect::<String>())
+}
+
+#[test]
+fn too_many_pairs_for_the_rows_are_refused_until_there_are_fewer_viewers() {
+    for (text, cause) in [
+        (crowd(20_000, 0..1), "400000000 pairs of a viewer and an id on tick 1"),
+        (crowd(1000, [0, 9999].into_iter()), "10000000000 pairs of a viewer and an id in all"),
+    ] {
+        let error = read_with(&text, &Options::default()).map(drop).unwrap_err();
+        assert!(
+            error.message().contains(cause) && error.message().contains("--viewers"),
+            "{error}"
+        );
+        assert!(read_with(&text, &Options::default().viewers(50)).is_ok());
+    }
+}
+
+#[test]
+fn a_thousand_players_sampled_every_few_seconds_are_read() {
+    let ten_minutes = (0..=18_000).step_by(150);
+    assert_eq!(read(&crowd(1000, ten_minutes)).tick_count(), 18_001);
+}
+
 #[test]
 fn likely_mistakes_are_warned_of() {
     let trace = read("time,id,x,y,height\n0,ann,0,0,1\n0,Ann,0,0,1\n0,é,0,0,1\n1,e\u{301},0,0,1");

@@ -178,7 +178,9 @@ impl Listing {
             }
             leaf => {
                 let path = longer(text(leaf));
-                let stem = stem.iter().map(|step| quote::format_ident!("{step}"));
+                // Where a name comes from is private, and all that tells one glob from another.
+                let stem = stem.iter().filter(|_| matches!(leaf, UseTree::Glob(_)));
+                let stem = stem.map(|step| quote::format_ident!("{step}"));
                 self.add(quote!(use), attributes, quote!(#(#stem::)* #leaf));
                 self.exports.push((self.module.clone(), path));
             }
@@ -212,7 +214,7 @@ mod tests {
         let source = "/// Words.\n#[serde(default)] pub struct A { pub x: u8, y: u8 }
             struct B; impl Clone for B {} impl FromStr for A { type Err = u8; }
             impl<T: Eq> A<T> { pub fn f(&self) {} pub(crate) fn g() {} }
-            #[doc(hidden)] impl Secret for A {} pub const N: u8 = 3; pub use a::{b, c};";
+            #[doc(hidden)] impl Secret for A {} pub const N: u8 = 3; pub use a::{b, c::*};";
         let mut listing = Listing::default();
         syn::parse_file(source).unwrap().items.iter().for_each(|item| listing.read(item));
         assert_eq!(
@@ -224,8 +226,8 @@ mod tests {
                 "A: type FromStr::Err = u8",
                 "A<T> for<T: Eq>: fn f(&self)",
                 "N: u8 = 3",
-                "use: a::b",
-                "use: a::c",
+                "use: b",
+                "use: a::c::*",
             ]
         );
     }

@@ -1,14 +1,15 @@
 //! `relevancy check`.
 
+use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Args;
-use relevancy::{Class, Config, Replicator};
+use relevancy::{Config, IrisControl, Object, ObjectRef, Replicator};
 
 use crate::input::Driver;
-use crate::stop::Outcome;
+use crate::stop::{Outcome, Stop};
 use crate::table::{self, counted};
 use crate::terminal::printable;
 
@@ -31,7 +32,9 @@ impl Check {
     pub(crate) fn run(self) -> Outcome {
         let mut config = Config::load(&self.config)?;
         config.driver = self.driver.map(Into::into).or(config.driver);
-        let net = Replicator::new(&config)?;
+        // Room for the object that shows what the driver makes of each class.
+        config.limits.objects = config.limits.objects.max(1);
+        let mut net = Replicator::new(&config)?;
 
         let mut out = io::stdout().lock();
         writeln!(
@@ -42,21 +45,36 @@ impl Check {
             config.delivery,
             config.budget.map_or("none".to_owned(), |bytes| counted(bytes.into(), "byte")),
         )?;
-        for (_, class) in net.world().classes() {
-            writeln!(out, "\nclass {:?}", class.name)?;
-            table::write(&mut out, &fields(class), false)?;
+        let classes: Vec<_> = net.world().classes().map(|(id, _)| id).collect();
+        for id in classes {
+            let sample = net.spawn(Object::new(id).at([0.0; 3])).map_err(Stop::new)?;
+            let object = net.world().object(sample).map_err(Stop::new)?;
+            writeln!(out, "\nclass {:?}", object.class().name)?;
+            table::write(&mut out, &fields(object, net.profile_of(sample)), false)?;
+            net.destroy(sample).map_err(Stop::new)?;
         }
         Ok(ExitCode::SUCCESS)
     }
 }
 
-fn fields(class: &Class) -> Vec<Vec<String>> {
+/// A field's value, which only the `iris` section can make other than the class's.
+fn in_effect<T: PartialEq + Display>(actual: T, own: T) -> String {
+    if actual == own {
+        own.to_string()
+    } else {
+        format!("{actual} (the iris section replaces {own})")
+    }
+}
+
+fn fields(object: ObjectRef<'_>, profile: Option<&str>) -> Vec<Vec<String>> {
+    let class = object.class();
+    let profile = profile.map(|name| ("iris profile", format!("{name:?}")));
     let extends = class.extends.iter().map(|parent| ("extends", format!("{parent:?}")));
     let own = [
         ("relevance", format!("{:?}", class.relevance)),
-        ("cull_distance", class.cull_distance.to_string()),
+        ("cull_distance", in_effect(object.cull_distance(), class.cull_distance)),
         ("leave_margin", class.leave_margin.to_string()),
-        ("linger", class.linger.to_string()),
+        ("linger", in_effect(object.linger(), class.linger)),
         ("period", class.period.to_string()),
         ("priority", class.priority.to_string()),
         ("mobility", format!("{:?}", class.mobility)),
@@ -66,5 +84,9 @@ fn fields(class: &Class) -> Vec<Vec<String>> {
         ("owner_sees", class.owner_sees.to_string()),
         ("multicast_opens", class.multicast_opens.to_string()),
     ];
-    extends.chain(own).map(|(field, value)| vec![format!("  {field}"), value]).collect()
+    extends
+        .chain(own)
+        .chain(profile)
+        .map(|(field, value)| vec![format!("  {field}"), value])
+        .collect()
 }

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use clap::{Args, value_parser};
 use relevancy::{ConnectionId, ConnectionRef, ObjectId};
-use relevancy_sim::play::{InputKind, Name, PlayError, Player};
+use relevancy_sim::play::{Name, PlayError, Player};
 
 use crate::input::Input;
 use crate::session::Session;
@@ -49,15 +49,13 @@ impl Explain {
 
     fn seek(&self, session: &mut Session) -> Outcome<()> {
         let now = |session: &Session| session.player.replicator().world().tick();
+        session.check_reaches(self.tick)?;
         let start = now(session);
         while now(session) < self.tick && session.advance()? {}
         session.progress.clear();
         let cause = match now(session) {
             _ if start >= self.tick => format!("the first is {}", start + 1),
             last if last == self.tick => return Ok(()),
-            last if session.player.kind() == InputKind::Scene => {
-                format!("the scene stops at {last}, unless --max-ticks says otherwise")
-            }
             last => format!("the last is {last}"),
         };
         Err(Stop::in_file(&session.label, None, format!("there is no tick {}: {cause}", self.tick)))

@@ -3,6 +3,7 @@
 mod classes;
 pub(crate) mod distance;
 mod error;
+mod json;
 mod named;
 mod section;
 mod text;
@@ -19,9 +20,9 @@ use crate::internal::Locate;
 
 pub use classes::ClassConfig;
 pub use error::{ConfigError, unknown_name};
+pub(crate) use json::parse_json;
 pub use named::Named;
 pub use section::Section;
-pub(crate) use section::parse_json;
 
 /// The newest version of the format that this library reads.
 const NEWEST_VERSION: u32 = 1;
@@ -180,11 +181,11 @@ impl Config {
 
     /// Parses the JSON form, which a log starts with. A field named `op` is ignored.
     pub(crate) fn from_json(text: &str) -> Result<Self, ConfigError> {
-        let mut fields: Named<Box<RawValue>> = section::parse_json(text)?;
+        let mut fields: Named<Box<RawValue>> = parse_json(text)?;
         fields.remove("op");
         let text = serde_json::to_string(&fields).map_err(ConfigError::new)?;
-        check_version(section::parse_json(&text).map_or(1, |Versioned { version }| version))?;
-        section::parse_json::<Self>(&text)?.checked()
+        check_version(parse_json(&text).map_or(1, |Versioned { version }| version))?;
+        parse_json::<Self>(&text)?.checked()
     }
 
     /// The config as RON text.

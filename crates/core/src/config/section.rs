@@ -6,7 +6,7 @@ use ron::extensions::Extensions;
 use serde::de::{DeserializeOwned, Error as _, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::{ConfigError, unknown_name};
+use super::{ConfigError, parse_json, unknown_name};
 use crate::internal::Locate;
 
 /// The name under which `ron` hands over a value's text. A test holds it.
@@ -113,36 +113,6 @@ pub(super) fn parse_ron<T: DeserializeOwned>(text: &str) -> Result<T, ConfigErro
     })
 }
 
-pub(crate) fn parse_json<T: DeserializeOwned>(text: &str) -> Result<T, ConfigError> {
-    serde_json::from_str(text).map_err(|error| {
-        let message = error.to_string();
-        let message = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
-        // serde lists the name that it found and then the valid ones, each in backticks.
-        let names: Vec<_> = message.split('`').skip(1).step_by(2).collect();
-        let kind = ["field", "variant"]
-            .into_iter()
-            .find(|kind| message.starts_with(&format!("unknown {kind}")));
-        match (kind, names.split_first()) {
-            (Some(kind), Some((found, expected))) => {
-                ConfigError::new(misspelt(kind, found, expected))
-            }
-            _ => match last_key(text, error.column())
-                .filter(|_| error.is_data() && error.line() == 1)
-            {
-                Some(key) if !message.contains("duplicate") => {
-                    ConfigError::new(format!("{key}: {message}"))
-                }
-                _ => ConfigError::new(message),
-            },
-        }
-    })
-}
-
-/// The last key before a column. A config in a log is one long line, so a line number is no help.
-fn last_key(json: &str, column: usize) -> Option<&str> {
-    json.get(..column)?.rsplit_once("\":")?.0.rsplit_once('"').map(|(_, key)| key)
-}
-
-fn misspelt(kind: &'static str, found: &str, expected: &[&str]) -> String {
+pub(super) fn misspelt(kind: &'static str, found: &str, expected: &[&str]) -> String {
     unknown_name(kind, found, expected.iter().copied()).to_string()
 }

@@ -5,7 +5,7 @@ use relevancy_index::{Class, ConnectionId, Error, Eye, Flag, ObjectId, View};
 
 use super::{Batch, Route};
 use crate::internal::{Locate, ViewerInternals};
-use crate::{Config, ConfigError, ConnectionRef, DriverKind, ObjectRef, World};
+use crate::{ClassConfig, Config, ConfigError, ConnectionRef, DriverKind, ObjectRef, World};
 
 /// What a driver starts from.
 #[non_exhaustive]
@@ -34,10 +34,10 @@ impl Setup<'_> {
     }
 
     /// For each class, its settings in a driver's section merged into those of its ancestors.
-    pub fn inherit<W, T: Clone + Default>(
+    pub fn inherit<W: Default, T: Clone + Default>(
         &self,
         written: &crate::Named<W>,
-        merge: impl Fn(&mut T, &W),
+        merge: impl Fn(&mut T, Heir<'_, W>),
     ) -> Result<Vec<T>, ConfigError> {
         let all = &self.config.classes;
         if let Some(name) = written.names().find(|name| all.get(name).is_none()) {
@@ -46,6 +46,7 @@ impl Setup<'_> {
             );
         }
         let parent = |class: usize| all.position(self.classes[class].extends.as_deref()?);
+        let (unwritten, no_fields) = (W::default(), ClassConfig::default());
         let mut merged: Vec<Option<T>> = vec![None; self.classes.len()];
         for start in 0..merged.len() {
             let ancestors = std::iter::successors(Some(start), |&class| parent(class));
@@ -53,12 +54,29 @@ impl Setup<'_> {
             for class in chain.into_iter().rev() {
                 let mut settings =
                     parent(class).and_then(|parent| merged[parent].clone()).unwrap_or_default();
-                written.get(&self.classes[class].name).inspect(|own| merge(&mut settings, own));
+                let Class { name, relevance, .. } = &self.classes[class];
+                let heir = Heir {
+                    own: written.get(name).unwrap_or(&unwritten),
+                    fields: all.get(name).unwrap_or(&no_fields),
+                    changes_relevance: parent(class)
+                        .is_some_and(|parent| self.classes[parent].relevance != *relevance),
+                };
+                merge(&mut settings, heir);
                 merged[class] = Some(settings);
             }
         }
         Ok(merged.into_iter().flatten().collect())
     }
+}
+
+/// What one class says for itself, for [`Setup::inherit`].
+pub struct Heir<'a, W> {
+    /// Its settings in the driver's section.
+    pub own: &'a W,
+    /// Its common fields.
+    pub fields: &'a ClassConfig,
+    /// Whether its relevance is not its parent's. It must then inherit nothing that decides scope.
+    pub changes_relevance: bool,
 }
 
 /// A driver's settings for the parts that all drivers share.

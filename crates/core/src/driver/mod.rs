@@ -21,7 +21,7 @@ use relevancy_index::{Class, ConnectionId, Error};
 pub use backlog::{Backlog, Pending};
 pub use batch::Batch;
 pub(crate) use context::Requests;
-pub use context::{Call, Preparation, Routing, Setup, Tuning, Viewer};
+pub use context::{Call, Heir, Preparation, Routing, Setup, Tuning, Viewer};
 pub use plan::{Plan, Reach, Route, Source};
 pub use registry::{ComponentConfig, Registry, Settings};
 pub use roster::Roster;

@@ -9,6 +9,13 @@ use serde_json::value::RawValue;
 
 use crate::config::{parse_json, unknown_name};
 
+/// Many languages write an empty list as null. Read as left out, these would show an object to
+/// everyone, or skip a check.
+const NEVER_NULL: [(&str, &[&str]); 2] = [
+    ("audience", &["only", "except", "owner"]),
+    ("expect", &["scope", "holds", "pending", "sent"]),
+];
+
 /// The fields of a line, with their values still as text.
 pub(super) struct Fields<'a>(Vec<(Key<'a>, &'a RawValue)>);
 
@@ -30,6 +37,18 @@ impl<'a> Fields<'a> {
         match names.find(|name| *name != "op" && !valid.contains(name)) {
             Some(name) => {
                 Err(format!("`{op}`: {}", unknown_name("field", name, valid.iter().copied())))
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// Refuses a null that could be meant in two ways.
+    pub(super) fn refuse_null(&self, op: &str) -> Result<(), String> {
+        let strict = NEVER_NULL.iter().find(|entry| entry.0 == op).map_or(&[][..], |entry| entry.1);
+        match self.0.iter().find(|(key, value)| strict.contains(&&*key.0) && value.get() == "null")
+        {
+            Some((Key(name), _)) => {
+                Err(format!("`{name}` cannot be null: give it a value, or leave it out"))
             }
             None => Ok(()),
         }

@@ -33,6 +33,7 @@ macro_rules! ops {
                     $($name => {
                         let valid = [$(stringify!($field),)* $(stringify!($extra),)*];
                         fields.allow_only($name, &valid)?;
+                        fields.refuse_null($name)?;
                         Ok(Self::$op {
                             $($field: fields.required(stringify!($field))?,)*
                             $($extra: fields.optional(stringify!($extra))?,)*

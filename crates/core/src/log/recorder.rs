@@ -30,8 +30,7 @@ impl Recorder {
         let mut objects = ObjectNames::default();
         world.objects().for_each(|object| objects.add(object));
         opening.into_iter().for_each(|op| sink.put(&op));
-        snapshot::restate(Namer { world, objects: &objects }, &mut |op| sink.put(&op));
-        calls.iter().for_each(|call| sink.put(&Namer { world, objects: &objects }.call(call)));
+        snapshot::restate(Namer { world, objects: &objects }, calls, &mut |op| sink.put(&op));
         sink.flush();
         sink.error.take().map_or(Ok(Self { sink, objects, tape: Tape::default() }), Err)
     }

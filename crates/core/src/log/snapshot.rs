@@ -4,10 +4,11 @@ use relevancy_index::{Audience, Blueprint, Dormancy};
 
 use super::namer::Namer;
 use super::{Distance, Op};
+use crate::driver::Call;
 use crate::{ConnectionRef, GroupRef, ObjectRef};
 
 /// Emits each thing before anything that names it.
-pub(super) fn restate(names: Namer<'_>, emit: &mut dyn FnMut(Op)) {
+pub(super) fn restate(names: Namer<'_>, calls: &[Call], emit: &mut dyn FnMut(Op)) {
     let world = names.world;
     let (parents, children): (Vec<_>, Vec<_>) =
         world.connections().partition(|connection| connection.parent().is_none());
@@ -22,6 +23,9 @@ pub(super) fn restate(names: Namer<'_>, emit: &mut dyn FnMut(Op)) {
     }
     world.groups().for_each(|each| group(names, each, emit));
     world.connections().for_each(|each| connection(names, each, emit));
+    calls.iter().for_each(|call| emit(names.call(call)));
+    // Only the filters that those calls give an object may accept its distances.
+    objects.iter().for_each(|&object| cull_distances(names, object, emit));
 }
 
 fn blueprint(object: ObjectRef<'_>) -> Blueprint {
@@ -34,7 +38,7 @@ fn blueprint(object: ObjectRef<'_>) -> Blueprint {
         space: Some(object.space()).filter(|&space| is_root && space != 0),
         owner: object.owner().filter(|_| is_root),
         parent: object.parent(),
-        cull_distance: object.own_cull_distance(),
+        cull_distance: None,
         dormant: Some(object.is_dormant()).filter(|&is| is_root && is != starts_dormant),
         preplaced: object.is_preplaced(),
     }
@@ -68,9 +72,6 @@ fn settings(names: Namer<'_>, object: ObjectRef<'_>, emit: &mut dyn FnMut(Op)) {
 fn personal_settings(names: Namer<'_>, object: ObjectRef<'_>, emit: &mut dyn FnMut(Op)) {
     for (connection, own) in names.world.index.data(object.index()).personals() {
         let (obj, conn) = (|| names.obj(object.id()), || Some(names.conn(connection)));
-        if let Some(distance) = own.cull_distance {
-            emit(Op::Cull { obj: obj(), distance: Some(Distance(distance)), conn: conn() });
-        }
         if own.period.is_some() {
             emit(Op::Period { obj: obj(), value: own.period, conn: conn() });
         }
@@ -79,6 +80,17 @@ fn personal_settings(names: Namer<'_>, object: ObjectRef<'_>, emit: &mut dyn FnM
         }
         if own.torn {
             emit(Op::TearOff { obj: obj(), conn: conn() });
+        }
+    }
+}
+
+fn cull_distances(names: Namer<'_>, object: ObjectRef<'_>, emit: &mut dyn FnMut(Op)) {
+    let personals = names.world.index.data(object.index()).personals();
+    let personal = personals.map(|(connection, own)| (Some(connection), own.cull_distance));
+    for (connection, distance) in [(None, object.own_cull_distance())].into_iter().chain(personal) {
+        if distance.is_some() {
+            let conn = connection.map(|connection| names.conn(connection));
+            emit(Op::Cull { obj: names.obj(object.id()), distance: distance.map(Distance), conn });
         }
     }
 }

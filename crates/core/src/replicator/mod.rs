@@ -223,3 +223,48 @@ impl Engine {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::driver::{Routing, Selector, Tuning};
+    use crate::{ClassConfig, Object};
+
+    /// Wants nothing, and validates if it is told to.
+    struct Idle(bool);
+
+    impl Driver for Idle {
+        fn name(&self) -> &'static str {
+            "Idle"
+        }
+
+        fn start(&mut self, _setup: &mut Setup<'_>) -> Result<Tuning, ConfigError> {
+            Ok(Tuning { validate: self.0, ..Tuning::default() })
+        }
+
+        fn route(&mut self, _object: ObjectRef<'_>, plan: &mut Plan) -> Result<Routing, Error> {
+            plan.add_route(&[]).map(Routing::from)
+        }
+
+        fn select(&self, _selector: &mut Selector<'_>) {}
+    }
+
+    #[test]
+    fn validation_reports_a_change_that_the_tick_misses() {
+        for validate in [false, true] {
+            let config = Config::default().with_class("Pawn", ClassConfig::new());
+            let mut net = Replicator::with_driver(&config, Idle(validate)).unwrap();
+            net.connect().unwrap();
+            net.spawn(Object::new(net.class("Pawn").unwrap())).unwrap();
+            (0..2).for_each(|_| _ = net.tick());
+            assert_eq!(net.inconsistency(), None);
+
+            // No call can do this, so nothing tells the connection to look again.
+            net.engine.world.config.cull = false;
+            net.tick();
+            let is_right =
+                |fault: &str| fault.starts_with("tick 3, ") && fault.ends_with("out of date");
+            assert_eq!(net.inconsistency().map(is_right), validate.then_some(true));
+        }
+    }
+}

@@ -6,6 +6,7 @@ use relevancy_index::{
 };
 
 use super::World;
+use crate::internal::ObjectInternals;
 
 /// An object, for reading.
 #[derive(Clone, Copy)]
@@ -188,6 +189,14 @@ impl<'a> ObjectRef<'a> {
     /// Whether clients have it from the level.
     pub fn is_preplaced(self) -> bool {
         self.page.flagged(Flag::Preplaced) & self.slot.bit() != 0
+    }
+}
+
+#[doc(hidden)]
+impl ObjectInternals for ObjectRef<'_> {
+    fn cull_overrides(self) -> impl Iterator<Item = f32> {
+        let personal = self.data().personals().filter_map(|(_, own)| own.cull_distance);
+        self.own_cull_distance().into_iter().chain(personal)
     }
 }
 

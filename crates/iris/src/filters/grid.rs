@@ -122,6 +122,10 @@ impl Grid {
                 .collect(),
         })
     }
+
+    pub(crate) fn has_margin(&self) -> bool {
+        self.cells.is_none()
+    }
 }
 
 impl Filter for Grid {

@@ -7,13 +7,14 @@ mod grid;
 use relevancy_core::driver::{Registry, Selection};
 
 pub(crate) use connection::{ConnectionFilter, STATUS_CALL};
+pub(crate) use grid::Grid;
 pub use grid::{GridMode, GridSettings};
 
 use crate::Filter;
 
 pub(crate) fn built_in() -> Registry<dyn Filter> {
     let mut registry = Registry::<dyn Filter>::new("filter kind");
-    registry.add("Grid", |settings| Ok(Box::new(grid::Grid::new(settings)?)));
+    registry.add("Grid", |settings| Ok(Box::new(Grid::new(settings)?)));
     registry.add("Connection", |settings| {
         settings.expect_none().map(|()| Box::<ConnectionFilter>::default() as _)
     });

@@ -4,8 +4,8 @@ use std::fmt::Debug;
 use std::path::{Path, PathBuf};
 
 use relevancy::{
-    ClassConfig, Config, Delivery, DriverKind, Drivers, IrisControl, OnLeave, RepGraphControl,
-    Replicator, UpAxis, iris, repgraph,
+    ClassConfig, Config, Delivery, DriverKind, Drivers, IrisControl, OnLeave, Relevance,
+    RepGraphControl, Replicator, UpAxis, View, iris, repgraph,
 };
 
 use crate::game::Game;
@@ -42,11 +42,29 @@ fn the_ready_configs_give_one_scope_under_every_driver() {
             for (key, (class, step)) in (0..).zip(places) {
                 game.add_with(class, |new| new.key(key).at([step as f32 * 10.0 * meter, 0.0, 0.0]));
             }
-            let scope = game.next_scope();
-            assert!((40..game.world().objects().count()).contains(&scope.len()));
-            scope.iter().map(|&id| game.world().object(id).unwrap().key()).collect::<Vec<_>>()
+            // Out and back, slowly enough for margins and the longest linger to tell.
+            let scopes = (0..200).chain((0..200).rev()).map(|step| {
+                game.look(View::at([step as f32 * 2.0 * meter, 0.0, 0.0]));
+                let scope = game.next_scope();
+                assert!((40..game.world().objects().count()).contains(&scope.len()));
+                scope.iter().map(|&id| game.world().object(id).unwrap().key()).collect()
+            });
+            scopes.collect::<Vec<Vec<_>>>()
         });
         assert!(keys[0] == keys[1] && keys[0] == keys[2], "{name}");
+    }
+}
+
+#[test]
+fn a_subclass_of_another_relevance_does_not_take_its_parents_route() {
+    for driver in DRIVERS {
+        let secret = ClassConfig::new().extends("PlayerState").relevance(Relevance::Manual);
+        let config = Config::load(in_repository("configs/arena-shooter.ron")).unwrap();
+        let mut config = config.with_class("Secret", secret);
+        config.driver = Some(driver);
+        let mut game = Game::of(&config, Drivers::new());
+        let [state, _] = ["PlayerState", "Secret"].map(|class| game.add(class, 0.0));
+        assert_eq!(game.next_scope(), [state], "{driver:?}");
     }
 }
 

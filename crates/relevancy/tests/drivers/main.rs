@@ -5,6 +5,7 @@ mod game;
 mod model;
 mod nonsense;
 mod swap;
+mod validate;
 
 mod iris {
     mod filters;

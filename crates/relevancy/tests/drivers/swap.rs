@@ -68,6 +68,33 @@ fn an_idle_section_that_only_widens_or_paces_is_accepted() {
 }
 
 #[test]
+fn an_idle_section_that_drops_objects_sooner_is_refused() {
+    let cells = r#"filters: {"Grid": (kind: "Grid", settings: (mode: Cells))}"#;
+    let (off, brief) =
+        ("hysteresis: (enabled: false)", r#"classes: {"Pawn": (profile: "Decoration")}"#);
+    let wider_cells = format!(r#"{cells}, classes: {{"Pawn": (profile: "LongRange")}}"#);
+    for (class, section, obstacle) in [
+        ("linger: 30", off, Some("switching hysteresis off")),
+        ("linger: 30", brief, Some(r#"linger of the profile "Decoration""#)),
+        ("leave_margin: 500", cells, Some("no leave margin")),
+        ("linger: 0", off, None),
+        ("linger: 2", brief, None),
+        ("relevance: Always", off, None),
+        ("leave_margin: 0", cells, None),
+        ("leave_margin: 500", &wider_cells, None),
+    ] {
+        for driver in DRIVERS {
+            let text =
+                format!(r#"(driver: {driver}, classes: {{"Pawn": ({class})}}, iris: ({section}))"#);
+            match obstacle.filter(|_| driver != "Iris") {
+                Some(obstacle) => assert!(refusal(&text).contains(obstacle), "{text}"),
+                None => assert_eq!(Game::new(&text, Drivers::new()).driver_name(), driver),
+            }
+        }
+    }
+}
+
+#[test]
 fn a_games_own_idle_filter_counts_as_narrowing() {
     struct Wall;
     impl Filter for Wall {

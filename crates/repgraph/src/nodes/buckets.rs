@@ -78,9 +78,9 @@ impl Node for Buckets {
     fn prepare(&mut self, preparation: &mut Preparation<'_>) {
         let reached = self.settings.thresholds.iter().rfind(|step| step.0 <= self.rotation.len());
         self.buckets = reached.map_or(self.settings.buckets, |step| step.1);
-        self.turn = (self.turn + 1) % self.buckets;
-        self.fast_turn =
-            preparation.world().tick().checked_rem(self.settings.fast_shared_every.into())
-                == Some(0);
+        // By the tick and not by a count of its own, which a recording would lack.
+        let tick = preparation.world().tick();
+        self.turn = (tick % u64::from(self.buckets)) as u32;
+        self.fast_turn = tick.checked_rem(self.settings.fast_shared_every.into()) == Some(0);
     }
 }

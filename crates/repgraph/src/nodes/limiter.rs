@@ -65,6 +65,10 @@ impl Node for Limiter {
 
     fn remove_object(&mut self, arrival: Arrival<'_>) {
         self.rotation.remove(arrival.object.id());
+        // An empty node keeps no past, which a recording would lack.
+        if self.rotation.len() == 0 {
+            self.first = 0;
+        }
     }
 
     fn prepare(&mut self, preparation: &mut Preparation<'_>) {

@@ -19,6 +19,8 @@ use crate::trace::is_trace;
 
 const SCENE_TICKS: u64 = 300;
 const MOST_TICKS_A_LINE: u32 = 1_000_000;
+/// Beyond one such line, each adds so many, so that playing time follows the size of a log.
+const TICKS_EARNED_A_LINE: u64 = 10_000;
 /// A thousand ticks a second for thirty years.
 const LATEST_RESUME: u64 = 1 << 40;
 
@@ -40,6 +42,8 @@ pub struct Player<'a> {
     /// Whether the last tick's packets are the player's to ack.
     owes_acks: bool,
     played: u64,
+    /// The ticks that the lines so far may ask for in all.
+    allowance: u64,
     length: Option<u64>,
     stopped: bool,
     pub(super) expectations: u64,
@@ -114,6 +118,7 @@ impl<'a> Player<'a> {
             repeats: (0, true),
             owes_acks: false,
             played: 0,
+            allowance: MOST_TICKS_A_LINE.into(),
             length: options.max_ticks,
             stopped: false,
             expectations: 0,
@@ -170,6 +175,12 @@ impl<'a> Player<'a> {
     pub(super) fn begin_ticks(&mut self, count: u32, drain: bool) -> Result<(), PlayError> {
         if !(1..=MOST_TICKS_A_LINE).contains(&count) {
             return Err(PlayError::new(format!("`n` must be from 1 to {MOST_TICKS_A_LINE}")));
+        }
+        self.allowance += TICKS_EARNED_A_LINE;
+        if self.length.is_none() && self.played + u64::from(count) > self.allowance {
+            return Err(PlayError::new(format!(
+                "a log may ask for {MOST_TICKS_A_LINE} ticks plus {TICKS_EARNED_A_LINE} for each `tick` line; to play more, give --max-ticks"
+            )));
         }
         self.repeats = (count, drain);
         Ok(())

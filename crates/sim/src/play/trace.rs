@@ -15,7 +15,8 @@ const LOG_HINT: &str =
 
 pub(super) fn read(lines: Lines<impl Read>, options: &Options) -> Result<Trace, PlayError> {
     let config = options.resolve(&Config::default());
-    let settings = options.trace.clone().tick_rate(config.tick_rate.into());
+    let mut settings = options.trace.clone().tick_rate(config.tick_rate.into());
+    settings.max_ticks = options.max_ticks.unwrap_or(u64::MAX);
     Trace::read_lines(lines, &settings.up_axis(config.up_axis)).map_err(|error| {
         // A log under a stray first line is taken for a table, in which no header is found.
         let hint = if error.message().contains("no header") { LOG_HINT } else { "" };

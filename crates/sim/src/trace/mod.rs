@@ -21,6 +21,7 @@ mod error;
 mod header;
 mod number;
 mod options;
+mod pairs;
 mod playback;
 mod preamble;
 mod table;
@@ -71,6 +72,7 @@ impl Trace {
         let clock = Clock::new(&table, options)?;
         let tracks = track::collect(&table, &clock, options)?;
         clock.refuse_excess(&table, &tracks)?;
+        pairs::refuse_excess(&tracks, table.rows.len(), options)?;
         Ok(Self { tracks, interpolates: clock.is_continuous(), warnings: warnings::find(&table) })
     }
 

@@ -18,6 +18,8 @@ pub struct Options {
     pub(super) decimal: Option<Decimal>,
     pub(super) time_unit: Option<TimeUnit>,
     pub(super) columns: Columns,
+    /// The ticks after these will not be played, and so cost nothing.
+    pub(crate) max_ticks: u64,
 }
 
 impl Default for Options {
@@ -31,6 +33,7 @@ impl Default for Options {
             decimal: None,
             time_unit: None,
             columns: Columns::default(),
+            max_ticks: u64::MAX,
         }
     }
 }

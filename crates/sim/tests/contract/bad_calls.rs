@@ -1,4 +1,6 @@
-use relevancy::{Audience, Config, Error, Group, Object, ObjectId, Order, Replicator, View};
+use relevancy::{
+    Audience, Config, Error, Group, GroupKind, Object, ObjectId, Order, Replicator, View,
+};
 use relevancy_index::limit_error;
 
 use crate::stage::on_each_driver;
@@ -120,4 +122,24 @@ fn each_limit_refuses_at_its_value_and_frees_up_again() {
             && limits.groups >= 1_000_000
             && limits.nesting >= 64
     );
+}
+
+#[test]
+fn allow_each_sets_the_good_connections_and_returns_the_others() {
+    on_each_driver("", |game| {
+        let (thing, player) = (game.add("thing", "Thing"), game.player);
+        let [gone, other, bystander] = [(); 3].map(|()| game.connect().unwrap());
+        game.disconnect(gone).unwrap();
+        let group = game.create_group(Group::new(GroupKind::Exclusion)).unwrap();
+        game.add_to_group(group, thing).unwrap();
+        for allow in [true, false] {
+            let refused = game.allow_each(group, [player, gone, other], allow);
+            assert_eq!(refused, [(gone, Error::StaleConnection(gone))]);
+            game.tick();
+            let sees = [player, other, bystander].map(|it| game.is_in_scope(it, thing).unwrap());
+            assert_eq!(sees, [allow, allow, false]);
+        }
+        game.destroy_group(group).unwrap();
+        assert_eq!(game.allow_each(group, [player], true), [(player, Error::StaleGroup(group))]);
+    });
 }

@@ -32,6 +32,13 @@ const FAULTS: &str = r#"
 {"op":"move","obj":"door","pos":[1e99,0]} => `pos`
 {"op":"cull","obj":"door","distance":0} => ambiguous
 {"op":"audience","obj":"door","only":[],"owner":true} => at most one
+{"op":"audience","obj":"door","only":null} => `only` cannot be null
+{"op":"audience","obj":"door","except":null} => `except` cannot be null
+{"op":"audience","obj":"door","owner":null} => `owner` cannot be null
+{"op":"expect","conn":"ann","scope":null,"sent":[]} => `scope` cannot be null
+{"op":"budget","conn":"ann","bytes":500.5} => a whole number
+{"op":"budget","conn":"ann","bytes":-1.0} => a whole number
+{"op":"dirty","obj":9007199254740993.0} => a string, or an integer
 {"op":"expect","conn":"ann"} => give `scope`
 {"op":"expect","conn":"ann","sent":["spwan door"]} => did you mean "spawn"?
 {"op":"ack","conn":"ann"} => either `tick` or `packet`
@@ -50,6 +57,19 @@ fn each_fault_is_named_with_its_line() {
     for (line, cause) in FAULTS.trim().lines().map(|row| row.split_once(" => ").unwrap()) {
         let error = play(&format!("{START}{line}\n"), &Options::default()).expect_err(line);
         assert!(error.line() == Some(4) && error.message().contains(cause), "{line}: {error}");
+    }
+}
+
+#[test]
+fn a_short_log_cannot_ask_for_endless_ticks() {
+    let ticks = |n: u32, lines| format!("{{\"op\":\"tick\",\"n\":{n}}}\n").repeat(lines);
+    let error = play(&ticks(1_000_000, 3), &Options::default()).unwrap_err();
+    assert!(error.line() == Some(2) && error.message().contains("--max-ticks"), "{error}");
+
+    // An idle server that writes a line a minute, and a user who says how far to go.
+    for (log, limit) in [(ticks(1800, 600), None), (ticks(1_000_000, 3), Some(1_080_000))] {
+        let player = play(&log, &Options::default().max_ticks(limit)).unwrap();
+        assert_eq!(player.last_tick().number, 1_080_000);
     }
 }
 

@@ -126,3 +126,16 @@ fn a_scene_with_rules_has_one_scope_under_every_driver() {
     assert!(iris.len() == 20 && iris[0] > 0);
     assert_eq!([&iris, &graph], [&legacy; 2]);
 }
+
+#[test]
+fn a_whole_number_may_be_written_as_a_float() {
+    let log = r#"{"op":"config","version":1.0,"classes":{"a\"1.0":{"linger":3.0,"priority":0.5}},"iris":{"hysteresis":{"throttle":2.0}}}
+{"op":"connect","conn":7.0}
+{"op":"budget","conn":7,"bytes":500.0}
+{"op":"tick","n":1e1,"drain":false}"#;
+    let player = play(log, &Options::default()).unwrap();
+    let world = player.replicator().world();
+    let class = world.classes().next().unwrap().1;
+    assert_eq!((&*class.name, class.linger, class.priority), ("a\"1.0", 3, 0.5));
+    assert_eq!((world.tick(), world.connections().next().unwrap().budget()), (10, Some(500)));
+}

@@ -177,6 +177,72 @@ fn a_recording_begun_mid_game_has_what_was_set_through_the_driver() {
     }
 }
 
+#[test]
+fn a_recording_begun_mid_game_has_distances_that_only_an_objects_own_filters_accept() {
+    use relevancy::IrisControl;
+    let text = r#"(
+        classes: {"Pawn": (cull_distance: 100), "Giant": (cull_distance: 900), "Imp": (extends: "Giant", linger: 1)},
+        iris: (
+            filters: {"Grid": (kind: "Grid", settings: (max_cull_distance: 200, profiles: {
+                "Near": (cull_distance: 50, linger: 9), "Small": (cull_distance: 60)})),
+                "Wide": (kind: "Grid", settings: (profiles: {"Small": (cull_distance: 70)}))},
+            classes: {"Giant": (profile: "Near")},
+        ),
+    )"#;
+    let mut net = Replicator::new(&Config::from_ron(text).unwrap()).unwrap();
+    let player = net.connect().unwrap();
+    let [own, personal, giant, imp] = ["Pawn", "Pawn", "Giant", "Imp"]
+        .map(|class| net.spawn(Object::new(net.class(class).unwrap())).unwrap());
+    let calls = [
+        net.set_filters(own, &["Wide"]),
+        net.set_cull_distance(own, Some(500.0)),
+        net.set_filters(personal, &["Wide"]),
+        net.set_cull_distance_for(personal, player, Some(500.0)),
+        // Without a profile, its class's distance is too long for its class's filter.
+        net.set_profile(giant, Some("Small")),
+        net.set_filters(giant, &["Wide"]),
+        net.set_profile(imp, Some("Near")),
+    ];
+    calls.into_iter().for_each(Result::unwrap);
+
+    let opening = Disk::recording(&mut net).text();
+    let replayed = play(&opening, &Options::default()).unwrap();
+    let lingers =
+        |net: &Replicator| net.world().objects().map(|it| it.linger()).collect::<Vec<_>>();
+    assert_eq!(facts(replayed.replicator()), facts(&net));
+    assert_eq!(lingers(replayed.replicator()), lingers(&net));
+}
+
+#[test]
+fn a_recording_begun_on_an_empty_world_keeps_the_nodes_turns() {
+    for kind in ["FrequencyBuckets", "FrequencyLimiter"] {
+        let text = format!(
+            r#"(driver: RepGraph, classes: {{"Sun": (relevance: Always)}},
+                repgraph: (nodes: {{"pace": (kind: "{kind}")}}, classes: {{"Sun": (route: ["pace"])}}))"#
+        );
+        let mut net = Replicator::new(&Config::from_ron(&text).unwrap()).unwrap();
+        let sun = Object::new(net.class("Sun").unwrap());
+        let earlier = [(); 5].map(|()| net.spawn(sun.clone()).unwrap());
+        (0..4).for_each(|_| _ = net.tick());
+        earlier.into_iter().for_each(|object| net.destroy(object).unwrap());
+
+        let disk = Disk::recording(&mut net);
+        let client = net.connect().unwrap();
+        let suns = [1, 2, 3, 4, 5].map(|key| net.spawn(sun.clone().key(key)).unwrap());
+        for _ in 0..6 {
+            suns.iter().for_each(|&sun| net.mark_dirty(sun).unwrap());
+            net.tick();
+            net.outbox(client).unwrap().drain(|_| 10);
+        }
+        net.stop_recording().unwrap();
+        assert_eq!(
+            play(&disk.text(), &Options::default()).unwrap().take_warnings(),
+            [""; 0],
+            "{kind}"
+        );
+    }
+}
+
 /// One object with the key 77, whose spawn took 123 bytes and was never acked.
 fn small_recording() -> String {
     let config = Config::from_ron(r#"(delivery: Acked, classes: {"Sun": (relevance: Always)})"#);

@@ -31,6 +31,9 @@ Examples:
   relevancy inspect game.jsonl -o game.html --ticks 9000..9600 --conns ann,bob
   relevancy inspect --scene rules -o rules.html --ticks ..60";
 
+/// Every tick before a range is played too, so a later one in a scene takes `--max-ticks`.
+const LATEST_START: u64 = 10_000;
+
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Inspect {
@@ -51,12 +54,13 @@ impl Inspect {
     pub(crate) fn run(mut self) -> Outcome {
         self.check_output()?;
         let ticks = self.ticks.unwrap_or_default();
-        if self.input.file().is_none() {
+        if self.input.file().is_none() && ticks.first <= LATEST_START {
             // A scene has no end, so it goes on past the last tick that is asked for.
             self.input.max_ticks =
                 self.input.max_ticks.or(ticks.last.map(|last| last.saturating_add(1)));
         }
         let mut session = self.input.open()?;
+        session.check_reaches(ticks.first)?;
         session.shows_failures = false;
         let recording = Recording::new(self.title(), &session.player);
         let mut survey = Survey::new(recording, ticks, &self.conns, Limits::USUAL);

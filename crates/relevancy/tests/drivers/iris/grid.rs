@@ -98,6 +98,21 @@ fn a_cull_distance_above_the_maximum_is_refused() {
 }
 
 #[test]
+fn new_filters_must_accept_every_distance_that_an_object_has_or_falls_back_on() {
+    let mut game = grid("max_cull_distance: 200");
+    let (pawn, player) = (game.add("Pawn", 0.0), game.player);
+    game.set_filters(pawn, &[]).unwrap();
+    game.set_cull_distance_for(pawn, player, Some(500.0)).unwrap();
+    assert!(cause(game.set_filters(pawn, &["Grid"])).contains("500 is above"));
+    assert_eq!(game.filters_of(pawn).unwrap(), [""; 0]);
+
+    game.set_cull_distance_for(pawn, player, None).unwrap();
+    game.set_filters(pawn, &["Grid"]).unwrap();
+    game.set_cull_distance(pawn, Some(10.0)).unwrap();
+    assert!(cause(game.set_profile(pawn, Some("LongRange"))).contains("30000 is above"));
+}
+
+#[test]
 fn a_profile_gives_a_cull_distance_and_a_linger() {
     for (profile, distance, linger) in [
         ("Default", 15_000.0, 4),

@@ -73,3 +73,42 @@ fn the_section_can_be_built_in_code() {
     assert_eq!(game.filters_of(far).unwrap(), ["Coarse"]);
     assert_eq!(game.next_scope(), [far]);
 }
+
+#[test]
+fn filters_and_a_profile_are_not_inherited_across_a_change_of_relevance() {
+    let mut game = Game::iris(
+        r#""Pawn": (), "Bot": (extends: "Pawn", relevance: Spatial),
+            "Secret": (extends: "Pawn", relevance: Manual), "Deeper": (extends: "Secret")"#,
+        r#"classes: {"Pawn": (filters: ["Grid", "Nop"], profile: "LongRange", prioritizer: "FieldOfView")}"#,
+    );
+    let [bot, secret, deeper] = ["Bot", "Secret", "Deeper"].map(|class| game.add(class, 20_000.0));
+    assert_eq!(game.next_scope(), [bot]);
+    for object in [secret, deeper] {
+        assert_eq!(game.filters_of(object).unwrap(), ["FilterOut"]);
+        assert_eq!(
+            (game.profile_of(object), game.prioritizer_of(object)),
+            (None, Some("FieldOfView"))
+        );
+    }
+}
+
+#[test]
+fn the_more_specific_of_a_profile_and_a_class_field_wins() {
+    let mut game = Game::iris(
+        r#""Pawn": (cull_distance: 1, linger: 1), "Near": (extends: "Pawn", cull_distance: 50),
+            "Brief": (extends: "Near", linger: 0), "Far": (extends: "Brief")"#,
+        r#"classes: {"Pawn": (profile: "LongRange"), "Far": (profile: "VeryLongRange")}"#,
+    );
+    let read = |game: &Game, object| {
+        game.world().object(object).map(|it| (it.cull_distance(), it.linger())).unwrap()
+    };
+    let objects = ["Pawn", "Near", "Brief", "Far"].map(|class| game.add(class, 0.0));
+    let expected = [(30_000.0, 8), (50.0, 8), (50.0, 0), (50_000.0, 16)];
+    assert_eq!(objects.map(|object| read(&game, object)), expected);
+
+    let brief = objects[2];
+    game.set_filters(brief, &["Grid", "Nop"]).unwrap();
+    assert_eq!(read(&game, brief), (50.0, 0));
+    game.set_profile(brief, Some("LongRange")).unwrap();
+    assert_eq!(read(&game, brief), (30_000.0, 8));
+}
