@@ -2,6 +2,7 @@
 
 use crate::ConfigError;
 use crate::client::{Client, Scratch, Status};
+#[cfg(feature = "parallel")]
 use crate::internal::Locate;
 
 /// Below this workload, waking other threads takes longer than the work.

@@ -133,8 +133,8 @@ impl Iris {
     }
 }
 
-/// Makes what the config defines, and one of each other kind under the kind's name.
-/// A kind that cannot do without settings is an error only if a class names it.
+/// Makes what the config defines, and one of each other kind under the kind's name. A kind that
+/// cannot do without settings is an error only if a class names it.
 fn make_all<T: ?Sized>(
     noun: &str,
     kinds: &Registry<T>,

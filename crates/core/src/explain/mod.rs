@@ -72,7 +72,7 @@ pub enum Reason {
         /// The cap.
         cap: u32,
     },
-    /// Hidden: the filter or node with this name does not select it.
+    /// Hidden: this filter or node does not select it.
     #[non_exhaustive]
     NotSelected {
         /// The filter or node, in words.
@@ -100,7 +100,7 @@ pub enum Reason {
         /// Its distance, where it has one.
         range: Option<Range>,
     },
-    /// In scope: the filter or node with this name selects it.
+    /// In scope: this filter or node selects it.
     #[non_exhaustive]
     Selected {
         /// The filter or node, in words.

@@ -95,12 +95,15 @@ impl<D: Driver> Replicator<D> {
     }
 
     /// The destroyed and torn-off objects that no item will name again, as of the last tick. Each
-    /// is listed once, and the game can then free what it kept for it.
+    /// is listed once, and the game can then free what it kept for it. They are [`ScopeEvent`]s for
+    /// the handle and the key, and concern no one scope.
     pub fn released(&self) -> &[ScopeEvent] {
         &self.engine.ghosts.released
     }
 
     /// Whether a client has an object, if all that was sent arrives. The object may be destroyed.
+    ///
+    /// [`Outbox::surely_holds`](crate::Outbox::surely_holds) makes no such assumption.
     pub fn holds(&self, connection: ConnectionId, object: ObjectId) -> Result<bool, Error> {
         let (index, ledger) = (&self.world().index, self.client(connection)?.ledger.as_ref());
         Ok(ledger

@@ -49,7 +49,8 @@ impl World {
         }
     }
 
-    /// The number of the last tick. The first is 1.
+    /// The number of the last tick. The first is 1. It is
+    /// [`Replicator::tick`](crate::Replicator::tick) that runs one.
     #[inline]
     pub fn tick(&self) -> u64 {
         self.index.tick
