@@ -2,7 +2,7 @@
 
 use std::process::ExitCode;
 
-use relevancy_sim::play::{Failure, PlayError, Player};
+use relevancy_sim::play::{Failure, InputKind, PlayError, Player};
 
 use crate::stop::{Outcome, Stop};
 use crate::terminal::{Progress, tell, tell_more};
@@ -28,6 +28,21 @@ impl Session {
         Self { player, progress, label, variant: String::new(), shows_failures: true, failures: 0 }
     }
 
+    /// Refuses a tick that is known to be past the end, before any is played.
+    pub(crate) fn check_reaches(&self, tick: u64) -> Outcome<()> {
+        let start = self.player.replicator().world().tick();
+        let last = start.saturating_add(self.player.length().unwrap_or(u64::MAX));
+        let cause = match self.player.kind() {
+            _ if tick <= last => return Ok(()),
+            InputKind::Scene => {
+                format!("the scene stops at {last}, unless --max-ticks says otherwise")
+            }
+            InputKind::Log => format!("--max-ticks stops at {last}"),
+            _ => format!("the last is {last}"),
+        };
+        Err(Stop::in_file(&self.label, None, format!("there is no tick {tick}: {cause}")))
+    }
+
     /// Plays the next tick. Returns false at the end.
     pub(crate) fn advance(&mut self) -> Outcome<bool> {
         let outcome = self.player.advance();
@@ -41,7 +56,7 @@ impl Session {
             _ => self.progress.clear(),
         }
         outcome.map_err(|error| {
-            Stop::in_file(&self.label, error.line(), format!("{}{}", error.cause(), self.variant))
+            Stop::in_file(&self.label, error.line(), format!("{}{}", error.message(), self.variant))
         })
     }
 
@@ -71,6 +86,6 @@ impl Session {
 pub(crate) fn locate(input: &str, error: &PlayError) -> Stop {
     match error.config_error() {
         Some(error) => Stop::new(error),
-        None => Stop::in_file(input, error.line(), error.cause()),
+        None => Stop::in_file(input, error.line(), error.message()),
     }
 }

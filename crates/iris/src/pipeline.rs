@@ -8,7 +8,8 @@ use relevancy_core::driver::{
     Backlog, Call, Driver, LANES, Plan, Preparation, Registry, Routing, Selector, Settings, Setup,
     Tuning,
 };
-use relevancy_core::{ConfigError, ConnectionId, Error, Named, ObjectId, ObjectRef, World};
+use relevancy_core::internal::{BatchInternals, Locate};
+use relevancy_core::{Class, ConfigError, ConnectionId, Error, Named, ObjectId, ObjectRef, World};
 use tracing::{debug_span, trace_span};
 
 use crate::choice::{Choice, Routes};
@@ -27,8 +28,8 @@ const MOST_PRIORITY: f32 = 1e20;
 /// |---|---|---|
 /// | 1 | `connections` | Filters hear of connections as those come and go; the tick sets up new ones. |
 /// | 2 | `objects_changed`, `changes` | Takes what was added, removed or changed. |
-/// | 3 | `scope` | Owners, audiences and groups, which mask whatever the filters say. |
-/// | 4 | `filter` | The dynamic filters, each on what the one before it admitted. |
+/// | 3 | `filter` | The dynamic filters, each on what the one before it admitted, allowed or not. |
+/// | 4 | `scope` | Owners, audiences and groups, which mask whatever the filters say. |
 /// | 5 | `scope` | Hysteresis, for what a filter has just dropped. |
 /// | 6 | `relevant` | What is relevant to anyone, when `Replicator::relevant` asks. |
 /// | 7 | `prioritize` | The prioritizers. |
@@ -49,7 +50,6 @@ pub struct Iris {
 
 pub(crate) struct NamedFilter {
     pub(crate) name: String,
-    pub(crate) kind: String,
     pub(crate) filter: Box<dyn Filter>,
     pub(crate) profiles: Named<Profile>,
 }
@@ -156,6 +156,10 @@ impl Driver for Iris {
         self.configure(setup).map_err(|error| error.within("iris"))
     }
 
+    fn narrowing(&self, at: usize, class: &Class) -> Option<String> {
+        self.narrows(at, class)
+    }
+
     fn connect(&mut self, connection: ConnectionId) {
         self.each_filter().for_each(|filter| filter.add_connection(connection));
     }
@@ -193,7 +197,7 @@ impl Driver for Iris {
             if self.filters[at].filter.wants_changes() {
                 self.report_changes(at, preparation);
             }
-            self.filters[at].filter.before(preparation);
+            self.filters[at].filter.prepare(preparation);
         }
         if self
             .routes
@@ -244,7 +248,7 @@ impl Driver for Iris {
     }
 
     fn finish(&mut self, world: &World) {
-        self.each_filter().for_each(|filter| filter.after(world));
+        self.each_filter().for_each(|filter| filter.finish(world));
     }
 }
 

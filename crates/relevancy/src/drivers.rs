@@ -4,6 +4,7 @@ use iris::Iris;
 use relevancy_core::driver::{
     Backlog, Call, Driver, Plan, Preparation, Routing, Scoring, Selector, Setup, Tuning,
 };
+use relevancy_core::internal::Locate;
 use relevancy_core::{
     Class, ConfigError, ConnectionId, DriverKind, Error, ObjectRef, Relevance, World,
 };

@@ -7,6 +7,7 @@ use relevancy_core::driver::{
     Driver, Plan, Preparation, Reach, Route, Routing, Scoring, Selection, Selector, Setup, Source,
     Tuning,
 };
+use relevancy_core::internal::{SelectionInternals, ViewerInternals};
 use relevancy_core::{ConfigError, Error, ObjectId, ObjectRef, Relevance, View};
 
 #[derive(Default)]

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use clap::{Args, value_parser};
 use relevancy::{ConnectionId, ConnectionRef, ObjectId};
-use relevancy_sim::play::{InputKind, Name, PlayError, Player};
+use relevancy_sim::play::{Name, PlayError, Player};
 
 use crate::input::Input;
 use crate::session::Session;
@@ -49,15 +49,13 @@ impl Explain {
 
     fn seek(&self, session: &mut Session) -> Outcome<()> {
         let now = |session: &Session| session.player.replicator().world().tick();
+        session.check_reaches(self.tick)?;
         let start = now(session);
         while now(session) < self.tick && session.advance()? {}
         session.progress.clear();
         let cause = match now(session) {
             _ if start >= self.tick => format!("the first is {}", start + 1),
             last if last == self.tick => return Ok(()),
-            last if session.player.kind() == InputKind::Scene => {
-                format!("the scene stops at {last}, unless --max-ticks says otherwise")
-            }
             last => format!("the last is {last}"),
         };
         Err(Stop::in_file(&session.label, None, format!("there is no tick {}: {cause}", self.tick)))
@@ -65,7 +63,7 @@ impl Explain {
 
     fn answer(&self, player: &Player<'_>) -> Result<Vec<String>, String> {
         let (net, names) = (player.replicator(), player.names());
-        let cause = |error: PlayError| error.cause().to_owned();
+        let cause = |error: PlayError| error.message().to_owned();
         let asked = names.find_connection(&self.conn).map_err(cause)?;
         let object = names.find_object(&self.obj).map_err(cause)?;
         let gone = |_| format!("the connection {} is gone", self.conn);
@@ -92,7 +90,7 @@ impl Explain {
 }
 
 fn events(player: &Player<'_>, connection: ConnectionId, object: ObjectId) -> Vec<String> {
-    let Some(tick) = player.tick().connection(connection) else { return Vec::new() };
+    let Some(tick) = player.last_tick().connection(connection) else { return Vec::new() };
     let mut lines = Vec::new();
     for (objects, verb) in [(&tick.entered, "entered"), (&tick.left, "left")] {
         if objects.iter().any(|named| named.id == object) {

@@ -4,7 +4,8 @@ use relevancy_index::lanes::{LANES, Lanes, min};
 use relevancy_index::{Class, ConnectionId, Error, Eye, Flag, ObjectId, View};
 
 use super::{Batch, Route};
-use crate::{Config, ConfigError, ConnectionRef, DriverKind, ObjectRef, World};
+use crate::internal::{Locate, ViewerInternals};
+use crate::{ClassConfig, Config, ConfigError, ConnectionRef, DriverKind, ObjectRef, World};
 
 /// What a driver starts from.
 #[non_exhaustive]
@@ -33,10 +34,10 @@ impl Setup<'_> {
     }
 
     /// For each class, its settings in a driver's section merged into those of its ancestors.
-    pub fn inherit<W, T: Clone + Default>(
+    pub fn inherit<W: Default, T: Clone + Default>(
         &self,
         written: &crate::Named<W>,
-        merge: impl Fn(&mut T, &W),
+        merge: impl Fn(&mut T, Heir<'_, W>),
     ) -> Result<Vec<T>, ConfigError> {
         let all = &self.config.classes;
         if let Some(name) = written.names().find(|name| all.get(name).is_none()) {
@@ -45,6 +46,7 @@ impl Setup<'_> {
             );
         }
         let parent = |class: usize| all.position(self.classes[class].extends.as_deref()?);
+        let (unwritten, no_fields) = (W::default(), ClassConfig::default());
         let mut merged: Vec<Option<T>> = vec![None; self.classes.len()];
         for start in 0..merged.len() {
             let ancestors = std::iter::successors(Some(start), |&class| parent(class));
@@ -52,12 +54,29 @@ impl Setup<'_> {
             for class in chain.into_iter().rev() {
                 let mut settings =
                     parent(class).and_then(|parent| merged[parent].clone()).unwrap_or_default();
-                written.get(&self.classes[class].name).inspect(|own| merge(&mut settings, own));
+                let Class { name, relevance, .. } = &self.classes[class];
+                let heir = Heir {
+                    own: written.get(name).unwrap_or(&unwritten),
+                    fields: all.get(name).unwrap_or(&no_fields),
+                    changes_relevance: parent(class)
+                        .is_some_and(|parent| self.classes[parent].relevance != *relevance),
+                };
+                merge(&mut settings, heir);
                 merged[class] = Some(settings);
             }
         }
         Ok(merged.into_iter().flatten().collect())
     }
+}
+
+/// What one class says for itself, for [`Setup::inherit`].
+pub struct Heir<'a, W> {
+    /// Its settings in the driver's section.
+    pub own: &'a W,
+    /// Its common fields.
+    pub fields: &'a ClassConfig,
+    /// Whether its relevance is not its parent's. It must then inherit nothing that decides scope.
+    pub changes_relevance: bool,
 }
 
 /// A driver's settings for the parts that all drivers share.
@@ -95,7 +114,7 @@ impl From<Route> for Routing {
 /// A call that only one driver, or one of its filters or nodes, understands.
 ///
 /// It is plain data so that a log can hold it.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Call {
     /// What to do.
@@ -248,13 +267,6 @@ impl<'a> Viewer<'a> {
         })
     }
 
-    /// The objects that may have a cull distance of their own for this connection or a child.
-    pub fn exceptions(self) -> impl Iterator<Item = ObjectRef<'a>> {
-        let all = &self.world.index.connections;
-        let objects = all.family(self.connection).flat_map(|member| all[member].personal.iter());
-        objects.map(|&object| self.world.object_at(object))
-    }
-
     /// Whether it, or one of its children, owns an object.
     pub fn owns(self, object: ObjectRef<'_>) -> bool {
         self.own(object).is_some_and(|object| self.world.index.is_owned_by(object, self.connection))
@@ -275,5 +287,14 @@ impl<'a> Viewer<'a> {
     #[inline]
     fn own(self, object: ObjectRef<'_>) -> Option<u32> {
         std::ptr::eq(object.world, self.world).then(|| object.index())
+    }
+}
+
+#[doc(hidden)]
+impl<'a> ViewerInternals<'a> for Viewer<'a> {
+    fn exceptions(self) -> impl Iterator<Item = ObjectRef<'a>> {
+        let all = &self.world.index.connections;
+        let objects = all.family(self.connection).flat_map(|member| all[member].personal.iter());
+        objects.map(|&object| self.world.object_at(object))
     }
 }

@@ -1,10 +1,11 @@
 //! The configs that users are given: in `configs/`, in the manual, and of each format version.
 
+use std::fmt::Debug;
 use std::path::{Path, PathBuf};
 
 use relevancy::{
-    Config, Delivery, DriverKind, Drivers, IrisControl, OnLeave, RepGraphControl, Replicator,
-    UpAxis,
+    ClassConfig, Config, Delivery, DriverKind, Drivers, IrisControl, OnLeave, Relevance,
+    RepGraphControl, Replicator, UpAxis, View, iris, repgraph,
 };
 
 use crate::game::Game;
@@ -41,11 +42,29 @@ fn the_ready_configs_give_one_scope_under_every_driver() {
             for (key, (class, step)) in (0..).zip(places) {
                 game.add_with(class, |new| new.key(key).at([step as f32 * 10.0 * meter, 0.0, 0.0]));
             }
-            let scope = game.next_scope();
-            assert!((40..game.world().objects().count()).contains(&scope.len()));
-            scope.iter().map(|&id| game.world().object(id).unwrap().key()).collect::<Vec<_>>()
+            // Out and back, slowly enough for margins and the longest linger to tell.
+            let scopes = (0..200).chain((0..200).rev()).map(|step| {
+                game.look(View::at([step as f32 * 2.0 * meter, 0.0, 0.0]));
+                let scope = game.next_scope();
+                assert!((40..game.world().objects().count()).contains(&scope.len()));
+                scope.iter().map(|&id| game.world().object(id).unwrap().key()).collect()
+            });
+            scopes.collect::<Vec<Vec<_>>>()
         });
         assert!(keys[0] == keys[1] && keys[0] == keys[2], "{name}");
+    }
+}
+
+#[test]
+fn a_subclass_of_another_relevance_does_not_take_its_parents_route() {
+    for driver in DRIVERS {
+        let secret = ClassConfig::new().extends("PlayerState").relevance(Relevance::Manual);
+        let config = Config::load(in_repository("configs/arena-shooter.ron")).unwrap();
+        let mut config = config.with_class("Secret", secret);
+        config.driver = Some(driver);
+        let mut game = Game::of(&config, Drivers::new());
+        let [state, _] = ["PlayerState", "Secret"].map(|class| game.add(class, 0.0));
+        assert_eq!(game.next_scope(), [state], "{driver:?}");
     }
 }
 
@@ -100,6 +119,33 @@ fn version_1_of_the_format_is_still_read() {
             (driver == DriverKind::RepGraph).then_some("grid/Dynamic torn")
         );
     }
+}
+
+#[test]
+fn the_defaults_are_the_ones_on_record() {
+    fn line<T: Default + Debug>() -> String {
+        format!("{:?}\n", T::default())
+    }
+    let config = Config::default().with_class("Plain", ClassConfig::new());
+    let net = Replicator::new(&config).unwrap();
+    let actual = [
+        format!("{}\n", config.to_ron()),
+        format!("{:?}\n", net.world().classes().next().unwrap().1),
+        line::<iris::IrisConfig>(),
+        line::<iris::GridSettings>(),
+        line::<iris::StaticSettings>(),
+        line::<iris::SphereSettings>(),
+        line::<iris::FieldOfViewSettings>(),
+        line::<iris::CountLimiterSettings>(),
+        line::<repgraph::RepGraphConfig>(),
+        line::<repgraph::GridSettings>(),
+        line::<repgraph::FrequencyBucketsSettings>(),
+        line::<repgraph::FrequencyLimiterSettings>(),
+        line::<repgraph::SpatialFrequencySettings>(),
+    ]
+    .concat();
+    let recorded = std::fs::read_to_string(in_repository("api/defaults.txt")).unwrap();
+    assert!(recorded.lines().eq(actual.lines()), "no default may change, and they are:\n{actual}");
 }
 
 #[test]

@@ -5,6 +5,7 @@ use std::io::Read;
 use std::time::Instant;
 
 use relevancy::{Config, InstructionSet, Replicator};
+use relevancy_core::internal::ReplicatorInternals;
 use relevancy_core::log::{Op, RecordedItem};
 
 use super::post::Post;
@@ -18,6 +19,8 @@ use crate::trace::is_trace;
 
 const SCENE_TICKS: u64 = 300;
 const MOST_TICKS_A_LINE: u32 = 1_000_000;
+/// Beyond one such line, each adds so many, so that playing time follows the size of a log.
+const TICKS_EARNED_A_LINE: u64 = 10_000;
 /// A thousand ticks a second for thirty years.
 const LATEST_RESUME: u64 = 1 << 40;
 
@@ -39,6 +42,8 @@ pub struct Player<'a> {
     /// Whether the last tick's packets are the player's to ack.
     owes_acks: bool,
     played: u64,
+    /// The ticks that the lines so far may ask for in all.
+    allowance: u64,
     length: Option<u64>,
     stopped: bool,
     pub(super) expectations: u64,
@@ -58,14 +63,14 @@ impl<'a> Player<'a> {
         let (config, ticks) = (trace::config(&trace, options), trace.tick_count());
         let warnings = trace.warnings().to_vec();
         let script = Script::new(Source::Trace(TraceOps::new(trace)));
-        let length = Some(ticks.min(options.ticks.unwrap_or(ticks)));
+        let length = Some(ticks.min(options.max_ticks.unwrap_or(ticks)));
         Ok(Self { warnings, length, ..Self::new(script, &config, None, options)? })
     }
 
     /// Starts on a built-in scene.
     pub fn scene(scene: &Scene, options: &Options) -> Result<Self, PlayError> {
         let script = Script::new(Source::Scene(SceneOps::new(scene)));
-        let length = options.ticks.or(Some(SCENE_TICKS));
+        let length = options.max_ticks.or(Some(SCENE_TICKS));
         Ok(Self { length, ..Self::new(script, &scene::config(scene), None, options)? })
     }
 
@@ -113,7 +118,8 @@ impl<'a> Player<'a> {
             repeats: (0, true),
             owes_acks: false,
             played: 0,
-            length: options.ticks,
+            allowance: MOST_TICKS_A_LINE.into(),
+            length: options.max_ticks,
             stopped: false,
             expectations: 0,
             failures: Vec::new(),
@@ -163,12 +169,18 @@ impl<'a> Player<'a> {
         self.line = line;
         self.apply(op)
             .map(|()| true)
-            .map_err(|error| PlayError::new(self.names.translate(error.cause())).at(line))
+            .map_err(|error| PlayError::new(self.names.translate(error.message())).at(line))
     }
 
     pub(super) fn begin_ticks(&mut self, count: u32, drain: bool) -> Result<(), PlayError> {
         if !(1..=MOST_TICKS_A_LINE).contains(&count) {
             return Err(PlayError::new(format!("`n` must be from 1 to {MOST_TICKS_A_LINE}")));
+        }
+        self.allowance += TICKS_EARNED_A_LINE;
+        if self.length.is_none() && self.played + u64::from(count) > self.allowance {
+            return Err(PlayError::new(format!(
+                "a log may ask for {MOST_TICKS_A_LINE} ticks plus {TICKS_EARNED_A_LINE} for each `tick` line; to play more, give --max-ticks"
+            )));
         }
         self.repeats = (count, drain);
         Ok(())
@@ -235,7 +247,7 @@ impl<'a> Player<'a> {
     }
 
     /// What happened on the last tick.
-    pub fn tick(&self) -> &Tick {
+    pub fn last_tick(&self) -> &Tick {
         &self.tick
     }
 

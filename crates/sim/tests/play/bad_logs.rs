@@ -32,6 +32,13 @@ const FAULTS: &str = r#"
 {"op":"move","obj":"door","pos":[1e99,0]} => `pos`
 {"op":"cull","obj":"door","distance":0} => ambiguous
 {"op":"audience","obj":"door","only":[],"owner":true} => at most one
+{"op":"audience","obj":"door","only":null} => `only` cannot be null
+{"op":"audience","obj":"door","except":null} => `except` cannot be null
+{"op":"audience","obj":"door","owner":null} => `owner` cannot be null
+{"op":"expect","conn":"ann","scope":null,"sent":[]} => `scope` cannot be null
+{"op":"budget","conn":"ann","bytes":500.5} => a whole number
+{"op":"budget","conn":"ann","bytes":-1.0} => a whole number
+{"op":"dirty","obj":9007199254740993.0} => a string, or an integer
 {"op":"expect","conn":"ann"} => give `scope`
 {"op":"expect","conn":"ann","sent":["spwan door"]} => did you mean "spawn"?
 {"op":"ack","conn":"ann"} => either `tick` or `packet`
@@ -49,7 +56,20 @@ const FAULTS: &str = r#"
 fn each_fault_is_named_with_its_line() {
     for (line, cause) in FAULTS.trim().lines().map(|row| row.split_once(" => ").unwrap()) {
         let error = play(&format!("{START}{line}\n"), &Options::default()).expect_err(line);
-        assert!(error.line() == Some(4) && error.cause().contains(cause), "{line}: {error}");
+        assert!(error.line() == Some(4) && error.message().contains(cause), "{line}: {error}");
+    }
+}
+
+#[test]
+fn a_short_log_cannot_ask_for_endless_ticks() {
+    let ticks = |n: u32, lines| format!("{{\"op\":\"tick\",\"n\":{n}}}\n").repeat(lines);
+    let error = play(&ticks(1_000_000, 3), &Options::default()).unwrap_err();
+    assert!(error.line() == Some(2) && error.message().contains("--max-ticks"), "{error}");
+
+    // An idle server that writes a line a minute, and a user who says how far to go.
+    for (log, limit) in [(ticks(1800, 600), None), (ticks(1_000_000, 3), Some(1_080_000))] {
+        let player = play(&log, &Options::default().max_ticks(limit)).unwrap();
+        assert_eq!(player.last_tick().number, 1_080_000);
     }
 }
 
@@ -64,7 +84,7 @@ fn a_bad_opening_is_refused() {
         ("# nothing\n", "empty"),
     ] {
         let error = play(log, &Options::default()).expect_err(log);
-        assert!(error.cause().contains(cause), "{log}: {error}");
+        assert!(error.message().contains(cause), "{log}: {error}");
     }
 }
 
@@ -75,12 +95,12 @@ fn a_log_cut_anywhere_plays_up_to_the_cut() {
         let mut player = Player::open(log.as_bytes(), &Options::default()).unwrap();
         let outcomes = std::iter::repeat_with(|| player.advance());
         let end = { outcomes }.find(|outcome| *outcome != Ok(true)).unwrap();
-        (player.tick().number, end.err())
+        (player.last_tick().number, end.err())
     };
     for end in EVERY_OP.find('\n').unwrap() + 1..EVERY_OP.len() {
         if whole_lines(end) < end && !EVERY_OP[end..].starts_with('\n') {
             let (played, error) = ticks(&EVERY_OP[..end]);
-            assert!(error.unwrap().cause().contains("cut short"), "{}", &EVERY_OP[..end]);
+            assert!(error.unwrap().message().contains("cut short"), "{}", &EVERY_OP[..end]);
             assert_eq!((played, None), ticks(&EVERY_OP[..whole_lines(end)]));
         }
     }
@@ -92,7 +112,7 @@ fn a_log_is_read_no_further_than_it_is_played() {
     let endless = head.as_bytes().chain(std::io::repeat(b' '));
     let mut player = Player::open(endless, &Options::default()).unwrap();
     assert_eq!(player.advance(), Ok(true));
-    assert!(player.advance().unwrap_err().cause().contains("16 MiB"));
+    assert!(player.advance().unwrap_err().message().contains("16 MiB"));
 }
 
 const VALUES: [&str; 16] = [
