@@ -1,6 +1,7 @@
 //! The rules that no driver can change: what is allowed, and what is wanted at any distance.
 
-use relevancy_index::{Audience, ConnectionId, ObjectId, Relevance};
+use relevancy_bitset::ones;
+use relevancy_index::{Audience, ConnectionId, ObjectId, Page, Relevance};
 
 use crate::World;
 
@@ -22,6 +23,20 @@ pub(crate) enum Pin {
 }
 
 impl World {
+    /// The bit and the object of some lanes. Their rules are far apart in memory, so it asks for all at once.
+    #[inline]
+    pub(crate) fn to_judge<'a>(
+        &self,
+        page: &'a Page,
+        lanes: u32,
+    ) -> impl Iterator<Item = (u32, u32)> + use<'a> {
+        for object in ones(lanes).map(|lane| page.object(lane)) {
+            self.index.prefetch_rules(object);
+            self.groups.prefetch(object);
+        }
+        ones(lanes).map(|lane| (1 << lane, page.object(lane)))
+    }
+
     /// What forbids an object by its own rules. Those of its parents are not looked at.
     #[inline]
     pub(crate) fn ban(&self, object: u32, connection: u32) -> Option<Ban> {

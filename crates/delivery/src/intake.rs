@@ -17,7 +17,7 @@ impl Ledger {
         for row in 0..self.rows.pages().len() {
             let page = self.rows.pages()[row];
             if touched.contains(page) {
-                for (from, to) in cx.index.forwarded(page, self.rows[row].masks.known()) {
+                for (from, to) in cx.index.store.forwarded(page, self.rows[row].masks.known()) {
                     self.move_lane(row, from, to);
                 }
             }

@@ -164,11 +164,15 @@ impl Kernel for Pick<'_> {
             let maxima = self.maxima.as_flattened_mut();
             threshold = *maxima.select_nth_unstable_by(self.wanted, |a, b| b.total_cmp(a)).1;
         }
-        let threshold = [threshold; LANES];
+        let (threshold, enough) = ([threshold; LANES], self.ranks.len() + self.wanted);
         for (at, (wait, scores)) in self.waits.iter().zip(self.scores.iter()).enumerate() {
             let mut lanes = wait.due & !wait.special;
             if !self.maxima.is_empty() {
-                lanes &= across.at_most(&threshold, scores);
+                // Ties go in order, so once there are enough, one can win only by scoring higher.
+                lanes &= match self.ranks.len() < enough {
+                    true => across.at_most(&threshold, scores),
+                    false => !across.at_most(scores, &threshold),
+                };
             }
             for lane in ones(lanes) {
                 // Adding 0 makes -0 rank as 0 does, as the threshold has it.

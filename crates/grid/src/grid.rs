@@ -71,6 +71,8 @@ pub struct Grid {
     /// By a key of the usual width: the width of the layer that takes its objects, if that differs.
     pub(crate) coarseness: Map<LayerKey, u8>,
     pub(crate) retiring: Vec<PageId>,
+    /// The layers whose objects the next tick is to count.
+    pub(crate) censuses: Vec<u32>,
     axes: [usize; 2],
     sites: Vec<Site>,
     free_layers: Vec<u32>,
@@ -89,6 +91,7 @@ impl Grid {
             epoch: 0,
             coarseness: Map::default(),
             retiring: Vec::new(),
+            censuses: Vec::new(),
             axes: ground_axes,
             sites: Vec::new(),
             free_layers: Vec::new(),

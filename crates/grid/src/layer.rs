@@ -17,7 +17,7 @@ pub struct CellLayout {
 }
 
 /// Fewer cells than this take little memory however empty they are.
-const FIRST_CENSUS: usize = 1 << 14;
+const FIRST_CENSUS: usize = 512;
 
 pub(crate) type Coordinates = [i32; 2];
 

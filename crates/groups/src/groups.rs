@@ -72,6 +72,12 @@ impl Groups {
         self.by_object.get(object as usize).map_or(&[], |groups| groups)
     }
 
+    /// Asks for the memory that [`of`](Self::of) reads.
+    #[inline]
+    pub fn prefetch(&self, object: u32) {
+        self.by_object.get(object as usize).inspect(|&groups| relevancy_index::prefetch(groups));
+    }
+
     /// What an object's groups say of a connection.
     #[inline]
     pub fn standing(&self, connections: &Connections, object: u32, connection: u32) -> Standing {

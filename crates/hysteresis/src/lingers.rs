@@ -1,4 +1,9 @@
+use std::ops::Range;
+
 use relevancy_index::{Depots, List, PageId, Slot, prefetch_lines};
+
+/// Up to this many new timers are quicker to insert than all are to sort.
+const FEW: usize = 32;
 
 struct Timer {
     page: PageId,
@@ -12,29 +17,52 @@ struct Timer {
 /// list that is cheaper to scan than a heap and a map are to fetch.
 #[derive(Default)]
 pub struct Lingers {
-    /// Sorted by page. A lane is in at most one.
+    /// A lane is in at most one.
     timers: List<Timer>,
+    /// So many of them are sorted by page. The rest have just been started.
+    sorted: usize,
     /// No timer expires, and none is empty, before this tick.
     earliest: u64,
 }
 
 impl Lingers {
-    /// Makes a slot that has no deadline expire on a tick.
+    /// Makes a slot that has no deadline expire on a tick. To read or cancel that, first
+    /// [`put_in_order`](Self::put_in_order).
     #[inline]
     pub fn start(&mut self, slot: Slot, deadline: u64) {
         let (page, lanes) = (slot.page(), slot.bit());
-        let end = self.timers.partition_point(|timer| timer.page <= page);
-        match self.timers[..end].last_mut() {
+        match self.timers[self.sorted..].last_mut() {
             Some(last) if (last.page, last.deadline) == (page, deadline) => last.lanes |= lanes,
-            _ => self.timers.insert(end, Timer { page, lanes, deadline }),
+            _ => self.timers.push(Timer { page, lanes, deadline }),
         }
         self.earliest = self.earliest.min(deadline);
     }
 
+    /// Files the timers that have been started.
+    #[inline]
+    pub fn put_in_order(&mut self) {
+        let new = std::mem::replace(&mut self.sorted, self.timers.len())..self.timers.len();
+        if new.len() > FEW {
+            return self.timers.sort_unstable_by_key(|timer| timer.page);
+        }
+        for at in new {
+            let page = self.timers[at].page;
+            let place = self.timers[..at].partition_point(|timer| timer.page <= page);
+            self.timers[place..=at].rotate_right(1);
+        }
+    }
+
+    /// The places of a page's timers.
+    fn of(&self, page: PageId) -> Range<usize> {
+        let sorted = &self.timers[..self.sorted];
+        let first = sorted.partition_point(|timer| timer.page < page);
+        first..first + sorted[first..].iter().take_while(|timer| timer.page == page).count()
+    }
+
     /// Takes away the deadlines of some lanes.
     pub fn cancel(&mut self, page: PageId, lanes: u32) {
-        let first = self.timers.partition_point(|timer| timer.page < page);
-        for timer in self.timers[first..].iter_mut().take_while(|timer| timer.page == page) {
+        let places = self.of(page);
+        for timer in &mut self.timers[places] {
             timer.lanes &= !lanes;
             if timer.lanes == 0 {
                 self.earliest = 0;
@@ -52,8 +80,7 @@ impl Lingers {
 
     /// The tick on which a slot expires.
     pub fn deadline(&self, slot: Slot) -> Option<u64> {
-        let first = self.timers.partition_point(|timer| timer.page < slot.page());
-        let mut timers = self.timers[first..].iter().take_while(|timer| timer.page == slot.page());
+        let mut timers = self.timers[self.of(slot.page())].iter();
         timers.find(|timer| timer.lanes & slot.bit() != 0).map(|timer| timer.deadline)
     }
 
@@ -72,6 +99,7 @@ impl Lingers {
     /// Takes the lanes whose deadline is `now` or earlier, page by page.
     #[inline]
     pub fn expire(&mut self, now: u64, depots: &Depots, mut expired: impl FnMut(PageId, u32)) {
+        self.put_in_order();
         if now < self.earliest {
             return;
         }
@@ -85,6 +113,7 @@ impl Lingers {
             }
             runs
         });
+        self.sorted = self.timers.len();
         self.timers.fit(depots);
     }
 }
@@ -98,45 +127,54 @@ mod tests {
 
     use super::*;
 
-    proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(6), ..Default::default() })]
+    #[test]
+    fn many_timers_that_start_at_once_are_all_found() {
+        let (mut lingers, slot) = (Lingers::default(), |n: u32| Slot::new(n * 37 % 100, 3));
+        (0..100).for_each(|n| lingers.start(slot(n), n.into()));
+        lingers.put_in_order();
+        assert!((0..100).all(|n| lingers.deadline(slot(n)) == Some(n.into())));
+    }
 
-        #[test]
-        fn lanes_expire_as_a_scan_would(
-            calls in prop::collection::vec((0..4u8, [0..12usize, 0..12], 1..6u64), 0..300),
-        ) {
-            let (mut lingers, mut naive, mut now) = (Lingers::default(), BTreeMap::new(), 0);
-            let (depots, slot) = (Depots::default(), |n: usize| Slot::new(n as u32 / 4, n % 4));
-            for (call, places, delay) in calls {
-                let [first, second] = places.map(slot);
-                match call {
-                    0 if !naive.contains_key(&first) => {
-                        lingers.start(first, now + delay);
-                        naive.insert(first, now + delay);
+    proptest! {
+            #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(6), ..Default::default() })]
+
+            #[test]
+            fn lanes_expire_as_a_scan_would(
+                calls in prop::collection::vec((0..4u8, [0..12usize, 0..12], 1..6u64), 0..300),
+            ) {
+                let (mut lingers, mut naive, mut now) = (Lingers::default(), BTreeMap::new(), 0);
+                let (depots, slot) = (Depots::default(), |n: usize| Slot::new(n as u32 / 4, n % 4));
+                for (call, places, delay) in calls {
+                    let [first, second] = places.map(slot);
+                    match call {
+                        0 if !naive.contains_key(&first) => {
+                            lingers.start(first, now + delay);
+                            naive.insert(first, now + delay);
+                        }
+                        1 => {
+                            lingers.cancel(first.page(), first.bit());
+                            naive.remove(&first);
+                        }
+                        2 if !naive.contains_key(&second) => {
+                            lingers.transfer(first, second);
+                            naive.remove(&first).map(|deadline| naive.insert(second, deadline));
+                        }
+                        _ => {
+                            now += 1;
+                            lingers.expire(now, &depots, |page, lanes| {
+                                for lane in (0..4).filter(|lane| lanes >> lane & 1 != 0) {
+                                    assert_eq!(naive.remove(&Slot::new(page, lane)), Some(now));
+                                }
+                            });
+                            prop_assert!(naive.values().all(|&deadline| deadline > now));
+                            prop_assert_eq!(lingers.is_empty(), naive.is_empty());
+                        }
                     }
-                    1 => {
-                        lingers.cancel(first.page(), first.bit());
-                        naive.remove(&first);
+                    lingers.put_in_order();
+    for slot in (0..12).map(slot) {
+                        prop_assert_eq!(lingers.deadline(slot), naive.get(&slot).copied());
                     }
-                    2 if !naive.contains_key(&second) => {
-                        lingers.transfer(first, second);
-                        naive.remove(&first).map(|deadline| naive.insert(second, deadline));
-                    }
-                    _ => {
-                        now += 1;
-                        lingers.expire(now, &depots, |page, lanes| {
-                            for lane in (0..4).filter(|lane| lanes >> lane & 1 != 0) {
-                                assert_eq!(naive.remove(&Slot::new(page, lane)), Some(now));
-                            }
-                        });
-                        prop_assert!(naive.values().all(|&deadline| deadline > now));
-                        prop_assert_eq!(lingers.is_empty(), naive.is_empty());
-                    }
-                }
-                for slot in (0..12).map(slot) {
-                    prop_assert_eq!(lingers.deadline(slot), naive.get(&slot).copied());
                 }
             }
         }
-    }
 }

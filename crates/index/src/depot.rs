@@ -8,7 +8,9 @@ use std::any::Any;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 /// A list is likely to need the sizes that are this many steps from its own.
-const NEARBY: usize = 3;
+const NEARBY: usize = 4;
+/// The bytes that a shelf may keep though no list is near its size.
+const ALWAYS_KEPT: usize = 1 << 14;
 /// No vector of more bytes is kept: copying it costs far more than allocating it.
 const LARGEST_KEPT: usize = 1 << 18;
 /// While fewer bytes of a type are lent, its stock allows for a world that is slowly growing.
@@ -48,15 +50,15 @@ struct Shelf<T> {
     lent: usize,
 }
 
-/// Sizes go 4, 5, 6, 7, 8, 10, 12, 14, 16, 20 and so on.
+/// Sizes go up by one as far as 16, and then in eight steps to each doubling.
 fn capacity_of(size: usize) -> usize {
-    (4 + size % 4) << (size / 4)
+    if size < 8 { size + 1 } else { (8 + (size - 7) % 8) << ((size - 7) / 8) }
 }
 
 /// The least size that holds so many items.
 fn size_for(items: usize) -> usize {
-    let doublings = items.max(4).ilog2() - 2;
-    4 * doublings as usize + items.max(4).div_ceil(1 << doublings) - 4
+    let doublings = items.max(8).ilog2() - 3;
+    8 * doublings as usize + items.max(1).div_ceil(1 << doublings) - 1
 }
 
 impl<T> Stock<T> {
@@ -85,7 +87,7 @@ impl<T> Stock<T> {
 }
 
 impl<T> Depot<T> {
-    /// An empty vector with room for `items`, and for at most a quarter more.
+    /// An empty vector with room for `items`, and for at most an eighth more.
     pub(crate) fn lend(&self, items: usize) -> Vec<T> {
         let (stock, size) = (&mut *lock(&self.0), size_for(items));
         let count = stock.shelves.len().max(size + 2 * NEARBY);
@@ -107,8 +109,7 @@ impl<T> Depot<T> {
         stock.lent = stock.lent.saturating_sub(vector.capacity());
         shelf.spare.push(vector);
         for near in size.saturating_sub(NEARBY)..stock.shelves.len().min(size + NEARBY + 1) {
-            let most =
-                2 * stock.wanted(near) + usize::from(capacity_of(near) * size_of::<T>() < 4096);
+            let most = 2 * stock.wanted(near) + ALWAYS_KEPT / (capacity_of(near) * size_of::<T>());
             stock.shelves[near].spare.truncate(most);
         }
     }
@@ -133,10 +134,10 @@ mod tests {
         let _in_use = depot.lend(100);
         depot.take_back(depot.lend(100));
         let before = spares(100);
-        assert_eq!((depot.lend(97).capacity(), spares(100)), (112, before - 1));
+        assert_eq!((depot.lend(97).capacity(), spares(100)), (104, before - 1));
 
         let burst: Vec<_> = (0..100).map(|_| depot.lend(10_000)).collect();
         burst.into_iter().for_each(|vector| depot.take_back(vector));
-        assert_eq!([8000, 10_000, 12_000].map(spares), [0; 3]);
+        assert_eq!([9000, 10_000, 11_000].map(spares), [0; 3]);
     }
 }

@@ -20,8 +20,8 @@ impl<T: Send + 'static> List<T> {
     #[inline]
     pub fn fit(&mut self, depots: &Depots) {
         // A short list's length swings by more than any share of it.
-        let most = self.len() * 11 / 8 + 2 + 256 / size_of::<T>();
-        if self.depot.is_none() || self.items.capacity() > most.max(4) {
+        let most = self.len() * 21 / 16 + 2 + 256 / size_of::<T>();
+        if self.depot.is_none() || self.items.capacity() > most {
             self.refit(depots);
         }
     }
@@ -71,13 +71,6 @@ impl<T> List<T> {
     pub fn extend(&mut self, items: impl ExactSizeIterator<Item = T>) {
         self.reserve(items.len());
         self.items.extend(items);
-    }
-
-    /// Adds an item before the one at a place.
-    #[inline]
-    pub fn insert(&mut self, place: usize, item: T) {
-        self.reserve(1);
-        self.items.insert(place, item);
     }
 
     /// Removes an item. The last takes its place.
@@ -152,7 +145,7 @@ mod tests {
                 naive.truncate(kept);
                 list.fit(&depots);
                 prop_assert_eq!(&list[..], &naive[..]);
-                prop_assert!(list.items.capacity() <= naive.len() * 11 / 8 + 34);
+                prop_assert!(list.items.capacity() <= naive.len() * 21 / 16 + 34);
             }
         }
     }

@@ -60,7 +60,7 @@ pub struct Changes {
     pub touched: u32,
     /// Lanes of objects that no tick has seen.
     pub born: u32,
-    /// Lanes whose object has gone. They keep its tag, and stay unused until the tick ends.
+    /// Lanes whose object has gone. They keep its handle, and stay unused until the tick ends.
     pub vacated: u32,
 }
 

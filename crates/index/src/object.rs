@@ -1,12 +1,10 @@
 //! What is known of an object beyond its page, and how to read it.
 
-use relevancy_bitset::ones;
 use smallvec::SmallVec;
 
 use crate::links::Links;
 use crate::{
-    Class, ConnectionId, Error, Flag, Index, ObjectId, OrderedMap, Page, PageId, RouteIndex, Slot,
-    Tag,
+    Class, ConnectionId, Error, Flag, Index, ObjectId, OrderedMap, Page, RouteIndex, Slot, Tag,
 };
 
 /// The connections that are allowed to know about an object.
@@ -257,6 +255,13 @@ impl Index {
         self.store.has(self.slot(object), flag)
     }
 
+    /// Asks for the memory that an object's rules are in.
+    #[inline]
+    pub fn prefetch_rules(&self, object: u32) {
+        crate::prefetch(&self.homes[object]);
+        crate::prefetch(self.data(object));
+    }
+
     /// The rest of an object.
     #[inline]
     pub fn data(&self, object: u32) -> &ObjectData {
@@ -320,12 +325,5 @@ impl Index {
         let is_child = self.connections[holder].parent == Some(connection);
         let for_child = is_child.then(|| set_for(holder)).flatten();
         for_child.or_else(|| set_for(connection)).unwrap_or_else(|| self.cull_distance(object))
-    }
-
-    /// Where the objects in some of a page's vacated lanes have gone, as (from, to).
-    pub fn forwarded(&self, page: PageId, lanes: u32) -> impl Iterator<Item = (Slot, Slot)> {
-        let source = &self.store[page];
-        ones(lanes & source.changes.vacated)
-            .map(move |lane| (Slot::new(page, lane), self.slot(source.object(lane))))
     }
 }

@@ -4,7 +4,7 @@ use relevancy_bitset::{assign, transfer};
 
 use crate::lanes::{LANES, Lanes};
 use crate::masks::FLAGS;
-use crate::{Changes, Flag, ObjectId, prefetch, prefetch_lines};
+use crate::{Changes, Flag, ObjectId, Slot, prefetch, prefetch_lines};
 
 /// The driver's tag for objects that it treats alike. All objects of a page share one.
 pub type RouteIndex = u16;
@@ -211,7 +211,18 @@ impl Page {
         [x[lane], y[lane], z[lane]] = position;
     }
 
-    /// Empties a lane but for its tag, by which connections find where the object went.
+    /// Where the object of a lane went, on the tick that it moved to another page.
+    #[inline]
+    pub(crate) fn forwarding(&self, lane: usize) -> Slot {
+        Slot::from_bits(self.tags[lane].key as u32)
+    }
+
+    /// The key's place is free, and in a cache line that connections read anyway.
+    pub(crate) fn forward(&mut self, lane: usize, to: Slot) {
+        self.tags[lane].key = to.to_bits().into();
+    }
+
+    /// Empties a lane but for its handle.
     pub(crate) fn clear(&mut self, lane: usize) {
         self.occupied &= !(1 << lane);
         self.write_position(lane, NOWHERE);

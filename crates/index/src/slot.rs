@@ -14,6 +14,15 @@ impl Slot {
         Self(page * LANES as u32 + lane as u32)
     }
 
+    #[inline]
+    pub(crate) fn from_bits(bits: u32) -> Self {
+        Self(bits)
+    }
+
+    pub(crate) fn to_bits(self) -> u32 {
+        self.0
+    }
+
     /// Its page.
     #[inline]
     pub fn page(self) -> PageId {

@@ -1,6 +1,6 @@
 use std::ops::{Index, IndexMut};
 
-use relevancy_bitset::DenseSet;
+use relevancy_bitset::{DenseSet, ones};
 
 use crate::lanes::distance_squared;
 use crate::pages::Pages;
@@ -77,6 +77,14 @@ impl Store {
         self.touched.insert(page);
     }
 
+    /// Where the objects in some of a page's vacated lanes have gone, as (from, to).
+    #[inline]
+    pub fn forwarded(&self, page: PageId, lanes: u32) -> impl Iterator<Item = (Slot, Slot)> {
+        let source = &self[page];
+        ones(lanes & source.changes.vacated)
+            .map(move |lane| (Slot::new(page, lane), source.forwarding(lane)))
+    }
+
     /// Whether the object in a slot has a flag.
     #[inline]
     pub fn has(&self, slot: Slot, flag: Flag) -> bool {
@@ -145,6 +153,7 @@ impl Store {
             return from;
         };
         target.take(to.lane(), source, from.lane());
+        source.forward(from.lane(), to);
         target.changes.step_squared = f32::INFINITY;
         self.touch(to);
         if from.page() != Self::NURSERY {

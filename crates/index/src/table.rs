@@ -60,7 +60,7 @@ impl<T: Default + Send + 'static> PageTable<T> {
 
     /// Removes a row. The last row takes its place.
     pub fn swap_remove(&mut self, place: usize) {
-        if self.pages.len() < SCANNED / 2 {
+        if self.pages.len() < SCANNED * 3 / 4 {
             self.finder.clear();
         } else if self.finder.is_built() {
             self.finder.swap_remove(&self.pages, place);

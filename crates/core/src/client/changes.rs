@@ -105,7 +105,7 @@ impl Client {
         rows.iter().for_each(|&row| prefetch(&self.rows[row]));
         for at in 0..rows.len() {
             let (source, page) = (rows[at], self.rows.pages()[rows[at]]);
-            for (from, to) in tick.world.index.forwarded(page, self.rows[source].known()) {
+            for (from, to) in tick.world.index.store.forwarded(page, self.rows[source].known()) {
                 let target = self.rows.find_or_add(to.page());
                 if self.rows[source].lingering & from.bit() != 0 {
                     self.linger.transfer(from, to);
@@ -146,7 +146,7 @@ impl Client {
             for at in first..pages.len() {
                 let (page, lanes) = (pages[at], picks.listed.word(pages[at]));
                 picks.listed.assign(page, !store[page].alive(), false);
-                for (_, to) in world.index.forwarded(page, lanes) {
+                for (_, to) in world.index.store.forwarded(page, lanes) {
                     let target = &store[to.page()];
                     if world.plan.serves(Source(source), target.route) {
                         picks.listed.assign(to.page(), to.bit() & target.alive(), true);

@@ -66,12 +66,8 @@ impl ScopeRow {
     #[inline]
     fn allowed(&mut self, viewer: Viewer<'_>, page: &Page, lanes: u32) -> u32 {
         let (lanes, ruled) = (lanes & page.alive(), page.flagged(Flag::Ruled));
-        for lane in ones(lanes & ruled & !self.judged) {
-            assign(
-                &mut self.banned,
-                1 << lane,
-                !viewer.world.admits(page.object(lane), viewer.connection),
-            );
+        for (bit, object) in viewer.world.to_judge(page, lanes & ruled & !self.judged) {
+            assign(&mut self.banned, bit, !viewer.world.admits(object, viewer.connection));
         }
         self.judged |= lanes & ruled;
         lanes & !(self.banned & ruled)
@@ -98,6 +94,7 @@ impl Client {
         for &(page, row) in &scratch.visits {
             self.take_selection(tick, viewer, page, row);
         }
+        self.linger.put_in_order();
         if cap.is_some() || self.any_displaced {
             self.apply_cap(viewer, cap, scratch);
         }
@@ -142,9 +139,12 @@ impl Client {
             (want(world, &self.picks, id), page.alive() & !page.flagged(Flag::Carried));
 
         let row = &mut self.rows[row];
-        for lane in ones(std::mem::take(&mut row.repin)) {
-            let pin = world.pin(page.object(lane), viewer.connection, &self.targets);
-            assign(&mut row.pinned, 1 << lane, pin.is_some());
+        for (bit, object) in world.to_judge(page, std::mem::take(&mut row.repin)) {
+            assign(
+                &mut row.pinned,
+                bit,
+                world.pin(object, viewer.connection, &self.targets).is_some(),
+            );
         }
         row.pinned &= page.alive();
         (row.selected, row.listed) = (want.given(row.picked) & page.alive(), want.listed);
@@ -223,8 +223,10 @@ impl Client {
                 empty.push(at);
             }
         }
-        let (entered, left) = (starts.0..entered.len(), starts.1..left.len());
-        self.events = EventRanges { scratch: *number, entered, left };
+        if !rescoped.is_empty() {
+            let (entered, left) = (starts.0..entered.len(), starts.1..left.len());
+            self.events = EventRanges { scratch: *number, entered, left };
+        }
         // Removing a row moves the last, so the later ones go first.
         sort(empty);
         empty.iter().rev().for_each(|&row| self.rows.swap_remove(row));
