@@ -37,6 +37,13 @@ impl DenseSet {
         self.bits.contains(number as usize)
     }
 
+    /// The mask of those of the first 32 numbers that are in the set. It takes no branch on any.
+    #[inline]
+    pub fn mask_among(&self, numbers: &[u32]) -> u32 {
+        let first = &numbers[..numbers.len().min(32)];
+        first.iter().rev().fold(0, |mask, &number| mask << 1 | u32::from(self.contains(number)))
+    }
+
     /// The members, in the order of their insertion.
     #[inline]
     pub fn as_slice(&self) -> &[u32] {
@@ -67,6 +74,8 @@ mod tests {
         [70, 3, 70, 5000].into_iter().for_each(|number| set.insert(number));
         assert_eq!(set.as_slice(), [70, 3, 5000]);
         assert!(set.contains(3) && !set.contains(4) && !set.contains(u32::MAX));
+        assert_eq!(set.mask_among(&[3, 4, 5000, u32::MAX, 70]), 0b10101);
+        assert_eq!(set.mask_among(&[3; 40]), !0);
         set.clear();
         assert!(set.is_empty() && !set.contains(70));
     }

@@ -10,16 +10,12 @@ impl Ledger {
     /// Books what the last tick sent, and follows the objects that have gone to other pages.
     pub fn begin_tick(&mut self, cx: &Context<'_>) {
         self.catch_up(cx);
-        let touched = cx.index.store.touched();
-        if touched.is_empty() {
-            return;
-        }
-        for row in 0..self.rows.pages().len() {
-            let page = self.rows.pages()[row];
-            if touched.contains(page) {
-                for (from, to) in cx.index.store.forwarded(page, self.rows[row].masks.known()) {
-                    self.move_lane(row, from, to);
-                }
+        let mut touched = self.rows.among(cx.index.store.touched());
+        while let Some(row) = touched.next_in(&self.rows) {
+            for (from, to) in
+                cx.index.store.forwarded(self.rows.pages()[row], self.rows[row].masks.known())
+            {
+                self.move_lane(row, from, to);
             }
         }
     }
@@ -97,15 +93,10 @@ impl Ledger {
     /// Reads each page's changes as masks, so that a change costs nothing for each of its watchers.
     fn take_changes(&mut self, cx: &Context<'_>, next: Option<&Self>) {
         let store = &cx.index.store;
-        if store.changed().is_empty() {
-            return;
-        }
-        for row in 0..self.rows.pages().len() {
+        let mut changed = self.rows.among(store.changed());
+        while let Some(row) = changed.next_in(&self.rows) {
             next.inspect(|next| next.prefetch_row(row));
             let id = self.rows.pages()[row];
-            if !store.changed().contains(id) {
-                continue;
-            }
 
             let (page, masks) = (&store[id], &mut self.rows[row].masks);
             let changed = page.changes.changed & masks.held;

@@ -79,12 +79,13 @@ fn within(
 
 /// A lower bound on |d − r| for every lane, from the least |d² − r²| and the greatest r.
 ///
-/// It saves a square root for each lane, and gives up enough to outweigh all rounding.
+/// That is √(r² + gap) − r, which the start of its series never exceeds. It gives up enough more to
+/// outweigh all rounding.
 #[inline(always)]
 fn slack(gap: f32, reach: f32) -> f32 {
     if !(1e-9..=1e17).contains(&reach) {
         return 0.0;
     }
-    let gap = min(gap, 1e36);
-    ((reach * reach + gap).sqrt() - reach) * 0.999 - reach * 1e-5
+    let half_share = min(gap * (0.5 / (reach * reach)), 1.0);
+    reach * (half_share * (1.0 - 0.5 * half_share) * 0.999 - 1e-5)
 }

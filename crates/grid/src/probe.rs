@@ -4,7 +4,7 @@
 //! keeps each page's *slack*, the least distance from any of its objects to the edge of range, and
 //! tests the page again only once the view and the page's objects have together moved that far.
 
-use relevancy_index::lanes::{self, Across, InstructionSet, Kernel, distance_squared};
+use relevancy_index::lanes::{self, Across, InstructionSet, Kernel, LANES, distance_squared};
 use relevancy_index::{Depots, Eye, List, PageId, RouteIndex, Store, prefetch_lines};
 use smallvec::SmallVec;
 
@@ -257,6 +257,9 @@ impl Kernel for Sweep<'_> {
                 // The same lane may now hold another object.
                 let refilled = page.changes.touched & lanes.outer != 0;
                 if lanes != sight.lanes || refilled {
+                    page.prefetch_tag(
+                        (lanes.outer ^ sight.lanes.outer).trailing_zeros() as usize % LANES,
+                    );
                     self.changed.push(sight.page);
                 }
                 (sight.lanes, sight.slack) = (lanes, slack);

@@ -20,9 +20,6 @@ pub(crate) fn fresh_salt() -> u32 {
 pub(crate) const CONNECTIONS_SALT: u32 = 0x5555_5554;
 pub(crate) const GROUPS_SALT: u32 = 0xaaaa_aaaa;
 
-/// Places are added this many at a time.
-const BLOCK: u32 = 16;
-
 /// Values behind handles of type `H`.
 pub struct Arena<H, T> {
     /// A generation starts at the salt, and is odd while its handle is valid.
@@ -30,6 +27,8 @@ pub struct Arena<H, T> {
     /// The free places of the usual blocks, and of those set apart.
     free: [Vec<u32>; 2],
     blocks_apart: Vec<bool>,
+    /// Places are added this many at a time.
+    block: u32,
     live: usize,
     salt: u32,
     handle: PhantomData<H>,
@@ -39,7 +38,11 @@ impl<H: Handle, T: Default> Arena<H, T> {
     /// An empty arena, for the world with this salt.
     pub(crate) fn new(salt: u32) -> Self {
         let (places, free, blocks_apart) = Default::default();
-        Self { places, free, blocks_apart, live: 0, salt, handle: PhantomData }
+        Self { places, free, blocks_apart, block: 16, live: 0, salt, handle: PhantomData }
+    }
+
+    pub(crate) fn with_blocks_of(self, block: u32) -> Self {
+        Self { block, ..self }
     }
 
     #[inline]
@@ -59,12 +62,13 @@ impl<H: Handle, T: Default> Arena<H, T> {
             let first = self.places.len() as u32;
             if self.places.len() == self.places.capacity() {
                 // A connection takes hundreds of bytes, which doubling would waste.
-                self.places
-                    .reserve_exact((self.places.len() / 8 + 1).next_multiple_of(BLOCK as usize));
+                self.places.reserve_exact(
+                    (self.places.len() / 8 + 1).next_multiple_of(self.block as usize),
+                );
             }
-            self.places.extend((0..BLOCK).map(|_| (self.salt, T::default())));
+            self.places.extend((0..self.block).map(|_| (self.salt, T::default())));
             self.blocks_apart.push(apart);
-            self.free[usize::from(apart)].extend((first + 1..first + BLOCK).rev());
+            self.free[usize::from(apart)].extend((first + 1..first + self.block).rev());
             first
         });
         let place = &mut self.places[index as usize];
@@ -102,7 +106,7 @@ impl<H: Handle, T: Default> Arena<H, T> {
     /// Lets an invalidated place be used again, unless it has been through every generation.
     pub fn recycle(&mut self, index: u32) {
         if self.places[index as usize].0 != self.salt {
-            self.free[usize::from(self.blocks_apart[(index / BLOCK) as usize])].push(index);
+            self.free[usize::from(self.blocks_apart[(index / self.block) as usize])].push(index);
         }
     }
 

@@ -51,7 +51,7 @@ pub use slot::{PageId, Slot};
 pub use sort::sort_distinct;
 pub use spawn::{Blueprint, Object};
 pub use store::Store;
-pub use table::PageTable;
+pub use table::{Among, PageTable};
 pub use view::{Eye, View};
 
 type Hasher = BuildHasherDefault<ahash::AHasher>;
@@ -138,7 +138,8 @@ impl Index {
             dying: Buffer::default(),
             tick: 0,
             limits,
-            homes: Arena::new(salt),
+            // Long runs of movers' handles are read in order, which the processor sees coming.
+            homes: Arena::new(salt).with_blocks_of(256),
             objects: chunks::Chunks::new(),
             classes,
             profiles: OrderedSet::default(),

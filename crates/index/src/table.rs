@@ -1,5 +1,7 @@
 use std::ops::{Index, IndexMut};
 
+use relevancy_bitset::DenseSet;
+
 use crate::finder::Finder;
 use crate::{Depots, List, PageId};
 
@@ -69,6 +71,12 @@ impl<T: Default + Send + 'static> PageTable<T> {
         self.rows.swap_remove(place);
     }
 
+    /// A cursor over the places of the rows whose pages are in a set.
+    #[inline]
+    pub fn among<'a>(&self, pages: &'a DenseSet) -> Among<'a> {
+        Among { pages, mask: 0, next: 0, end: if pages.is_empty() { 0 } else { self.pages.len() } }
+    }
+
     /// Two different rows at once.
     pub fn pair_mut(&mut self, first: usize, second: usize) -> Option<[&mut T; 2]> {
         self.rows.get_disjoint_mut([first, second]).ok()
@@ -101,6 +109,29 @@ impl<T: Default + Send + 'static> PageTable<T> {
     }
 }
 
+/// It is not an iterator, so that rows can be changed and added between its steps.
+pub struct Among<'a> {
+    pages: &'a DenseSet,
+    /// The places still to come, of the 32 before `next`.
+    mask: u32,
+    next: usize,
+    end: usize,
+}
+
+impl Among<'_> {
+    /// The next place in the table that it was made from.
+    #[inline]
+    pub fn next_in<T>(&mut self, table: &PageTable<T>) -> Option<usize> {
+        while self.mask == 0 {
+            self.mask = self.pages.mask_among(table.pages.get(self.next..self.end)?);
+            self.next += 32;
+        }
+        let offset = self.mask.trailing_zeros() as usize;
+        self.mask &= self.mask - 1;
+        Some(self.next - 32 + offset)
+    }
+}
+
 impl<T> Index<usize> for PageTable<T> {
     type Output = T;
 
@@ -125,26 +156,31 @@ mod tests {
     use super::*;
 
     proptest! {
-        #![proptest_config(ProptestConfig { cases: 20, rng_seed: RngSeed::Fixed(7), ..Default::default() })]
+            #![proptest_config(ProptestConfig { cases: 20, rng_seed: RngSeed::Fixed(7), ..Default::default() })]
 
-        #[test]
-        fn a_table_finds_its_rows_as_it_grows_past_a_scan_and_shrinks(
-            pages in prop::collection::vec(0..700u32, 0..900),
-            removals in prop::collection::vec(any::<usize>(), 0..500),
-        ) {
-            let mut table = PageTable::default();
-            for page in pages {
-                let place = table.find_or_add(page);
-                table[place] = page;
-            }
-            for removal in removals {
-                if let Some(place) = removal.checked_rem(table.pages().len()) {
-                    table.swap_remove(place);
+            #[test]
+            fn a_table_finds_its_rows_as_it_grows_past_a_scan_and_shrinks(
+                pages in prop::collection::vec(0..700u32, 0..900),
+                removals in prop::collection::vec(any::<usize>(), 0..500),
+            ) {
+                let mut table = PageTable::default();
+                for page in pages {
+                    let place = table.find_or_add(page);
+                    table[place] = page;
                 }
-                for page in (0..700).skip(removal % 7).step_by(7) {
-                    prop_assert_eq!(table.get(page), table.pages().iter().find(|&&other| other == page));
+                let mut even = DenseSet::default();
+    (0..350).for_each(|half| even.insert(2 * half));
+    let mut cursor = table.among(&even);
+    let expected = (0..table.pages().len()).filter(|&place| table[place] % 2 == 0);
+    prop_assert!(std::iter::from_fn(|| cursor.next_in(&table)).eq(expected));
+    for removal in removals {
+                    if let Some(place) = removal.checked_rem(table.pages().len()) {
+                        table.swap_remove(place);
+                    }
+                    for page in (0..700).skip(removal % 7).step_by(7) {
+                        prop_assert_eq!(table.get(page), table.pages().iter().find(|&&other| other == page));
+                    }
                 }
             }
         }
-    }
 }

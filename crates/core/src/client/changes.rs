@@ -97,12 +97,13 @@ impl Client {
 
     fn follow_touches(&mut self, tick: &Tick<'_>, Scratch { pages, rows, .. }: &mut Scratch) {
         let store = &tick.world.index.store;
-        let places = self.rows.pages().iter().enumerate();
+        let mut touched = self.rows.among(store.touched());
         rows.clear();
-        rows.extend(
-            places.filter(|(_, page)| store.touched().contains(**page)).map(|(row, _)| row),
-        );
-        rows.iter().for_each(|&row| prefetch(&self.rows[row]));
+        while let Some(row) = touched.next_in(&self.rows) {
+            prefetch(&self.rows[row]);
+            store[self.rows.pages()[row]].prefetch_header();
+            rows.push(row);
+        }
         for at in 0..rows.len() {
             let (source, page) = (rows[at], self.rows.pages()[rows[at]]);
             for (from, to) in tick.world.index.store.forwarded(page, self.rows[source].known()) {

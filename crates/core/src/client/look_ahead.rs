@@ -11,6 +11,9 @@ use relevancy_index::prefetch_lines;
 use super::Client;
 use crate::World;
 
+/// Fewer pages than this stay in the cache from one connection to the next.
+const CACHED_PAGES: usize = 4096;
+
 /// The connections after the one whose turn it is. Its steps are for different moments of that
 /// turn, since a processor drops the hints of a long burst.
 #[derive(Clone, Copy)]
@@ -44,6 +47,9 @@ impl<'a> LookAhead<'a> {
 
     #[inline]
     pub(super) fn to_tested_pages(self, world: &World) {
+        if world.index.store.bound() < CACHED_PAGES {
+            return;
+        }
         for picks in self.0.first().iter().flat_map(|client| &client.picks) {
             picks.probe.prefetch_pages(&world.grid, &world.index.store);
         }

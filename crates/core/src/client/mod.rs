@@ -19,7 +19,7 @@ use tracing::trace_span;
 
 pub(crate) use judge::Referee;
 pub(crate) use look_ahead::LookAhead;
-pub(crate) use picks::{Picks, picked_on_path, want};
+pub(crate) use picks::{Picks, Want, picked_on_path, want};
 pub(crate) use scope::ScopeRow;
 
 use crate::World;
@@ -79,6 +79,8 @@ pub(crate) struct Scratch {
     pages: Vec<PageId>,
     /// Those of them that have rows, with the place of each.
     visits: Vec<(PageId, usize)>,
+    /// What the driver wants of each.
+    wants: Vec<Want>,
     /// The rows of followers whose scope is still to be settled.
     wave: Vec<(PageId, usize)>,
     /// Each page whose scope has changed, with that scope.

@@ -4,7 +4,7 @@ use relevancy_bitset::{assign, ones};
 use relevancy_hysteresis::throttled;
 use relevancy_index::{Flag, Page, PageId, Slot, prefetch};
 
-use super::{Client, EventRanges, ScopeEvent, Scratch, want};
+use super::{Client, EventRanges, ScopeEvent, Scratch, Want, want};
 use crate::World;
 use crate::driver::Viewer;
 use crate::tick::Tick;
@@ -91,8 +91,8 @@ impl Client {
             return false;
         }
         self.find_rows(viewer.world, scratch);
-        for &(page, row) in &scratch.visits {
-            self.take_selection(tick, viewer, page, row);
+        for (&(page, row), &want) in scratch.visits.iter().zip(&scratch.wants) {
+            self.take_selection(tick, viewer, page, row, want);
         }
         self.linger.put_in_order();
         if cap.is_some() || self.any_displaced {
@@ -115,28 +115,32 @@ impl Client {
 
     /// Turns pages into visits, for those that have a row or need one.
     #[inline]
-    fn find_rows(&mut self, world: &World, Scratch { pages, visits, .. }: &mut Scratch) {
+    fn find_rows(&mut self, world: &World, Scratch { pages, visits, wants, .. }: &mut Scratch) {
         sort(pages);
         visits.clear();
+        wants.clear();
         for page in pages.drain(..) {
-            let is_wanted =
-                || want(world, &self.picks, page).given(0) & world.index.store[page].alive() != 0;
-            if let Some(row) =
-                self.rows.find(page).or_else(|| is_wanted().then(|| self.rows.add(page)))
-            {
-                prefetch(&self.rows[row]);
-                world.index.store[page].prefetch_header();
-                visits.push((page, row));
+            let row = self.rows.find(page).inspect(|&row| prefetch(&self.rows[row]));
+            let want = want(world, &self.picks, page);
+            if row.is_some() || want.given(0) & world.index.store[page].alive() != 0 {
+                visits.push((page, row.unwrap_or_else(|| self.rows.add(page))));
+                wants.push(want);
             }
         }
     }
 
     /// Applies the rules and lingering to what the driver wants.
     #[inline]
-    fn take_selection(&mut self, tick: &Tick<'_>, viewer: Viewer<'_>, id: PageId, row: usize) {
+    fn take_selection(
+        &mut self,
+        tick: &Tick<'_>,
+        viewer: Viewer<'_>,
+        id: PageId,
+        row: usize,
+        want: Want,
+    ) {
         let (world, page) = (viewer.world, &viewer.world.index.store[id]);
-        let (want, roots) =
-            (want(world, &self.picks, id), page.alive() & !page.flagged(Flag::Carried));
+        let roots = page.alive() & !page.flagged(Flag::Carried);
 
         let row = &mut self.rows[row];
         for (bit, object) in world.to_judge(page, std::mem::take(&mut row.repin)) {
