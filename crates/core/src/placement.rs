@@ -23,6 +23,7 @@ impl World {
 
     fn address(&self, object: u32) -> Address {
         let (index, data) = (&self.index, self.index.data(object));
+        let own = index.filing(object).route;
         let (route, layout, margin) = if index.has(object, Flag::Record) {
             (
                 Route::RECORDS.0,
@@ -31,9 +32,9 @@ impl World {
             )
         } else if data.parent().is_some() {
             // Subobjects are seen with their roots, so they are best stored by place too.
-            (data.route, self.plan.route(index.data(index.root(object)).route).cells, 0.0)
+            (own, self.plan.route(index.filing(index.root(object)).route).cells, 0.0)
         } else {
-            (data.route, self.plan.route(data.route).cells, index.class_of(object).leave_margin)
+            (own, self.plan.route(own).cells, index.class_of(object).leave_margin)
         };
         Address {
             place: index.position(object).map(|position| (data.space, position)),

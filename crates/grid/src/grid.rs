@@ -191,7 +191,7 @@ impl Grid {
     }
 
     /// Visits the pages of accepted routes that may hold an object within `scale` times its range
-    /// of a box on the ground, in no particular order.
+    /// of a box on each ground axis, in no particular order.
     pub fn search(
         &self,
         space: u32,
@@ -203,16 +203,18 @@ impl Grid {
         let area = area.map(|corner| corner.map(f64::from));
         for (id, layer) in self.layers_in(space).filter(|(_, layer)| accepts(layer.key.route)) {
             let distance = layer.reach * f64::from(scale) + layer.leeway();
-            self.search_layer(id, area, distance, &mut visit, |_| ());
+            self.search_layer(id, area, distance, |_| true, &mut visit, |_| ());
         }
     }
 
-    /// As [`search`](Self::search) for one layer. It also names the signals that would outdate it.
+    /// As [`search`](Self::search) for one layer's `wanted` cells. It also names the signals that
+    /// would outdate it.
     pub(crate) fn search_layer(
         &self,
         id: u32,
         area: [[f64; 2]; 2],
         distance: f64,
+        wanted: impl Fn(Coordinates) -> bool,
         visit: impl FnMut(PageId),
         mut watch: impl FnMut(Signal),
     ) {
@@ -222,6 +224,7 @@ impl Grid {
             return layer.cells.values().flat_map(|cell| &cell.pages).copied().for_each(visit);
         };
         rows.flat_map(|row| columns.clone().map(move |column| [column, row]))
+            .filter(|&at| wanted(at))
             .inspect(|&at| watch(signal(id, at)))
             .filter_map(|at| layer.cells.get(&at))
             .flat_map(|cell| cell.pages.iter().copied())

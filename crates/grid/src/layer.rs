@@ -19,6 +19,10 @@ pub struct CellLayout {
 /// Fewer cells than this take little memory however empty they are.
 const FIRST_CENSUS: usize = 512;
 
+/// The share of a cell by which its objects may stray beyond it. A change of page costs every
+/// connection nearby, so one that paces to and fro over an edge must not make one each time.
+const OVERHANG: f64 = 1.0 / 64.0;
+
 pub(crate) type Coordinates = [i32; 2];
 
 /// The class of distances that a layer holds.
@@ -110,7 +114,7 @@ impl Layer {
         [0, 1].map(|axis| self.coordinate(axis, point[axis].into()))
     }
 
-    /// A box that is wholly inside a cell, however its edges round.
+    /// A box that is wholly inside a cell and its overhang, however its edges round.
     pub(crate) fn interior(&self, cell: Coordinates) -> [[f32; 2]; 2] {
         if self.reach.is_infinite() {
             return [[f32::MIN; 2], [f32::MAX; 2]];
@@ -118,8 +122,24 @@ impl Layer {
         let edge = |axis: usize, offset: f64| {
             (self.origin[axis] + (f64::from(cell[axis]) + offset) * self.size[axis]) as f32
         };
-        let low = [0, 1].map(|axis| edge(axis, 1e-5).next_up());
-        [low, [0, 1].map(|axis| edge(axis, 1.0 - 1e-5).next_down())]
+        let low = [0, 1].map(|axis| edge(axis, 1e-5 - OVERHANG).next_up());
+        [low, [0, 1].map(|axis| edge(axis, 1.0 - 1e-5 + OVERHANG).next_down())]
+    }
+
+    /// Whether all that a cell can hold is farther than `distance` from a point, as at the corners of a cover.
+    pub(crate) fn is_beyond(&self, cell: Coordinates, point: [f64; 2], distance: f64) -> bool {
+        // The outermost cells also hold whatever is farther out.
+        if cell.iter().any(|at| [i32::MIN, i32::MAX].contains(at)) {
+            return false;
+        }
+        let [across, along] = [0, 1].map(|axis| {
+            let edge =
+                |offset| self.origin[axis] + (f64::from(cell[axis]) + offset) * self.size[axis];
+            (edge(-OVERHANG - 1e-5) - point[axis])
+                .max(point[axis] - edge(1.0 + OVERHANG + 1e-5))
+                .max(0.0)
+        });
+        across * across + along * along > distance * distance * (1.0 + 1e-4)
     }
 
     /// How far a view may travel before the cells that it searched no longer cover its range.
@@ -140,6 +160,7 @@ impl Layer {
         }
         let distance = distance * (1.0 + 1e-5);
         let span = [0, 1].map(|axis| {
+            let distance = distance + OVERHANG * self.size[axis];
             self.coordinate(axis, low[axis] - distance)
                 ..=self.coordinate(axis, high[axis] + distance)
         });

@@ -182,7 +182,10 @@ impl Probe {
                     let lanes = InRange::default();
                     let distance = layer.reach * f64::from(anchor.scale) + layer.leeway();
                     let visit = |page| found.push(Sight { page, view, slack: -1.0, lanes });
-                    grid.search_layer(id, [point; 2], distance, visit, |at| self.watched.push(at));
+                    let wanted = |cell| !layer.is_beyond(cell, point, distance);
+                    grid.search_layer(id, [point; 2], distance, wanted, visit, |at| {
+                        self.watched.push(at)
+                    });
                     leeway = leeway.min(layer.leeway() * 0.99);
                 }
             }

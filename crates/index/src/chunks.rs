@@ -2,42 +2,37 @@ use std::ops::{Index, IndexMut};
 
 const CHUNK: usize = 256;
 
-/// Values by a dense index, in chunks whose memory goes back once none of their values is in use.
+/// Values by a dense index. A chunk takes memory only from when one of its values is written until
+/// none of its indices is in use.
 pub(crate) struct Chunks<T> {
-    /// Each with the number of its values that are in use.
+    /// Each with the number of its indices that are in use.
     chunks: Vec<(Vec<T>, u32)>,
     /// The last chunk to be emptied, so that one value coming and going allocates nothing.
     spare: Vec<T>,
-    /// What every index that is not in use reads as.
-    unused: T,
+    /// What every value that has not been written reads as.
+    default: T,
 }
 
 impl<T: Default> Chunks<T> {
     pub(crate) fn new() -> Self {
-        Self { chunks: Vec::new(), spare: Vec::new(), unused: T::default() }
+        Self { chunks: Vec::new(), spare: Vec::new(), default: T::default() }
     }
 
-    /// Puts a value at an index that is not in use.
-    pub(crate) fn insert(&mut self, index: usize, value: T) {
+    /// Starts to use an index.
+    pub(crate) fn open(&mut self, index: usize) {
         self.chunks.resize_with(self.chunks.len().max(index / CHUNK + 1), Default::default);
-        let (values, used) = &mut self.chunks[index / CHUNK];
-        if *used == 0 {
-            *values = std::mem::take(&mut self.spare);
-            values.resize_with(CHUNK, T::default);
-        }
-        values[index % CHUNK] = value;
-        *used += 1;
+        self.chunks[index / CHUNK].1 += 1;
     }
 
-    /// Takes the value at an index that is in use.
-    pub(crate) fn remove(&mut self, index: usize) -> T {
+    /// Stops using an index, and takes its value.
+    pub(crate) fn close(&mut self, index: usize) -> T {
         let (values, used) = &mut self.chunks[index / CHUNK];
-        let value = std::mem::take(&mut values[index % CHUNK]);
+        let value = values.get_mut(index % CHUNK).map(std::mem::take);
         *used -= 1;
-        if *used == 0 {
+        if *used == 0 && !values.is_empty() {
             self.spare = std::mem::take(values);
         }
-        value
+        value.unwrap_or_default()
     }
 }
 
@@ -46,15 +41,37 @@ impl<T> Index<usize> for Chunks<T> {
 
     #[inline]
     fn index(&self, index: usize) -> &T {
-        self.chunks
-            .get(index / CHUNK)
-            .and_then(|chunk| chunk.0.get(index % CHUNK))
-            .unwrap_or(&self.unused)
+        let value = self.chunks.get(index / CHUNK).and_then(|chunk| chunk.0.get(index % CHUNK));
+        value.unwrap_or(&self.default)
     }
 }
 
-impl<T> IndexMut<usize> for Chunks<T> {
+impl<T: Default> IndexMut<usize> for Chunks<T> {
     fn index_mut(&mut self, index: usize) -> &mut T {
-        &mut self.chunks[index / CHUNK].0[index % CHUNK]
+        let values = &mut self.chunks[index / CHUNK].0;
+        if values.is_empty() {
+            *values = std::mem::take(&mut self.spare);
+            values.resize_with(CHUNK, T::default);
+        }
+        &mut values[index % CHUNK]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_chunk_has_memory_only_while_it_is_needed() {
+        let mut chunks = Chunks::<u8>::new();
+        [3, 4, 300].into_iter().for_each(|index| chunks.open(index));
+        chunks[4] = 7;
+        let lengths = |chunks: &Chunks<u8>| [0, 1].map(|chunk| chunks.chunks[chunk].0.len());
+        assert_eq!(
+            ([3, 4, 300, 9000].map(|at| chunks[at]), lengths(&chunks)),
+            ([0, 7, 0, 0], [CHUNK, 0])
+        );
+        assert_eq!([4, 3, 300].map(|index| chunks.close(index)), [7, 0, 0]);
+        assert_eq!(lengths(&chunks), [0, 0]);
     }
 }

@@ -44,7 +44,7 @@ pub use handle::{ClassId, ConnectionId, GroupId, Handle, ObjectId};
 pub use links::Order;
 pub use list::List;
 pub use masks::{Changes, Flag};
-pub use object::{Audience, ObjectData, Personal};
+pub use object::{Audience, Filing, ObjectData, Personal};
 pub use page::{Page, RouteIndex, Tag};
 pub use prefetch::{prefetch, prefetch_lines};
 pub use slot::{PageId, Slot};
@@ -118,6 +118,7 @@ pub struct Index {
     pub depots: Depots,
     /// Apart from the rest of an object, so that a move reads eight bytes to find its page.
     homes: Arena<ObjectId, Slot>,
+    filings: chunks::Chunks<Filing>,
     objects: chunks::Chunks<ObjectData>,
     classes: Vec<Class>,
     /// Each pair of cull distance, in bits, and linger that a driver has given an object.
@@ -140,6 +141,7 @@ impl Index {
             limits,
             // Long runs of movers' handles are read in order, which the processor sees coming.
             homes: Arena::new(salt).with_blocks_of(256),
+            filings: chunks::Chunks::new(),
             objects: chunks::Chunks::new(),
             classes,
             profiles: OrderedSet::default(),

@@ -58,20 +58,29 @@ pub(crate) struct Ancestry {
 
 pub(crate) const NOBODY: u32 = u32::MAX;
 
-/// What no hot loop reads of an object.
-#[derive(Default)]
-pub struct ObjectData {
+/// How an object was filed.
+#[derive(Clone, Copy, Default)]
+pub struct Filing {
     /// Its place in the order of spawning, which breaks ties alike under every driver.
     pub serial: u32,
-    /// Its space.
-    pub space: u32,
-
     /// The route that the driver gave it. Its page has the same after the next tick.
     pub route: RouteIndex,
     /// The place, among the index's profiles, of its default cull distance and its linger.
     pub(crate) profile: u16,
+}
+
+/// What no hot loop reads of an object. Scenery has the defaults, and they take no memory.
+pub struct ObjectData {
+    /// Its space.
+    pub space: u32,
     pub(crate) owner: u32,
     pub(crate) extras: Option<Box<Extras>>,
+}
+
+impl Default for ObjectData {
+    fn default() -> Self {
+        Self { space: 0, owner: NOBODY, extras: None }
+    }
 }
 
 impl ObjectData {
@@ -224,7 +233,7 @@ impl Index {
     }
 
     fn profile(&self, object: u32) -> (u32, u32) {
-        self.profiles.get_index(self.data(object).profile.into()).copied().unwrap_or_default()
+        self.profiles.get_index(self.filing(object).profile.into()).copied().unwrap_or_default()
     }
 
     /// An object's class.
@@ -260,6 +269,12 @@ impl Index {
     pub fn prefetch_rules(&self, object: u32) {
         crate::prefetch(&self.homes[object]);
         crate::prefetch(self.data(object));
+    }
+
+    /// How an object was filed.
+    #[inline]
+    pub fn filing(&self, object: u32) -> Filing {
+        self.filings[object as usize]
     }
 
     /// The rest of an object.

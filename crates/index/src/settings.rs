@@ -64,9 +64,9 @@ impl Index {
         let profile = u16::try_from(self.profiles.insert_full((cull_distance.to_bits(), linger)).0);
         let profile = profile
             .map_err(|_| Error::Refused("there can be at most 65536 different profiles".into()))?;
-        let data = self.data_mut(object);
-        let rerouted = std::mem::replace(&mut data.route, route) != route;
-        data.profile = profile;
+        let filing = &mut self.filings[object as usize];
+        let rerouted = std::mem::replace(&mut filing.route, route) != route;
+        filing.profile = profile;
         self.store.flag(self.slot(object), Flag::OwnLinger, linger != self.class_of(object).linger);
         if self.slot(object).page() == crate::Store::NURSERY {
             if self.data(object).parent().is_none() && !self.has(object, Flag::OwnRadius) {

@@ -138,10 +138,9 @@ impl Index {
         let object = id.index() as u32;
 
         let mut data = ObjectData {
-            serial: self.spawned,
             space: new.space.unwrap_or(0),
             owner: new.owner.map_or(NOBODY, |owner| owner.index() as u32),
-            ..ObjectData::default()
+            extras: None,
         };
         let mut position = new.position;
         let mut radius = new.cull_distance.unwrap_or(class.cull_distance);
@@ -180,14 +179,20 @@ impl Index {
         ] {
             page.flag(flag, 1, on);
         }
-        self.objects.insert(id.index(), data);
+        self.filings.open(id.index());
+        self.filings[id.index()].serial = self.spawned;
+        self.objects.open(id.index());
+        if data.space != 0 || data.owner != NOBODY || data.extras.is_some() {
+            self.objects[id.index()] = data;
+        }
         Ok(object)
     }
 
     /// Undoes [`conceive`](Self::conceive).
     pub fn abort(&mut self, object: u32) {
         self.store[Store::NURSERY].clear(0);
-        self.objects.remove(object as usize);
+        self.filings.close(object as usize);
+        self.objects.close(object as usize);
         self.homes.remove(object);
     }
 
@@ -235,7 +240,8 @@ impl Index {
 
     /// Removes a ghost that has no subobjects left, and frees its index.
     pub fn bury(&mut self, object: u32) {
-        let data = self.objects.remove(object as usize);
+        self.filings.close(object as usize);
+        let data = self.objects.close(object as usize);
         if let Some(parent) = data.parent() {
             self.links_mut(parent).subobjects.swap_remove(&object);
         } else if let Some(owner) = data.owner() {

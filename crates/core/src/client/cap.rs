@@ -44,7 +44,7 @@ impl Client {
         if self.any_displaced {
             // Not by handle: when an index is free again depends on delivery, and so on the driver.
             let serial = |slot: Slot| {
-                world.index.data(world.index.store[slot.page()].object(slot.lane())).serial
+                world.index.filing(world.index.store[slot.page()].object(slot.lane())).serial
             };
             contenders.select_nth_unstable_by(cap, |a, b| {
                 a.weight.total_cmp(&b.weight).then_with(|| serial(a.slot).cmp(&serial(b.slot)))
