@@ -30,7 +30,9 @@ impl Contender for GridHashSet {
         for view in changes.views {
             let seen = slot(&mut self.seen, view.id);
             self.now.clear();
-            self.now.extend(self.layers.query(view.position));
+            for &id in self.layers.query(view.position) {
+                self.now.insert(id);
+            }
             out.entered.extend(self.now.difference(seen).map(|&id| (view.id, id)));
             out.left.extend(seen.difference(&self.now).map(|&id| (view.id, id)));
             std::mem::swap(seen, &mut self.now);

@@ -12,6 +12,14 @@ pub struct InRange {
     pub outer: u32,
 }
 
+impl InRange {
+    /// Its part in some lanes.
+    #[inline]
+    pub fn among(self, lanes: u32) -> Self {
+        Self { inner: self.inner & lanes, outer: self.outer & lanes }
+    }
+}
+
 /// Tests a page against a view at `eye`.
 pub fn test_page(instructions: InstructionSet, page: &Page, eye: [f32; 3], scale: f32) -> InRange {
     struct Test<'a>(&'a Page, [f32; 3], f32);

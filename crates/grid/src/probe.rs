@@ -62,7 +62,8 @@ pub struct Probe {
 }
 
 impl Probe {
-    /// Catches up with the pages of accepted routes, and lists those whose answer may differ.
+    /// Catches up with the pages of accepted routes, and lists those whose answer may differ for an
+    /// object that is in them.
     ///
     /// A route that has pages must be accepted on every call or on none.
     #[inline]
@@ -259,9 +260,11 @@ impl Kernel for Sweep<'_> {
                 let (lanes, slack) = measure(across, page, position, scale);
                 // The same lane may now hold another object.
                 let refilled = page.changes.touched & lanes.outer != 0;
-                if lanes != sight.lanes || refilled {
+                // An object that has left the page took its part of the answer with it.
+                let before = sight.lanes.among(page.occupied);
+                if lanes != before || refilled {
                     page.prefetch_tag(
-                        (lanes.outer ^ sight.lanes.outer).trailing_zeros() as usize % LANES,
+                        (lanes.outer ^ before.outer).trailing_zeros() as usize % LANES,
                     );
                     self.changed.push(sight.page);
                 }

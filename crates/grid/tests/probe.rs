@@ -118,7 +118,8 @@ fn play(scene: &Scene, instructions: InstructionSet) -> Result<(), TestCaseError
         prop_assert_eq!(&probe.iter().collect::<BTreeMap<_, _>>(), &now, "{}", instructions);
         for page in now.keys().chain(before.keys()) {
             prop_assert_eq!(probe.get(*page), now.get(page).copied().unwrap_or_default());
-            prop_assert!(now.get(page) == before.get(page) || changed.contains(page));
+            let [is, was] = [&now, &before].map(|all| all.get(page).copied().unwrap_or_default());
+            prop_assert!(is == was.among(index.store[*page].occupied) || changed.contains(page));
         }
         before = now;
         grid.end_tick(&mut index.store);

@@ -116,7 +116,7 @@ impl Client {
                         transfer(old, from.bit(), new, to.bit());
                     }
                 }
-                pages.push(page);
+                pages.extend((self.rows[source].known() == 0).then_some(page));
                 rows.push(target);
             }
         }

@@ -74,13 +74,21 @@ impl<D: Driver> Replicator<D> {
         let quiet = self.recording.tape().is_none();
         for (object, position) in moves {
             let position = position.into();
-            if !(quiet && self.engine.world.index.try_step(object, position))
-                && let Err(error) = self.set_position(object, position)
-            {
-                refused.push((object, error));
+            if !(quiet && self.engine.world.index.try_step(object, position)) {
+                self.set_unusual_position(object, position, &mut refused);
             }
         }
         refused
+    }
+
+    #[cold]
+    fn set_unusual_position(
+        &mut self,
+        object: ObjectId,
+        position: [f32; 3],
+        refused: &mut Vec<(ObjectId, Error)>,
+    ) {
+        refused.extend(self.set_position(object, position).err().map(|error| (object, error)));
     }
 
     /// Moves a root object to another space, at the same coordinates.
