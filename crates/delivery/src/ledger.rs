@@ -3,7 +3,7 @@
 use relevancy_bitset::ones;
 use relevancy_hysteresis::Timers;
 use relevancy_index::lanes::LANES;
-use relevancy_index::{List, PageId, PageTable, Slot, Store, prefetch_lines};
+use relevancy_index::{List, PageId, PageTable, Slot};
 
 use crate::acks::Packets;
 use crate::clock::Stamp;
@@ -12,9 +12,6 @@ use crate::offer::Offer;
 use crate::ranking::Ranking;
 use crate::row::{Masks, Place, Row, Wait};
 use crate::stamps::Stamps;
-
-/// The most waits that are asked for ahead of use. A processor drops the hints of a longer burst.
-const PREFETCHED: usize = 12;
 
 /// What has been sent to a client since it connected.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -76,47 +73,6 @@ impl Ledger {
     /// The number of pages in which something waits.
     pub fn workload(&self) -> usize {
         self.waits.len()
-    }
-
-    /// Asks for the lists that a tick starts with.
-    #[inline]
-    pub fn prefetch_tables(&self) {
-        prefetch_lines(self.rows.pages(), 16);
-        prefetch_lines(&self.waits[..self.waits.len().min(PREFETCHED)], usize::MAX);
-        self.offer.stack.prefetch();
-    }
-
-    /// Asks for one wait of a long backlog, and one row. A loop over the backlog before this one
-    /// calls it, which spreads the hints out.
-    #[inline(always)]
-    pub(crate) fn prefetch_wait(&self, at: usize) {
-        if at >= PREFETCHED
-            && let Some(wait) = self.waits.get(at)
-        {
-            prefetch_lines(std::slice::from_ref(wait), 5);
-        }
-    }
-
-    #[inline(always)]
-    pub(crate) fn prefetch_row(&self, at: usize) {
-        if self.waits.len() > PREFETCHED && at < self.rows.pages().len() {
-            prefetch_lines(std::slice::from_ref(&self.rows[at]), 3);
-        }
-    }
-
-    /// Asks for the list that an outbox starts with.
-    #[inline]
-    pub fn prefetch_stack(&self) {
-        self.offer.stack.prefetch();
-    }
-
-    /// Asks for the rows and pages in which something waited on the last tick, as it will again.
-    #[inline]
-    pub fn prefetch_pages(&self, store: &Store) {
-        for wait in self.waits.iter().take(PREFETCHED) {
-            prefetch_lines(std::slice::from_ref(&self.rows[wait.row as usize]), 3);
-            store[wait.page].prefetch_positions();
-        }
     }
 
     /// Moves every stamp back, as [`Clock::advance_to`](crate::Clock::advance_to) asks.

@@ -17,6 +17,7 @@ mod item;
 mod ledger;
 mod offer;
 mod order;
+mod prefetch;
 mod queue;
 mod ranking;
 mod receiver;

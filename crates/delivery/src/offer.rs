@@ -1,6 +1,6 @@
 //! Offering items to the game, within the budget, and taking its answers.
 
-use relevancy_index::{Flag, Index, Slot, Store};
+use relevancy_index::{Flag, Index, Slot};
 
 use crate::balance::Balance;
 use crate::row::Place;
@@ -79,14 +79,6 @@ impl Ledger {
     /// Whether [`next_item`](Self::next_item) may have anything.
     pub fn has_offer(&self) -> bool {
         !self.offer.stack.is_empty() || self.offer.more || !self.fast.queue.is_empty()
-    }
-
-    /// Asks for what the first items will say of their objects.
-    #[inline]
-    pub fn prefetch_items(&mut self, store: &Store) {
-        for entry in self.offer.stack.remaining().iter().rev().take(128) {
-            store[entry.slot.page()].prefetch_tag(entry.slot.lane());
-        }
     }
 
     /// Whether the client owes so many acks for despawns that it gets no spawn.

@@ -5,6 +5,7 @@ use relevancy_index::lanes::{InstructionSet, mask_of};
 use relevancy_index::{Map, OrderedSet, Page, PageId, RouteIndex, Store};
 
 use crate::layer::{Band, CellLayout, Coordinates, Layer, LayerKey};
+use crate::signal::{WHOLE_LAYER, WHOLE_SPACE, signal};
 
 /// All that decides which pages suit an object.
 #[derive(Clone, Copy, Debug)]
@@ -47,18 +48,6 @@ struct Site {
     interior: [[f32; 2]; 2],
 }
 
-/// A cell, a layer or a space, hashed. A clash costs a needless search and no more.
-pub(crate) type Signal = u16;
-
-pub(crate) fn signal(owner: u32, [column, row]: Coordinates) -> Signal {
-    let mixed = u64::from(owner).wrapping_mul(0x9e37_79b9_7f4a_7c15)
-        ^ (u64::from(column as u32) << 32 | u64::from(row as u32));
-    ((mixed ^ mixed >> 29).wrapping_mul(0xbf58_476d_1ce4_e5b9) >> 48) as Signal
-}
-
-pub(crate) const WHOLE_LAYER: Coordinates = [i32::MIN, 0];
-pub(crate) const WHOLE_SPACE: Coordinates = [i32::MIN, 1];
-
 /// An unbounded grid over the two ground axes, whose cells own the pages of the store.
 pub struct Grid {
     pub(crate) layers: Vec<Layer>,
@@ -77,7 +66,7 @@ pub struct Grid {
     sites: Vec<Site>,
     free_layers: Vec<u32>,
     by_key: Map<LayerKey, u32>,
-    by_space: Map<u32, Vec<u32>>,
+    pub(crate) by_space: Map<u32, Vec<u32>>,
     by_route: Vec<OrderedSet<PageId>>,
 }
 
@@ -188,52 +177,6 @@ impl Grid {
                 }
             }
         }
-    }
-
-    /// Visits the pages of accepted routes that may hold an object within `scale` times its range
-    /// of a box on each ground axis, in no particular order.
-    pub fn search(
-        &self,
-        space: u32,
-        area: [[f32; 2]; 2],
-        scale: f32,
-        accepts: impl Fn(RouteIndex) -> bool,
-        mut visit: impl FnMut(PageId),
-    ) {
-        let area = area.map(|corner| corner.map(f64::from));
-        for (id, layer) in self.layers_in(space).filter(|(_, layer)| accepts(layer.key.route)) {
-            let distance = layer.reach * f64::from(scale) + layer.leeway();
-            self.search_layer(id, area, distance, |_| true, &mut visit, |_| ());
-        }
-    }
-
-    /// As [`search`](Self::search) for one layer's `wanted` cells. It also names the signals that
-    /// would outdate it.
-    pub(crate) fn search_layer(
-        &self,
-        id: u32,
-        area: [[f64; 2]; 2],
-        distance: f64,
-        wanted: impl Fn(Coordinates) -> bool,
-        visit: impl FnMut(PageId),
-        mut watch: impl FnMut(Signal),
-    ) {
-        let layer = &self.layers[id as usize];
-        let Some([columns, rows]) = layer.cover(area, distance) else {
-            watch(signal(id, WHOLE_LAYER));
-            return layer.cells.values().flat_map(|cell| &cell.pages).copied().for_each(visit);
-        };
-        rows.flat_map(|row| columns.clone().map(move |column| [column, row]))
-            .filter(|&at| wanted(at))
-            .inspect(|&at| watch(signal(id, at)))
-            .filter_map(|at| layer.cells.get(&at))
-            .flat_map(|cell| cell.pages.iter().copied())
-            .for_each(visit);
-    }
-
-    /// The layers of a space that views ask for by range.
-    pub(crate) fn layers_in(&self, space: u32) -> impl Iterator<Item = (u32, &Layer)> {
-        self.by_space.get(&space).into_iter().flatten().map(|&id| (id, &self.layers[id as usize]))
     }
 
     #[inline]

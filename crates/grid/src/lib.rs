@@ -7,6 +7,8 @@ mod grid;
 mod kernel;
 mod layer;
 mod probe;
+mod search;
+mod signal;
 
 pub use grid::{Address, Grid};
 pub use kernel::{InRange, test_page};

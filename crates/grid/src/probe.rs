@@ -8,8 +8,9 @@ use relevancy_index::lanes::{self, Across, InstructionSet, Kernel, LANES, distan
 use relevancy_index::{Depots, Eye, List, PageId, RouteIndex, Store, prefetch_lines};
 use smallvec::SmallVec;
 
-use crate::grid::{Grid, LEAST_STEP, Signal, WHOLE_SPACE, signal};
+use crate::grid::{Grid, LEAST_STEP};
 use crate::kernel::{InRange, measure};
+use crate::signal::{Signal, WHOLE_SPACE, signal};
 
 /// Shrinks a slack by more than subtracting from it can round up.
 const ROUND_DOWN: f32 = 1.0 - 4.0 * f32::EPSILON;

@@ -8,6 +8,7 @@ mod buffer;
 mod chunks;
 mod class;
 mod connection;
+mod data;
 mod depot;
 mod error;
 mod finder;
@@ -36,6 +37,7 @@ pub use arena::Arena;
 pub use buffer::Buffer;
 pub use class::{Class, Dormancy, Mobility, OnLeave, Relevance, default_class};
 pub use connection::{Connection, Connections, News};
+pub use data::{Audience, Filing, ObjectData, Personal};
 pub use depot::Depots;
 pub use error::{
     Error, check_cull_distance, check_period, check_priority, limit_error, unknown_name_error,
@@ -44,7 +46,6 @@ pub use handle::{ClassId, ConnectionId, GroupId, Handle, ObjectId};
 pub use links::Order;
 pub use list::List;
 pub use masks::{Changes, Flag};
-pub use object::{Audience, Filing, ObjectData, Personal};
 pub use page::{Page, RouteIndex, Tag};
 pub use prefetch::{prefetch, prefetch_lines};
 pub use slot::{PageId, Slot};

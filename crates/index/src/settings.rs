@@ -1,7 +1,7 @@
 //! Changes to a live object.
 
+use crate::data::NOBODY;
 use crate::error::check_finite;
-use crate::object::NOBODY;
 use crate::{Audience, Changes, ConnectionId, Error, Flag, Index, ObjectId, Personal, RouteIndex};
 
 impl Index {

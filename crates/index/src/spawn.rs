@@ -1,7 +1,7 @@
 //! How objects begin and end.
 
+use crate::data::{Ancestry, NOBODY};
 use crate::error::check_finite;
-use crate::object::{Ancestry, NOBODY};
 use crate::page::NOWHERE;
 use crate::{
     ClassId, ConnectionId, Dormancy, Error, Flag, Index, Mobility, ObjectData, ObjectId, PageId,

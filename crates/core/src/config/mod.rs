@@ -82,7 +82,7 @@ pub struct Config {
     pub tick_rate: f32,
     /// The axis that the grid leaves out. Default `Z`. The wrong one is slow, and still exact.
     pub up_axis: UpAxis,
-    /// What the link promises. Default `Reliable`. `Acked` costs 128 more bytes for each page
+    /// What the link promises. Default `Reliable`. `Acked` costs 72 more bytes for each page
     /// that a connection sees, and 24 for each item in flight.
     pub delivery: Delivery,
     /// The bytes a tick that each connection starts with. Default none. With less, items wait.
