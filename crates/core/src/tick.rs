@@ -11,6 +11,9 @@ use crate::driver::{Driver, Preparation, Requests, Route, Tuning};
 use crate::ghosts::Ghosts;
 use crate::workers::Workers;
 
+/// Room for a wave of respawns.
+const EVENTS_KEPT: usize = 1 << 16;
+
 /// What every ledger goes by.
 pub(crate) struct Postage {
     pub(crate) settings: Settings,
@@ -134,9 +137,10 @@ impl Engine {
         let everyone = std::mem::take(&mut self.requests.wake_all) | changed;
         let Self { world, tuning, postage, frame, .. } = self;
         let tick = Tick { world, driver, tuning, postage, frame };
+        let shares = self.workers.scratch.len();
         for scratch in &mut self.workers.scratch {
-            scratch.entered.reset();
-            scratch.left.reset();
+            scratch.entered.reset_keeping(EVENTS_KEPT / shares);
+            scratch.left.reset_keeping(EVENTS_KEPT / shares);
         }
         let outgrows_cache = self.workers.outgrows_cache();
         self.workers.run(

@@ -22,12 +22,20 @@ impl<T> Buffer<T> {
     /// Empties it, and leaves room for three times as many if it has just grown or is far too large.
     #[inline]
     pub fn reset(&mut self) {
+        self.reset_keeping(0);
+    }
+
+    /// As [`reset`](Self::reset), but keeps the room that it has for up to `kept` items. Getting
+    /// memory back from the system would be most of the time of the next burst.
+    #[inline]
+    pub fn reset_keeping(&mut self, kept: usize) {
         let (len, capacity) = (self.items.len(), self.items.capacity());
-        let wanted = 3 * len + SPARE;
+        let wanted = (3 * len + SPARE).max(capacity.min(kept));
         self.items.clear();
         // After a burst, the next tick's length is what decides.
         if len < 1 << 16 && (capacity != self.fitted || capacity == 0 || capacity > 8 * wanted) {
-            self.items = Vec::with_capacity(wanted);
+            self.items.reserve_exact(wanted);
+            self.items.shrink_to(wanted);
             self.fitted = self.items.capacity();
         }
     }
@@ -62,5 +70,9 @@ mod tests {
             buffer.capacity()
         });
         assert_eq!(capacities, [3512, 3512, 3512, 100_000, 542]);
+
+        buffer.extend(0..100_000);
+        (0..2).for_each(|_| buffer.reset_keeping(5000));
+        assert_eq!(buffer.capacity(), 5000);
     }
 }

@@ -108,9 +108,13 @@ impl<T> Depot<T> {
         shelf.lent = shelf.lent.saturating_sub(1);
         stock.lent = stock.lent.saturating_sub(vector.capacity());
         shelf.spare.push(vector);
-        for near in size.saturating_sub(NEARBY)..stock.shelves.len().min(size + NEARBY + 1) {
-            let most = 2 * stock.wanted(near) + ALWAYS_KEPT / (capacity_of(near) * size_of::<T>());
-            stock.shelves[near].spare.truncate(most);
+        let steps = if shelf.lent == 0 { NEARBY } else { 0 };
+        for near in size.saturating_sub(steps)..stock.shelves.len().min(size + steps + 1) {
+            let always = ALWAYS_KEPT / (capacity_of(near) * size_of::<T>());
+            if stock.shelves[near].spare.len() > always {
+                let most = 2 * stock.wanted(near) + always;
+                stock.shelves[near].spare.truncate(most);
+            }
         }
     }
 }
