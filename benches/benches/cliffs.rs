@@ -169,6 +169,10 @@ fn measure(cliff: &Cliff, driver: DriverKind) -> Outcome<[f64; 2]> {
 }
 
 fn main() -> Outcome {
+    // `cargo test --all-targets` runs this too, without the flag and without optimization.
+    if !std::env::args().any(|word| word == "--bench") {
+        return Ok(());
+    }
     let word = std::env::args().skip(1).find(|word| !word.starts_with('-')).unwrap_or_default();
     println!("| cliff | iris, median ms | longest | repgraph, median ms | longest |");
     println!("|---|--:|--:|--:|--:|");

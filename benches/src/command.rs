@@ -1,4 +1,4 @@
-//! `cargo xtask bench`.
+//! The benchmark's options, and running what they ask for.
 
 use std::fs::{self, File};
 use std::io::Write;
@@ -17,8 +17,9 @@ use crate::ours::USUAL_CULL_DISTANCE;
 use crate::race::{Length, race};
 use crate::report::{self, Row};
 
-/// What to measure, and how to show it.
-#[derive(Debug, clap::Args)]
+/// Times Relevancy against its peers, and checks the targets.
+#[derive(Debug, clap::Parser)]
+#[command(bin_name = "cargo xtask bench")]
 #[command(after_help = "Examples:
   cargo xtask bench
   cargo xtask bench royale crowd --job scope --threads 1

@@ -5,7 +5,7 @@ mod workspace;
 
 use std::process::{Command, ExitCode};
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use clap::Parser;
 
 /// Chores of the Relevancy workspace.
@@ -13,7 +13,11 @@ use clap::Parser;
 #[command(bin_name = "cargo xtask")]
 enum Chore {
     /// Times Relevancy against its peers, and checks the targets.
-    Bench(relevancy_benches::Bench),
+    #[command(disable_help_flag = true)]
+    Bench {
+        #[arg(allow_hyphen_values = true)]
+        arguments: Vec<String>,
+    },
     /// Plays seeded random games under every driver, and checks every promise on every tick.
     #[command(disable_help_flag = true)]
     Soak {
@@ -28,25 +32,24 @@ enum Chore {
     },
 }
 
-/// The soak is built apart, with overflow checks on and without the benchmark's allocator.
-fn soak(arguments: &[String]) -> Result<()> {
+/// Runs one of the workspace's programs, which says for itself why it failed.
+fn run(package: &str, profile: &str, arguments: &[String]) -> Result<ExitCode> {
     let mut cargo = Command::new(env!("CARGO"));
-    cargo.args(["run", "--quiet", "--package", "relevancy-soak", "--"]).args(arguments);
-    ensure!(cargo.current_dir(workspace::root()).status()?.success(), "the soak failed");
-    Ok(())
+    cargo.args(["run", "--package", package, "--profile", profile, "--manifest-path"]);
+    let status =
+        cargo.arg(workspace::root().join("Cargo.toml")).arg("--").args(arguments).status()?;
+    Ok(if status.success() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
 fn main() -> ExitCode {
     let outcome = match Chore::parse() {
-        Chore::Bench(bench) => bench.run(&mut std::io::stdout()),
-        Chore::Soak { arguments } => soak(&arguments),
-        Chore::Api { allow_breaking } => api::update(allow_breaking),
+        Chore::Bench { arguments } => run("relevancy-benches", "release", &arguments),
+        // With overflow checks on.
+        Chore::Soak { arguments } => run("relevancy-soak", "dev", &arguments),
+        Chore::Api { allow_breaking } => api::update(allow_breaking).map(|()| ExitCode::SUCCESS),
     };
-    match outcome {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            eprintln!("error: {error:#}");
-            ExitCode::FAILURE
-        }
-    }
+    outcome.unwrap_or_else(|error| {
+        eprintln!("error: {error:#}");
+        ExitCode::FAILURE
+    })
 }

@@ -6,15 +6,9 @@ use clap::Parser;
 use relevancy_benches::Bench;
 use serde_json::Value;
 
-#[derive(Parser)]
-struct Command {
-    #[command(flatten)]
-    bench: Bench,
-}
-
 fn bench(arguments: &str) -> anyhow::Result<String> {
     let mut out = Vec::new();
-    Command::try_parse_from(arguments.split(' '))?.bench.run(&mut out)?;
+    Bench::try_parse_from(arguments.split(' '))?.run(&mut out)?;
     Ok(String::from_utf8(out)?)
 }
 
