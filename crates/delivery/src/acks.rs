@@ -185,7 +185,6 @@ impl Ledger {
             }
             self.unacked_farewells -= (bit & !row.masks.scope).count_ones();
             self.untidy.push(at as u32);
-            self.retract_item();
         }
     }
 
