@@ -173,6 +173,9 @@ impl Config {
     /// Parses RON text.
     pub fn from_ron(text: &str) -> Result<Self, ConfigError> {
         let text = text::normalize(text);
+        if text.trim().is_empty() {
+            return Err(ConfigError::new("the config is empty: for the defaults, write `()`"));
+        }
         let origin = Origin { file: None, text: Some(text.as_ref().into()) };
         let version = section::parse_ron(&text).map_or(1, |Versioned { version }| version);
         check_version(version).map_err(|error| error.locate(&origin))?;

@@ -116,6 +116,15 @@ fn an_error_has_its_line_its_cause_and_the_nearest_name() {
 }
 
 #[test]
+fn an_empty_config_is_called_that() {
+    for text in ["", "\u{feff}\r\n"] {
+        let error = Config::from_ron(text).unwrap_err();
+        assert_eq!(error.message(), "the config is empty: for the defaults, write `()`");
+    }
+    assert_eq!(Config::from_ron("()").unwrap().to_ron(), Config::default().to_ron());
+}
+
+#[test]
 fn an_error_in_json_names_its_field() {
     let error = config_from_json(r#"{"classes":{"Pawn":{"linger":0.5,"period":2}}}"#).unwrap_err();
     assert_eq!(error.to_string(), "linger: invalid type: floating point `0.5`, expected u32");
