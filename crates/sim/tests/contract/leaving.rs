@@ -176,3 +176,127 @@ fn a_torn_off_subobject_does_not_wait_for_a_parent_that_is_never_sent() {
         assert_eq!(game.step(), ["tear_off arm"]);
     });
 }
+
+#[test]
+fn a_tear_off_for_one_connection_outlasts_a_destroy_on_the_same_tick() {
+    on_each_driver("", |game| {
+        let (body, player, other) =
+            (game.add("body", "Thing"), game.player, game.connect().unwrap());
+        let [_, hat] = ["arm", "hat"].map(|name| game.add_part(name, body));
+        game.step();
+        game.send(other);
+        game.destroy(hat).unwrap();
+        game.tear_off_for(body, player).unwrap();
+        game.destroy(body).unwrap();
+        assert_eq!(game.step(), ["destroy hat", "tear_off body", "tear_off arm"]);
+        assert_eq!(game.send(other), ["destroy arm", "destroy hat", "destroy body"]);
+        assert_eq!(game.step(), NOTHING);
+    });
+}
+
+#[test]
+fn a_kept_object_that_is_torn_off_is_destroyed_once_within_its_cull_distance() {
+    for for_all in [false, true] {
+        on_each_driver("destruction_distance: 10,", |game| {
+            let (tower, player) = (game.add("tower", "Tower"), game.player);
+            game.step();
+            game.look_from(101.0);
+            game.step();
+            if for_all { game.tear_off(tower) } else { game.tear_off_for(tower, player) }.unwrap();
+            assert_eq!(game.step(), NOTHING);
+            game.look_from(100.0);
+            assert_eq!(game.step(), ["destroy tower"]);
+        });
+    }
+}
+
+#[test]
+fn a_client_with_its_fill_of_farewells_is_torn_off_only_what_it_has() {
+    on_each_driver("limits: (unacked_despawns: 1),", |game| {
+        let [first, second] = ["first", "second"].map(|name| game.add(name, "Thing"));
+        let tree = game.add_with("tree", "Thing", Object::preplaced);
+        game.tick();
+        game.tear_off(first).unwrap();
+        game.tick();
+        [second, tree].into_iter().for_each(|object| game.tear_off(object).unwrap());
+        assert_eq!(game.step(), ["tear_off first", "tear_off tree"]);
+    });
+}
+
+#[test]
+fn a_kept_subobject_goes_by_its_roots_keep_for_and_its_destruction_is_told_on_return() {
+    on_each_driver(CLOSE, |game| {
+        let (tower, player) = (game.add("tower", "Tower"), game.player);
+        let awning = game.add_with("awning", "Tent", |object| object.parent(tower));
+        game.step();
+        game.look_from(5000.0);
+        assert!((0..6).all(|_| game.step().is_empty()));
+        game.destroy(awning).unwrap();
+        assert_eq!(game.step(), NOTHING);
+        game.set_view(player, View::at([5000.0, 0.0, 0.0]).target(tower)).unwrap();
+        assert_eq!(game.step(), ["destroy awning"]);
+    });
+}
+
+#[test]
+fn a_despawn_ends_keep_for() {
+    on_each_driver(CLOSE, |game| {
+        let tent = game.add("tent", "Tent");
+        game.step();
+        game.look_from(5000.0);
+        game.step();
+        game.set_audience(tent, Audience::Owner).unwrap();
+        assert_eq!(game.step(), ["despawn tent"]);
+        game.set_audience(tent, Audience::Everyone).unwrap();
+        game.look_from(0.0);
+        assert_eq!(game.step(), ["spawn tent"]);
+        game.step();
+        game.look_from(5000.0);
+        assert_eq!(game.step(), NOTHING);
+    });
+}
+
+#[test]
+fn a_forbidden_subobject_is_not_said_to_be_destroyed_with_its_parent() {
+    on_each_driver("", |game| {
+        let hero = game.add("hero", "Thing");
+        let secret = game.add_part("secret", hero);
+        game.step();
+        game.set_audience(secret, Audience::Owner).unwrap();
+        game.destroy(hero).unwrap();
+        assert_eq!(game.step(), ["despawn secret", "destroy hero"]);
+    });
+}
+
+#[test]
+fn a_destruction_record_takes_the_kept_subobjects_with_it() {
+    on_each_driver("destruction_distance: 0,", |game| {
+        let tree = game.add_with("tree", "Prop", |object| object.at([0.0; 3]).preplaced());
+        let player = game.player;
+        game.add_part("nest", tree);
+        game.set_cull_distance_for(tree, player, Some(10.0)).unwrap();
+        assert_eq!(game.step(), ["spawn nest"]);
+        game.look_from(500.0);
+        game.step();
+        game.destroy(tree).unwrap();
+        assert_eq!(game.step(), NOTHING);
+        game.look_from(50.0);
+        assert_eq!(game.step(), ["destroy nest", "destroy tree"]);
+    });
+}
+
+#[test]
+fn a_forced_spawn_that_leaves_unsent_returns_as_an_ordinary_one() {
+    for class in ["Prop", "Tower"] {
+        on_each_driver("", |game| {
+            let [forced, rival] = ["forced", "rival"].map(|name| game.add(name, class));
+            game.set_priority(rival, Some(1000.0)).unwrap();
+            game.force_update(forced).unwrap();
+            for audience in [Audience::Owner, Audience::Everyone] {
+                game.tick();
+                game.set_audience(forced, audience).unwrap();
+            }
+            assert_eq!(game.step(), ["spawn rival", "spawn forced"]);
+        });
+    }
+}

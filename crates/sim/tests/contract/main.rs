@@ -2,6 +2,7 @@
 
 mod acks;
 mod bad_calls;
+mod booking;
 mod config;
 mod dormancy;
 mod explain;
@@ -9,4 +10,5 @@ mod extremes;
 mod leaving;
 mod order;
 mod outbox;
+mod scope;
 mod stage;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use relevancy::{Audience, IrisControl};
+use relevancy::{Audience, IrisControl, View};
 
 use crate::game::Game;
 
@@ -62,4 +62,14 @@ fn only_what_a_filter_drops_lingers() {
     game.set_filters(refiltered, &["Connection"]).unwrap();
     assert_eq!(game.next_scope(), [refiltered]);
     assert_eq!(game.stays_for(refiltered), 2);
+}
+
+#[test]
+fn what_does_not_go_by_distance_lingers_in_any_space() {
+    let mut game = Game::iris(PAWN, r#"classes: {"Pawn": (filters: ["Nop"])}"#);
+    let pawn = game.add("Pawn", 0.0);
+    game.look(View::at([0.0; 3]).space(1));
+    game.step();
+    game.set_filters(pawn, &["Connection"]).unwrap();
+    assert_eq!(game.stays_for(pawn), 3);
 }

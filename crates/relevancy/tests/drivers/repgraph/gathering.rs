@@ -56,8 +56,10 @@ fn a_lists_level_is_gathered_by_those_who_have_loaded_it() {
         assert_eq!(game.next_scope(), [plain]);
         game.destroy_group(level).unwrap();
         assert_eq!(game.next_scope(), [plain, cave]);
-        game.create_group(Group::new(GroupKind::Exclusion).name("Cave")).unwrap();
+        let level = game.create_group(Group::new(GroupKind::Exclusion).name("Cave")).unwrap();
         assert_eq!(game.next_scope(), [plain]);
+        game.set_group_default(level, true).unwrap();
+        assert_eq!(game.next_scope(), [plain, cave]);
     }
 }
 
