@@ -31,7 +31,7 @@ impl Length {
             "battle" | "rules" => (200, 20),
             "crowd" => (100, 20),
             "mmo" => (100, 3),
-            "planet" => (60, 0),
+            "planet" => (50, 0),
             _ => (100, 0),
         };
         Self { ticks, legacy_ticks }

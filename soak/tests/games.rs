@@ -40,7 +40,7 @@ fn threads_and_instruction_sets_change_no_output() {
 /// A change here is a change in what clients are sent. It must be meant, and alike on every machine.
 #[test]
 fn a_long_game_has_the_same_output_everywhere() {
-    let pinned = [17890903026228160988, 17048665046432208649, 1731059030090734129];
+    let pinned = [1372020008906762261, 11969824256999627600, 11747623688540685330];
     for (instructions, threads) in
         InstructionSet::available().into_iter().zip([1, 2, 4].into_iter().cycle())
     {

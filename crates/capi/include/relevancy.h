@@ -6,8 +6,8 @@
  *   kept after the call. Strings are UTF-8, and end with a zero byte.
  * - Start a struct that has a `size` field as all zeros, and set `size` to its sizeof. Such a struct
  *   may gain fields at its end, and programs built before that keep working.
- * - A call that lists things takes an array and its capacity, and always sets `count` to the length
- *   of the whole list. If that does not fit, it gives RLV_ERROR_BUFFER_TOO_SMALL. The array may be
+ * - A call that lists things takes an array and its capacity, and sets `count` to the length of the
+ *   whole list, even if that does not fit and it gives RLV_ERROR_BUFFER_TOO_SMALL. The array may be
  *   null if the capacity is 0.
  * - Any thread may call. Calls that take a const replicator may overlap each other; one that takes
  *   a non-const replicator must overlap no other call on it.

@@ -11,8 +11,9 @@ use crate::driver::{Driver, Preparation, Requests, Route, Tuning};
 use crate::ghosts::Ghosts;
 use crate::workers::Workers;
 
-/// Room for a wave of respawns.
-const EVENTS_KEPT: usize = 1 << 16;
+/// Room for a wave of respawns: so many of them, each with so many events.
+const RESPAWNS_KEPT: usize = 128;
+const EVENTS_A_RESPAWN: usize = 512;
 
 /// What every ledger goes by.
 pub(crate) struct Postage {
@@ -137,10 +138,11 @@ impl Engine {
         let everyone = std::mem::take(&mut self.requests.wake_all) | changed;
         let Self { world, tuning, postage, frame, .. } = self;
         let tick = Tick { world, driver, tuning, postage, frame };
-        let shares = self.workers.scratch.len();
+        let kept =
+            self.clients.len().min(RESPAWNS_KEPT) * EVENTS_A_RESPAWN / self.workers.scratch.len();
         for scratch in &mut self.workers.scratch {
-            scratch.entered.reset_keeping(EVENTS_KEPT / shares);
-            scratch.left.reset_keeping(EVENTS_KEPT / shares);
+            scratch.entered.reset_keeping(kept);
+            scratch.left.reset_keeping(kept);
         }
         let outgrows_cache = self.workers.outgrows_cache();
         self.workers.run(

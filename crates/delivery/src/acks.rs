@@ -156,7 +156,7 @@ impl Ledger {
         }
         let (sent_on, items) = (cx.clock.stamp(packet.tick), packet.items.clone());
         self.catch_up(cx);
-        self.doubt_stack();
+        self.doubt_stack(cx);
         for number in items {
             let sent = self.packets.item(number);
             let Some(slot) = cx.index.locate_even_dead(sent.object) else { continue };

@@ -163,7 +163,7 @@ impl Ledger {
         wait.due = farewells | forced | (spawns | rested) & (wait.scored | escorted);
         wait.holdable = rested & !wait.special;
         wait.planned = !(page.flagged(Flag::Leads) | page.flagged(Flag::Follows));
-        wait.plain = updates & wait.planned;
+        wait.unlinked = wait.planned;
         (wait.targets, wait.fast, wait.skipped) = (0, 0, 0);
     }
 }

@@ -65,12 +65,12 @@ impl Ledger {
         self.ranking.forget();
     }
 
-    /// Has every item on the stack read its row again, which an ack is about to change.
-    pub(crate) fn doubt_stack(&mut self) {
+    /// Has every item on the stack read its row again, as that is about to change.
+    pub(crate) fn doubt_stack(&mut self, cx: &Context<'_>) {
         if let Offered::Plain = self.offer.offered
             && let Some(top) = self.offer.stack.peek()
         {
-            self.offer.offered = Offered::Other(top.place, ItemKind::Update { since: 0 });
+            self.offer.offered = Offered::Other(top.place, self.kind_at(cx, top.place));
         }
         self.offer.stack.remaining().iter_mut().for_each(|entry| entry.plain = None);
         self.ranking.forget();
@@ -94,12 +94,17 @@ impl Ledger {
             return;
         }
         self.force_spawn(cx, object);
+        // All is put in order again, but for the item that the game may be writing.
+        self.doubt_stack(cx);
+        let on_offer =
+            matches!(self.offer.offered, Offered::Other(_, kind) if kind != ItemKind::FastShared);
+        let kept = on_offer.then(|| self.offer.stack.pop().copied()).flatten();
         for entry in self.offer.stack.remaining() {
             self.waits[entry.place.wait()].planned &= !entry.place.bit();
         }
         self.offer.stack.clear();
+        self.offer.stack.extend(kept.into_iter());
         self.offer.more = true;
-        self.retract_item();
     }
 
     /// The next item, if it is plain. It needs no [`Context`], which takes time to build.
@@ -118,6 +123,14 @@ impl Ledger {
 
     /// The item to write next. It stays the same until it is sent or skipped.
     pub fn next_item(&mut self, cx: &Context<'_>) -> Option<Item> {
+        if let Offered::Other(place, kind @ ItemKind::FastShared) = self.offer.offered {
+            return Some(item(
+                cx.index,
+                cx.connection,
+                self.waits[place.wait()].slot(place.lane()),
+                kind,
+            ));
+        }
         self.retract_item();
         let (place, kind) = match self.next_due(cx) {
             Some(due) => due,

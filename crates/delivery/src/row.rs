@@ -157,8 +157,8 @@ pub(crate) struct Wait {
     /// Has been put in order with the objects that it is linked to, or has no links.
     pub(crate) planned: u32,
     pub(crate) skipped: u32,
-    /// The updates that are [plain](crate::stack::Plain).
-    pub(crate) plain: u32,
+    /// Has no links.
+    pub(crate) unlinked: u32,
 }
 
 impl Wait {

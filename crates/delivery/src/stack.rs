@@ -37,8 +37,9 @@ impl Entry {
     pub(crate) fn new(place: Place, wait: &Wait, row: &Row, any_kind: bool) -> Self {
         let is = |mask: u32| mask & place.bit() != 0;
         let plain = match () {
-            () if is(wait.plain & wait.planned) => Some(Plain::Update),
-            () if !any_kind || is(!wait.planned | row.masks.torn | row.masks.told) => None,
+            () if !is(wait.unlinked & wait.planned) => None,
+            () if is(row.masks.scope & row.masks.confirmed) => Some(Plain::Update),
+            () if !any_kind || is(row.masks.torn | row.masks.told) => None,
             () if is(row.masks.scope) => Some(Plain::Spawn),
             () if is(row.masks.destroyed) => Some(Plain::Destroyed),
             () => Some(Plain::OutOfScope),

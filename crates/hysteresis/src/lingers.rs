@@ -136,45 +136,45 @@ mod tests {
     }
 
     proptest! {
-            #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(6), ..Default::default() })]
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(6), ..Default::default() })]
 
-            #[test]
-            fn lanes_expire_as_a_scan_would(
-                calls in prop::collection::vec((0..4u8, [0..12usize, 0..12], 1..6u64), 0..300),
-            ) {
-                let (mut lingers, mut naive, mut now) = (Lingers::default(), BTreeMap::new(), 0);
-                let (depots, slot) = (Depots::default(), |n: usize| Slot::new(n as u32 / 4, n % 4));
-                for (call, places, delay) in calls {
-                    let [first, second] = places.map(slot);
-                    match call {
-                        0 if !naive.contains_key(&first) => {
-                            lingers.start(first, now + delay);
-                            naive.insert(first, now + delay);
-                        }
-                        1 => {
-                            lingers.cancel(first.page(), first.bit());
-                            naive.remove(&first);
-                        }
-                        2 if !naive.contains_key(&second) => {
-                            lingers.transfer(first, second);
-                            naive.remove(&first).map(|deadline| naive.insert(second, deadline));
-                        }
-                        _ => {
-                            now += 1;
-                            lingers.expire(now, &depots, |page, lanes| {
-                                for lane in (0..4).filter(|lane| lanes >> lane & 1 != 0) {
-                                    assert_eq!(naive.remove(&Slot::new(page, lane)), Some(now));
-                                }
-                            });
-                            prop_assert!(naive.values().all(|&deadline| deadline > now));
-                            prop_assert_eq!(lingers.is_empty(), naive.is_empty());
-                        }
+        #[test]
+        fn lanes_expire_as_a_scan_would(
+            calls in prop::collection::vec((0..4u8, [0..12usize, 0..12], 1..6u64), 0..300),
+        ) {
+            let (mut lingers, mut naive, mut now) = (Lingers::default(), BTreeMap::new(), 0);
+            let (depots, slot) = (Depots::default(), |n: usize| Slot::new(n as u32 / 4, n % 4));
+            for (call, places, delay) in calls {
+                let [first, second] = places.map(slot);
+                match call {
+                    0 if !naive.contains_key(&first) => {
+                        lingers.start(first, now + delay);
+                        naive.insert(first, now + delay);
                     }
-                    lingers.put_in_order();
-    for slot in (0..12).map(slot) {
-                        prop_assert_eq!(lingers.deadline(slot), naive.get(&slot).copied());
+                    1 => {
+                        lingers.cancel(first.page(), first.bit());
+                        naive.remove(&first);
                     }
+                    2 if !naive.contains_key(&second) => {
+                        lingers.transfer(first, second);
+                        naive.remove(&first).map(|deadline| naive.insert(second, deadline));
+                    }
+                    _ => {
+                        now += 1;
+                        lingers.expire(now, &depots, |page, lanes| {
+                            for lane in (0..4).filter(|lane| lanes >> lane & 1 != 0) {
+                                assert_eq!(naive.remove(&Slot::new(page, lane)), Some(now));
+                            }
+                        });
+                        prop_assert!(naive.values().all(|&deadline| deadline > now));
+                        prop_assert_eq!(lingers.is_empty(), naive.is_empty());
+                    }
+                }
+                lingers.put_in_order();
+                for slot in (0..12).map(slot) {
+                    prop_assert_eq!(lingers.deadline(slot), naive.get(&slot).copied());
                 }
             }
         }
+    }
 }

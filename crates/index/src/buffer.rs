@@ -31,9 +31,10 @@ impl<T> Buffer<T> {
     pub fn reset_keeping(&mut self, kept: usize) {
         let (len, capacity) = (self.items.len(), self.items.capacity());
         let wanted = (3 * len + SPARE).max(capacity.min(kept));
+        let too_large = capacity > kept.max(8 * (3 * len + SPARE));
         self.items.clear();
         // After a burst, the next tick's length is what decides.
-        if len < 1 << 16 && (capacity != self.fitted || capacity == 0 || capacity > 8 * wanted) {
+        if len < 1 << 16 && (capacity != self.fitted || capacity == 0 || too_large) {
             self.items.reserve_exact(wanted);
             self.items.shrink_to(wanted);
             self.fitted = self.items.capacity();

@@ -61,9 +61,7 @@ impl Index {
         cull_distance: f32,
         linger: u32,
     ) -> Result<(), Error> {
-        let profile = u16::try_from(self.profiles.insert_full((cull_distance.to_bits(), linger)).0);
-        let profile = profile
-            .map_err(|_| Error::Refused("there can be at most 65536 different profiles".into()))?;
+        let profile = self.profile_for(cull_distance, linger)?;
         let filing = &mut self.filings[object as usize];
         let rerouted = std::mem::replace(&mut filing.route, route) != route;
         filing.profile = profile;
@@ -82,6 +80,15 @@ impl Index {
             self.set_cull_distance(object, self.own_cull_distance(object));
         }
         Ok(())
+    }
+
+    fn profile_for(&mut self, cull_distance: f32, linger: u32) -> Result<u16, Error> {
+        let profile = (cull_distance.to_bits(), linger);
+        let place = self.profiles.get_index_of(&profile).unwrap_or(self.profiles.len());
+        let place = u16::try_from(place)
+            .map_err(|_| Error::Refused("there can be at most 65536 different profiles".into()))?;
+        self.profiles.insert(profile);
+        Ok(place)
     }
 
     /// Sets or clears a root object's own cull distance.

@@ -80,9 +80,14 @@ impl Store {
     /// Where the objects in some of a page's vacated lanes have gone, as (from, to).
     #[inline]
     pub fn forwarded(&self, page: PageId, lanes: u32) -> impl Iterator<Item = (Slot, Slot)> {
-        let source = &self[page];
-        ones(lanes & source.changes.vacated)
-            .map(move |lane| (Slot::new(page, lane), source.forwarding(lane)))
+        ones(lanes & self[page].changes.vacated).map(move |lane| {
+            let (from, mut to) = (Slot::new(page, lane), self[page].forwarding(lane));
+            // It may have moved again. No lane is used twice in a tick, so this ends.
+            while self[to.page()].changes.vacated & to.bit() != 0 {
+                to = self[to.page()].forwarding(to.lane());
+            }
+            (from, to)
+        })
     }
 
     /// Whether the object in a slot has a flag.
@@ -199,5 +204,21 @@ impl IndexMut<PageId> for Store {
     #[inline]
     fn index_mut(&mut self, page: PageId) -> &mut Page {
         &mut self.pages[page]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_object_that_changes_page_twice_is_followed_to_the_end() {
+        let mut store = Store::default();
+        let [first, second, third] = [(); 3].map(|()| store.open(0, None, 0.0));
+        store[first].occupied = 1 << 5;
+        let halfway = store.relocate(Slot::new(first, 5), second);
+        let end = store.relocate(halfway, third);
+        assert_eq!(Vec::from_iter(store.forwarded(first, !0)), [(Slot::new(first, 5), end)]);
+        assert_eq!(end, Slot::new(third, 0));
     }
 }

@@ -156,31 +156,31 @@ mod tests {
     use super::*;
 
     proptest! {
-            #![proptest_config(ProptestConfig { cases: 20, rng_seed: RngSeed::Fixed(7), ..Default::default() })]
+        #![proptest_config(ProptestConfig { cases: 20, rng_seed: RngSeed::Fixed(7), ..Default::default() })]
 
-            #[test]
-            fn a_table_finds_its_rows_as_it_grows_past_a_scan_and_shrinks(
-                pages in prop::collection::vec(0..700u32, 0..900),
-                removals in prop::collection::vec(any::<usize>(), 0..500),
-            ) {
-                let mut table = PageTable::default();
-                for page in pages {
-                    let place = table.find_or_add(page);
-                    table[place] = page;
+        #[test]
+        fn a_table_finds_its_rows_as_it_grows_past_a_scan_and_shrinks(
+            pages in prop::collection::vec(0..700u32, 0..900),
+            removals in prop::collection::vec(any::<usize>(), 0..500),
+        ) {
+            let mut table = PageTable::default();
+            for page in pages {
+                let place = table.find_or_add(page);
+                table[place] = page;
+            }
+            let mut even = DenseSet::default();
+            (0..350).for_each(|half| even.insert(2 * half));
+            let mut cursor = table.among(&even);
+            let expected = (0..table.pages().len()).filter(|&place| table[place] % 2 == 0);
+            prop_assert!(std::iter::from_fn(|| cursor.next_in(&table)).eq(expected));
+            for removal in removals {
+                if let Some(place) = removal.checked_rem(table.pages().len()) {
+                    table.swap_remove(place);
                 }
-                let mut even = DenseSet::default();
-    (0..350).for_each(|half| even.insert(2 * half));
-    let mut cursor = table.among(&even);
-    let expected = (0..table.pages().len()).filter(|&place| table[place] % 2 == 0);
-    prop_assert!(std::iter::from_fn(|| cursor.next_in(&table)).eq(expected));
-    for removal in removals {
-                    if let Some(place) = removal.checked_rem(table.pages().len()) {
-                        table.swap_remove(place);
-                    }
-                    for page in (0..700).skip(removal % 7).step_by(7) {
-                        prop_assert_eq!(table.get(page), table.pages().iter().find(|&&other| other == page));
-                    }
+                for page in (0..700).skip(removal % 7).step_by(7) {
+                    prop_assert_eq!(table.get(page), table.pages().iter().find(|&&other| other == page));
                 }
             }
         }
+    }
 }

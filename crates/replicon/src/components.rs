@@ -37,6 +37,8 @@ pub struct OwnedBy(#[entities] pub Entity);
 
 /// Shows an entity exactly when another with a [`NetClass`] is shown, as far as its own owner and
 /// groups allow. Put it on a weapon or a child, so that it cannot give away a hidden carrier.
+///
+/// If the carrier is despawned or has no class, the entity goes by its own rules.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq)]
 #[component(immutable)]
 pub struct AttachedTo(#[entities] pub Entity);

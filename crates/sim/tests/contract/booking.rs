@@ -188,16 +188,18 @@ fn the_longest_wait_outlasts_a_tick_and_a_resync() {
 }
 
 #[test]
-fn a_multicast_among_the_items_repeats_none_and_takes_back_the_one_on_offer() {
-    on_each_driver("", |game| {
-        let ([.., loud], player) = (add_in_order(game, ["a", "b", "loud"]), game.player);
-        game.tick();
-        assert_eq!([send_one(game), offer(game)], ["spawn a", "spawn b"]);
-        assert_eq!(game.recipients(loud).unwrap(), [player]);
-        answer(game);
-        assert_eq!(game.send(player), ["spawn loud", "spawn b"]);
-        assert_eq!(game.connection_stats(player).unwrap().items, 3);
-    });
+fn a_multicast_among_the_items_repeats_none_and_leaves_the_one_on_offer() {
+    for fields in ["", ACKED] {
+        on_each_driver(fields, |game| {
+            let ([.., loud], player) = (add_in_order(game, ["a", "b", "c", "loud"]), game.player);
+            game.tick();
+            assert_eq!([send_one(game), offer(game)], ["spawn a", "spawn b"]);
+            assert_eq!(game.recipients(loud).unwrap(), [player]);
+            answer(game);
+            assert_eq!(game.send(player), ["spawn loud", "spawn c"]);
+            assert_eq!(game.connection_stats(player).unwrap().items, 4);
+        });
+    }
 }
 
 #[test]
@@ -221,6 +223,23 @@ fn a_multicast_among_the_items_keeps_a_dependent_after_its_leader() {
         assert_eq!(offer(game), "spawn leader");
         game.recipients(loud).unwrap();
         let player = game.player;
-        assert_eq!(game.send(player), ["spawn loud", "spawn leader", "spawn follower"]);
+        assert_eq!(game.send(player), ["spawn leader", "spawn follower", "spawn loud"]);
+    });
+}
+
+#[test]
+fn a_subobject_that_is_hurried_still_waits_for_its_skipped_parent() {
+    on_each_driver("", |game| {
+        let ([parent, other], player) = (add_in_order(game, ["parent", "other"]), game.player);
+        let part = game.add_part("part", parent);
+        game.tick();
+        assert_eq!(offer(game), "spawn parent");
+        game.outbox(player).unwrap().skip();
+        assert_eq!(offer(game), "spawn other");
+        for object in [part, other] {
+            game.recipients(object).unwrap();
+        }
+        assert_eq!(game.send(player), ["spawn other"]);
+        assert_eq!(game.step(), ["spawn parent", "spawn part"]);
     });
 }
