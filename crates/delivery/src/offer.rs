@@ -232,6 +232,20 @@ impl Ledger {
         true
     }
 
+    /// Sends the plain items that come next. In a function of its own, its state stays in registers.
+    #[inline(never)]
+    pub fn drain_plain(
+        &mut self,
+        index: &Index,
+        clock: crate::Clock,
+        connection: u32,
+        mut write: impl FnMut(Item) -> u32,
+    ) {
+        while let Some(item) = self.next_plain(index, clock, connection) {
+            self.sent_plain(write(item));
+        }
+    }
+
     /// Records that the offered item was written. Returns whether one was on offer.
     pub fn sent(&mut self, cx: &Context<'_>, bytes: u32) -> bool {
         let Some((place, kind)) = self.take_offered(cx) else { return false };

@@ -144,7 +144,7 @@ impl<'a> Outbox<'a> {
     /// Says that the item on offer was written, in so many bytes. Without one, it does nothing.
     #[inline]
     pub fn sent(&mut self, bytes: usize) {
-        let bytes = u32::try_from(bytes).unwrap_or(u32::MAX);
+        let bytes = clamped(bytes);
         let ledger = self.ledger.as_mut().filter(|_| self.tape.is_none());
         if !ledger.is_some_and(|ledger| ledger.sent_plain(bytes)) {
             self.sent_other(bytes);
@@ -174,7 +174,14 @@ impl<'a> Outbox<'a> {
     /// Hands every item that the budget allows to `write`, which returns the bytes that it wrote.
     #[inline]
     pub fn drain(&mut self, mut write: impl FnMut(Item) -> usize) {
-        while let Some(item) = self.next_item() {
+        let Viewer { world, connection, .. } = self.referee.viewer;
+        loop {
+            if let Some(ledger) = self.ledger.as_mut().filter(|_| self.tape.is_none()) {
+                ledger.drain_plain(&world.index, self.postage.clock, connection, |item| {
+                    clamped(write(item))
+                });
+            }
+            let Some(item) = self.next_other() else { break };
             self.sent(write(item));
         }
     }
@@ -222,6 +229,11 @@ impl<'a> Outbox<'a> {
         self.close_packet();
         any
     }
+}
+
+#[inline]
+fn clamped(bytes: usize) -> u32 {
+    u32::try_from(bytes).unwrap_or(u32::MAX)
 }
 
 impl fmt::Debug for Outbox<'_> {

@@ -114,3 +114,31 @@ fn a_thinly_spread_world_fills_its_pages_and_stays_exact_while_it_is_repacked() 
         assert!(game.stats().pages < all.len() / 3, "{} pages", game.stats().pages);
     });
 }
+
+#[test]
+fn objects_stay_in_scope_while_their_cells_widen_under_them() {
+    on_each_driver("", |game| {
+        let (class, player) = (game.class("Prop").unwrap(), game.player);
+        let spawn = |key| game.spawn(Object::new(class).at([0.0; 3]).key(key)).unwrap();
+        let all: Vec<_> = (0..20_000).map(spawn).collect();
+        game.tick();
+        game.outbox(player).unwrap().drain(|_| 1);
+        // Each object is placed once for its space and once for its position. In between, the new
+        // space turns out to be thinly filled.
+        game.set_view(player, View::at([0.0; 3]).space(1).scale(1e9)).unwrap();
+        for (n, &object) in (0..).zip(&all) {
+            game.set_space(object, 1).unwrap();
+            let place = [n % 200, n / 200, 0].map(|steps| steps as f32 * 1000.0 + 1000.0);
+            game.set_position(object, place).unwrap();
+        }
+        for _ in 0..10 {
+            game.tick();
+            assert_eq!(game.changes().count(), 0);
+            game.outbox(player).unwrap().drain(|item| {
+                assert_eq!((item.kind.name(), item.object), ("update", all[item.key as usize]));
+                1
+            });
+        }
+        assert!(game.stats().pages < 5000, "{} pages", game.stats().pages);
+    });
+}
