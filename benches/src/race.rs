@@ -10,7 +10,7 @@ const LEAST_WARM_UP: usize = 5;
 const MOST_WARM_UP: usize = 100;
 /// Turns spread noise over all cases, and long ones let each keep its data in the cache.
 const TURNS: usize = 10;
-const LEAST_TURN: usize = 10;
+const LEAST_TURN: usize = 5;
 const METERED_TICKS: usize = 20;
 const SPIKE_CONNECTIONS: u16 = 100;
 
@@ -29,7 +29,7 @@ impl Length {
             "small" => (2000, 2000),
             "royale" => (300, 300),
             "battle" | "rules" => (200, 20),
-            "crowd" => (100, 20),
+            "crowd" => (100, 10),
             "mmo" => (100, 3),
             "planet" => (50, 0),
             _ => (100, 0),

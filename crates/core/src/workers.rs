@@ -5,8 +5,9 @@ use crate::client::{Client, Scratch, Status};
 #[cfg(feature = "parallel")]
 use crate::internal::Locate;
 
-/// Below this workload, waking other threads takes longer than the work.
-const WORTH_THREADS: usize = 24_000;
+/// Unless other threads take this much of the workload, waking them and moving the pages to their
+/// caches takes longer than it saves.
+const WORTH_THREADS: usize = 100_000;
 /// Below this workload, asking for memory ahead takes longer than waiting for it.
 const WORTH_PREFETCHING: usize = 20_000;
 /// More shares than threads, so that one crowded share does not leave the others idle.
@@ -62,7 +63,8 @@ impl Workers {
         statuses: &mut [Status],
         work: impl Fn(Share<'_>, &mut Scratch) + Sync,
     ) {
-        let busy = self.workload >= WORTH_THREADS || self.always_parallel;
+        let saved = self.workload - self.workload / self.threads();
+        let busy = saved >= WORTH_THREADS || self.always_parallel;
         let shares = if busy && self.threads() > 1 { self.threads() * SHARES_A_THREAD } else { 1 };
         self.scratch.extend((self.scratch.len()..shares).map(Scratch::numbered));
         #[cfg(feature = "parallel")]

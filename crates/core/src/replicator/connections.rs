@@ -10,7 +10,7 @@ use crate::log::Op;
 use crate::tick::Engine;
 
 /// What a new connection's first tick is taken to cost, when deciding on threads.
-const JOIN_WORKLOAD: usize = 1000;
+const JOIN_WORKLOAD: usize = 4000;
 
 impl<D: Driver> Replicator<D> {
     /// Adds a client, with no view yet.
