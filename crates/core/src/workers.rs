@@ -63,8 +63,10 @@ impl Workers {
         statuses: &mut [Status],
         work: impl Fn(Share<'_>, &mut Scratch) + Sync,
     ) {
-        let saved = self.workload - self.workload / self.threads();
-        let busy = saved >= WORTH_THREADS || self.always_parallel;
+        // Asking for the number of threads starts rayon's pool, which a small world never needs.
+        let saved = || self.workload - self.workload / self.threads();
+        let busy =
+            self.workload >= WORTH_THREADS && saved() >= WORTH_THREADS || self.always_parallel;
         let shares = if busy && self.threads() > 1 { self.threads() * SHARES_A_THREAD } else { 1 };
         self.scratch.extend((self.scratch.len()..shares).map(Scratch::numbered));
         #[cfg(feature = "parallel")]
