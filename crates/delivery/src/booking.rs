@@ -38,11 +38,9 @@ impl Ledger {
             let (object, forced) =
                 (cx.index.store[wait.page].tag(lane).id, row.masks.forced & bit != 0);
             self.packets.push(Sent::new(object, kind, forced, wait.credit[lane], waited));
-            self.last_sent[at].set(lane, now);
-        } else {
-            row.since.set(lane, now);
         }
         row.masks.settle(bit);
+        self.last_sent_mut(at).set(lane, now);
         match kind {
             ItemKind::Update { .. } | ItemKind::FastShared => {}
             ItemKind::Spawn => self.book_spawn(at, lane, now),

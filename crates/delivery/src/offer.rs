@@ -123,25 +123,24 @@ impl Ledger {
 
     /// The item to write next. It stays the same until it is sent or skipped.
     pub fn next_item(&mut self, cx: &Context<'_>) -> Option<Item> {
-        if let Offered::Other(place, kind @ ItemKind::FastShared) = self.offer.offered {
-            return Some(item(
-                cx.index,
-                cx.connection,
-                self.waits[place.wait()].slot(place.lane()),
-                kind,
-            ));
-        }
-        self.retract_item();
-        let (place, kind) = match self.next_due(cx) {
-            Some(due) => due,
-            None if self.fast.queue.is_empty() => return None,
-            None => {
-                self.catch_up(cx);
-                (self.next_fast()?, ItemKind::FastShared)
-            }
+        let (place, kind) = match self.offer.offered {
+            // It is not on the stack, so a spawn that has been hurried since would go before it.
+            Offered::Other(place, kind @ ItemKind::FastShared) => (place, kind),
+            _ => self.find_next(cx)?,
         };
         self.offer.offered = Offered::Other(place, kind);
         Some(item(cx.index, cx.connection, self.waits[place.wait()].slot(place.lane()), kind))
+    }
+
+    fn find_next(&mut self, cx: &Context<'_>) -> Option<(Place, ItemKind)> {
+        self.retract_item();
+        match self.next_due(cx) {
+            None if !self.fast.queue.is_empty() => {
+                self.catch_up(cx);
+                Some((self.next_fast()?, ItemKind::FastShared))
+            }
+            due => due,
+        }
     }
 
     #[inline]

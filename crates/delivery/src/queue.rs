@@ -62,11 +62,11 @@ impl Ledger {
         sort_distinct(cx.settings.instructions, ranks);
         self.offer.more = due > ranks.len();
         let (waits, rows) = (&*self.waits, &self.rows);
-        let whole_kinds = ranks.len() <= SHORT && !self.acked;
+        let any_kind = ranks.len() <= SHORT && !self.acked;
         self.offer.stack.extend(ranks.iter().rev().map(|&rank| {
             let place = place_in(rank);
             let wait = &waits[place.wait()];
-            Entry::new(place, wait, &rows[wait.row as usize], whole_kinds)
+            Entry::new(place, wait, &rows[wait.row as usize], any_kind)
         }));
         SCRATCH.set(scratch);
     }

@@ -3,6 +3,7 @@
 use relevancy_bitset::ones;
 use relevancy_index::Slot;
 
+use super::scope::sort;
 use super::{Client, Scratch};
 use crate::driver::{Batch, Viewer};
 
@@ -56,7 +57,6 @@ impl Client {
                 self.rows[row].displaced |= slot.bit();
             }
         }
-        scratch.visits.sort_unstable();
-        scratch.visits.dedup();
+        sort(&mut scratch.visits);
     }
 }

@@ -240,7 +240,7 @@ impl Client {
 
 /// The order also keeps that of events from depending on how they were found.
 #[inline]
-fn sort<T: Ord>(list: &mut Vec<T>) {
+pub(super) fn sort<T: Ord>(list: &mut Vec<T>) {
     list.sort_unstable();
     list.dedup();
 }

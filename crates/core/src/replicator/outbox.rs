@@ -54,7 +54,6 @@ struct Office<'a> {
     driver: &'a dyn Driver,
     postage: &'a Postage,
     tape: Option<&'a Tape>,
-    outgrows_cache: bool,
 }
 
 impl<'a> Office<'a> {
@@ -71,6 +70,7 @@ impl<'a> Office<'a> {
         first: u32,
         clients: &'a mut [Client],
         statuses: &'a [Status],
+        outgrows_cache: bool,
     ) -> impl Iterator<Item = Outbox<'a>> {
         let (mut rest, mut statuses) = (clients, (first..).zip(statuses));
         std::iter::from_fn(move || {
@@ -78,7 +78,7 @@ impl<'a> Office<'a> {
                 let ((connection, status), client) =
                     (statuses.next()?, rest.split_off_first_mut()?);
                 if status.has_offer {
-                    if self.outgrows_cache {
+                    if outgrows_cache {
                         Client::look_ahead_to_offers(rest, self.world);
                     }
                     return Some(self.outbox(connection, client));
@@ -246,23 +246,25 @@ impl<D: Driver> Replicator<D> {
     /// The outbox of each client that has items on offer. They can be sent to other threads.
     pub fn outboxes(&mut self) -> impl Iterator<Item = Outbox<'_>> {
         let (engine, driver, tape) = (&mut self.engine, &self.driver, self.recording.tape());
-        let outgrows_cache = engine.workers.outgrows_cache();
-        let office =
-            Office { world: &engine.world, driver, postage: &engine.postage, tape, outgrows_cache };
-        office.with_offers(0, &mut engine.clients, &engine.statuses)
+        let office = Office { world: &engine.world, driver, postage: &engine.postage, tape };
+        office.with_offers(
+            0,
+            &mut engine.clients,
+            &engine.statuses,
+            engine.workers.outgrows_cache(),
+        )
     }
 
     /// Hands the same outboxes to `write` on the replicator's own threads, in no fixed order.
     pub fn for_each_outbox(&mut self, write: impl Fn(Outbox<'_>) + Sync) {
         let (engine, driver, tape) = (&mut self.engine, &self.driver, self.recording.tape());
+        let office = Office { world: &engine.world, driver, postage: &engine.postage, tape };
         let outgrows_cache = engine.workers.outgrows_cache();
-        let office =
-            Office { world: &engine.world, driver, postage: &engine.postage, tape, outgrows_cache };
         engine.workers.run(
             &mut engine.clients,
             &mut engine.statuses,
             |(first, clients, statuses), _| {
-                office.with_offers(first, clients, statuses).for_each(&write);
+                office.with_offers(first, clients, statuses, outgrows_cache).for_each(&write);
             },
         );
     }
@@ -270,9 +272,7 @@ impl<D: Driver> Replicator<D> {
     /// One client's outbox, which may be empty.
     pub fn outbox(&mut self, id: ConnectionId) -> Result<Outbox<'_>, Error> {
         let (engine, driver, tape) = (&mut self.engine, &self.driver, self.recording.tape());
-        let outgrows_cache = engine.workers.outgrows_cache();
-        let office =
-            Office { world: &engine.world, driver, postage: &engine.postage, tape, outgrows_cache };
+        let office = Office { world: &engine.world, driver, postage: &engine.postage, tape };
         let connection = engine.world.index.connections.resolve_parent(id, "an outbox")?;
         Ok(office.outbox(connection, &mut engine.clients[id.index()]))
     }
