@@ -12,16 +12,16 @@ fn main() {
     // A leave margin takes a second comparison.
     for (name, margin) in [("test_page", 0.0), ("test_page_with_margin", 500.0)] {
         let mut index = Index::new(vec![default_class("Prop", 15_000.0)], Limits::default());
-        let page = index.store.open(0, Some(0), margin);
+        let page = index.store_mut().open(0, Some(0), margin);
         for lane in 0..LANES {
             let new = Object::new(index.class_id(0)).at([1_000.0 * lane as f32, 0.0, 0.0]);
-            let object = index.conceive(&Blueprint::of(new)).unwrap();
-            index.admit(object, page);
+            let object = index.reserve(&Blueprint::of(new)).unwrap();
+            index.commit(object, page);
         }
         let mut group = criterion.benchmark_group(name);
         group.throughput(Throughput::Elements(LANES as u64));
         for set in InstructionSet::available() {
-            let test = || test_page(set, black_box(&index.store[page]), black_box([0.0; 3]), 1.0);
+            let test = || test_page(set, black_box(&index.store()[page]), black_box([0.0; 3]), 1.0);
             assert_eq!(test().inner, 0xffff, "half of the page is in range");
             group.bench_function(set.name(), |bencher| bencher.iter(test));
         }

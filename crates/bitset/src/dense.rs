@@ -1,14 +1,24 @@
 use fixedbitset::FixedBitSet;
 
-/// A set of small numbers that tests in one load, and lists or clears in the time of its members.
-#[derive(Debug, Default)]
-pub struct DenseSet {
+use crate::Key;
+
+/// A set of small indices. A test is one load, and listing or clearing it takes time in proportion
+/// to its members.
+#[derive(Debug)]
+pub struct DenseSet<K> {
     bits: FixedBitSet,
-    members: Vec<u32>,
+    /// The same keys as `bits`, in the order of their insertion.
+    members: Vec<K>,
 }
 
-impl DenseSet {
-    /// Makes room for every number below `bound`, so that inserting them allocates nothing.
+impl<K> Default for DenseSet<K> {
+    fn default() -> Self {
+        Self { bits: FixedBitSet::new(), members: Vec::new() }
+    }
+}
+
+impl<K: Key> DenseSet<K> {
+    /// Makes room for every key below `bound`, so that inserting them allocates nothing.
     pub fn reserve(&mut self, bound: usize) {
         if bound > self.bits.len() {
             self.bits.grow(bound.next_power_of_two());
@@ -16,37 +26,43 @@ impl DenseSet {
         }
     }
 
-    /// Adds a number.
+    /// Adds a key.
     #[inline]
-    pub fn insert(&mut self, number: u32) {
-        if !self.contains(number) {
-            self.insert_new(number);
+    pub fn insert(&mut self, key: K) {
+        if !self.contains(key) {
+            self.insert_new(key);
         }
     }
 
     #[inline(never)]
-    fn insert_new(&mut self, number: u32) {
-        self.reserve(number as usize + 1);
-        self.bits.insert(number as usize);
-        self.members.push(number);
+    fn insert_new(&mut self, key: K) {
+        let bit = key.to_u32() as usize;
+        self.reserve(bit + 1);
+        self.bits.insert(bit);
+        self.members.push(key);
     }
 
-    /// Whether the number is in the set.
+    /// Whether the key is in the set.
     #[inline]
-    pub fn contains(&self, number: u32) -> bool {
-        self.bits.contains(number as usize)
+    pub fn contains(&self, key: K) -> bool {
+        self.bits.contains(key.to_u32() as usize)
     }
 
-    /// The mask of those of the first 32 numbers that are in the set. It takes no branch on any.
+    /// Tests the first 32 of `keys` without a branch. Bit `n` is set if `keys[n]` is in the set.
     #[inline]
-    pub fn mask_among(&self, numbers: &[u32]) -> u32 {
-        let first = &numbers[..numbers.len().min(32)];
-        first.iter().rev().fold(0, |mask, &number| mask << 1 | u32::from(self.contains(number)))
+    pub fn contains_each(&self, keys: &[K]) -> u32 {
+        let first = &keys[..keys.len().min(32)];
+        first.iter().rev().fold(0, |mask, &key| mask << 1 | u32::from(self.contains(key)))
+    }
+
+    /// Whether every member is in `other` too.
+    pub fn is_subset(&self, other: &Self) -> bool {
+        self.bits.is_subset(&other.bits)
     }
 
     /// The members, in the order of their insertion.
     #[inline]
-    pub fn as_slice(&self) -> &[u32] {
+    pub fn as_slice(&self) -> &[K] {
         &self.members
     }
 
@@ -58,8 +74,8 @@ impl DenseSet {
 
     /// Removes every member.
     pub fn clear(&mut self) {
-        for number in self.members.drain(..) {
-            self.bits.remove(number as usize);
+        for key in self.members.drain(..) {
+            self.bits.remove(key.to_u32() as usize);
         }
     }
 }
@@ -68,15 +84,28 @@ impl DenseSet {
 mod tests {
     use super::*;
 
+    fn set_of(keys: &[u32]) -> DenseSet<u32> {
+        let mut set = DenseSet::default();
+        for &key in keys {
+            set.insert(key);
+        }
+        set
+    }
+
     #[test]
     fn lists_each_member_once_and_forgets_all() {
-        let mut set = DenseSet::default();
-        [70, 3, 70, 5000].into_iter().for_each(|number| set.insert(number));
+        let mut set = set_of(&[70, 3, 70, 5000]);
         assert_eq!(set.as_slice(), [70, 3, 5000]);
         assert!(set.contains(3) && !set.contains(4) && !set.contains(u32::MAX));
-        assert_eq!(set.mask_among(&[3, 4, 5000, u32::MAX, 70]), 0b10101);
-        assert_eq!(set.mask_among(&[3; 40]), !0);
+        assert_eq!(set.contains_each(&[3, 4, 5000, u32::MAX, 70]), 0b10101);
+        assert_eq!(set.contains_each(&[3; 40]), !0);
         set.clear();
         assert!(set.is_empty() && !set.contains(70));
+    }
+
+    #[test]
+    fn a_subset_may_have_another_capacity() {
+        assert!(set_of(&[3]).is_subset(&set_of(&[3, 5000])));
+        assert!(!set_of(&[3, 5000]).is_subset(&set_of(&[3])));
     }
 }

@@ -3,9 +3,11 @@
 //! This crate is a part of Relevancy's implementation. Games use `iris`, `repgraph` or `relevancy`.
 
 mod dense;
+mod key;
 mod sparse;
 
 pub use dense::DenseSet;
+pub use key::Key;
 pub use sparse::SparseSet;
 
 /// The positions of the set bits of `word`, lowest first.
@@ -16,6 +18,12 @@ pub fn ones(mut word: u32) -> impl Iterator<Item = usize> + Clone {
         word &= word.wrapping_sub(1);
         position
     })
+}
+
+/// Those of the set bits of `word` whose position passes a test.
+#[inline]
+pub fn ones_where(word: u32, mut test: impl FnMut(usize) -> bool) -> u32 {
+    ones(word).fold(0, |mask, position| mask | u32::from(test(position)) << position)
 }
 
 /// Sets or clears `bits` in `word`.
@@ -39,6 +47,7 @@ mod tests {
     fn ones_lists_bits_in_order() {
         assert_eq!(ones(0).count(), 0);
         assert_eq!(ones(0x8000_0005).collect::<Vec<_>>(), [0, 2, 31]);
+        assert_eq!(ones_where(0x8000_0005, |position| position != 2), 0x8000_0001);
     }
 
     #[test]

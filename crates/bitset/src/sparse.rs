@@ -1,21 +1,29 @@
 use std::cmp::Ordering;
 
-/// A bit set that stores only its non-zero 32-bit words, sorted by their index.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct SparseSet {
-    words: Vec<(u32, u32)>,
+use crate::Key;
+
+/// A bit set that stores only its non-zero 32-bit words, sorted by their key.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SparseSet<K> {
+    words: Vec<(K, u32)>,
 }
 
-impl SparseSet {
-    /// The word at `index`.
+impl<K> Default for SparseSet<K> {
+    fn default() -> Self {
+        Self { words: Vec::new() }
+    }
+}
+
+impl<K: Key> SparseSet<K> {
+    /// The word with a key.
     #[inline]
-    pub fn word(&self, index: u32) -> u32 {
-        self.find(index).map_or(0, |at| self.words[at].1)
+    pub fn word(&self, key: K) -> u32 {
+        self.find(key).map_or(0, |at| self.words[at].1)
     }
 
-    /// Sets or clears `bits` in the word at `index`, and returns whether that changed anything.
-    pub fn assign(&mut self, index: u32, bits: u32, on: bool) -> bool {
-        match self.find(index) {
+    /// Sets or clears `bits` in the word with a key, and returns whether that changed anything.
+    pub fn assign(&mut self, key: K, bits: u32, on: bool) -> bool {
+        match self.find(key) {
             Ok(at) => {
                 let before = self.words[at].1;
                 crate::assign(&mut self.words[at].1, bits, on);
@@ -26,33 +34,36 @@ impl SparseSet {
                 before != after
             }
             Err(at) if on && bits != 0 => {
-                self.words.insert(at, (index, bits));
+                self.words.insert(at, (key, bits));
                 true
             }
             Err(_) => false,
         }
     }
 
-    /// Becomes the union of `words`, which may come in any order and repeat an index.
-    pub fn refill(&mut self, words: impl IntoIterator<Item = (u32, u32)>) {
+    /// Becomes the union of `words`, which may come in any order and repeat a key.
+    pub fn refill(&mut self, words: impl IntoIterator<Item = (K, u32)>) {
         self.words.clear();
-        for (index, bits) in words.into_iter().filter(|word| word.1 != 0) {
+        for (key, bits) in words.into_iter().filter(|&(_, bits)| bits != 0) {
             match self.words.last_mut() {
-                Some(last) if last.0 == index => last.1 |= bits,
-                _ => self.words.push((index, bits)),
+                Some((last, merged)) if *last == key => *merged |= bits,
+                _ => self.words.push((key, bits)),
             }
         }
-        self.words.sort_unstable_by_key(|word| word.0);
-        self.words.dedup_by(|next, kept| {
-            let same = next.0 == kept.0;
-            kept.1 |= if same { next.1 } else { 0 };
-            same
+        self.words.sort_unstable_by_key(|&(key, _)| key);
+        self.words.dedup_by(|(key, bits), (kept_key, merged)| {
+            let repeated = key == kept_key;
+            if repeated {
+                *merged |= *bits;
+            }
+            repeated
         });
     }
 
-    /// Becomes equal to `other`, and reports the index of each word that this changes.
-    pub fn become_equal(&mut self, other: &Self, mut changed: impl FnMut(u32)) {
-        let (mut old, mut new) = (self.words.as_slice(), other.words.as_slice());
+    /// Becomes equal to `other`, and reports the key of each word that this changes.
+    pub fn copy_from(&mut self, other: &Self, mut changed: impl FnMut(K)) {
+        let mut old = self.words.as_slice();
+        let mut new = other.words.as_slice();
         while let (Some(was), Some(is)) = (old.first(), new.first()) {
             if was != is {
                 changed(was.0.min(is.0));
@@ -63,14 +74,22 @@ impl SparseSet {
                 Ordering::Equal => (old, new) = (&old[1..], &new[1..]),
             }
         }
-        old.iter().chain(new).for_each(|word| changed(word.0));
+        for &(key, _) in old.iter().chain(new) {
+            changed(key);
+        }
         self.words.clone_from(&other.words);
     }
 
-    /// The non-zero words as (index, bits), by index.
+    /// The non-zero words as (key, bits), by key.
     #[inline]
-    pub fn words(&self) -> &[(u32, u32)] {
+    pub fn words(&self) -> &[(K, u32)] {
         &self.words
+    }
+
+    /// The keys of the non-zero words, in order.
+    #[inline]
+    pub fn keys(&self) -> impl Iterator<Item = K> {
+        self.words.iter().map(|&(key, _)| key)
     }
 
     /// Whether no bit is set.
@@ -80,8 +99,8 @@ impl SparseSet {
     }
 
     #[inline]
-    fn find(&self, index: u32) -> Result<usize, usize> {
-        self.words.binary_search_by_key(&index, |word| word.0)
+    fn find(&self, key: K) -> Result<usize, usize> {
+        self.words.binary_search_by_key(&key, |&(key, _)| key)
     }
 }
 
@@ -95,7 +114,7 @@ mod tests {
 
     const WORDS: u32 = 12;
 
-    fn dense(set: &SparseSet) -> Vec<u32> {
+    fn dense(set: &SparseSet<u32>) -> Vec<u32> {
         (0..WORDS).map(|index| set.word(index)).collect()
     }
 
@@ -119,7 +138,7 @@ mod tests {
             other.iter().for_each(|&(index, bits)| union[index as usize] |= bits);
             target.refill(other);
             let mut changed = Vec::new();
-            set.become_equal(&target, |index| changed.push(index));
+            set.copy_from(&target, |index| changed.push(index));
             let differing = (0..WORDS).filter(|&i| naive[i as usize] != union[i as usize]);
             prop_assert_eq!(changed, differing.collect::<Vec<_>>());
             prop_assert_eq!(dense(&set), union);

@@ -2,11 +2,12 @@
 //!
 //! Games get all of this through `iris`, `repgraph` or `relevancy`.
 
+#![warn(clippy::wildcard_enum_match_arm)]
+
 mod client;
 mod config;
 pub mod driver;
 mod explain;
-mod ghosts;
 #[doc(hidden)]
 pub mod internal;
 #[doc(hidden)]
@@ -15,7 +16,9 @@ mod placement;
 mod replicator;
 mod rules;
 mod stats;
+mod summary;
 mod tick;
+mod tombstones;
 mod validate;
 mod workers;
 mod world;

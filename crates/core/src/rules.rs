@@ -1,7 +1,7 @@
 //! The rules that no driver can change: what is allowed, and what is wanted at any distance.
 
 use relevancy_bitset::ones;
-use relevancy_index::{Audience, ConnectionId, ObjectId, Page, Relevance};
+use relevancy_index::{ConnectionIndex, GroupIndex, ObjectId, ObjectIndex, Page};
 
 use crate::World;
 
@@ -10,7 +10,7 @@ use crate::World;
 pub(crate) enum Ban {
     NotOwner,
     Audience,
-    Excluded(u32),
+    Excluded(GroupIndex),
     NoRoom,
 }
 
@@ -19,18 +19,19 @@ pub(crate) enum Ban {
 pub(crate) enum Pin {
     Owned,
     Target,
-    Included(u32),
+    Included(GroupIndex),
 }
 
 impl World {
-    /// The bit and the object of some lanes. Their rules are far apart in memory, so it asks for all at once.
+    /// The bit and the object of some lanes. Their rules are far apart in memory, so all are
+    /// prefetched first.
     #[inline]
-    pub(crate) fn to_judge<'a>(
+    pub(crate) fn prefetched_rules<'a>(
         &self,
         page: &'a Page,
         lanes: u32,
-    ) -> impl Iterator<Item = (u32, u32)> + use<'a> {
-        for object in ones(lanes).map(|lane| page.object(lane)) {
+    ) -> impl Iterator<Item = (u32, ObjectIndex)> + use<'a> {
+        for object in page.objects(lanes) {
             self.index.prefetch_rules(object);
             self.groups.prefetch(object);
         }
@@ -38,54 +39,58 @@ impl World {
     }
 
     /// What forbids an object by its own rules. Those of its parents are not looked at.
+    ///
+    /// A tick asks only about objects flagged `HasRules`, and only when their lane is touched. So
+    /// any fact of an object that is read here must be stored as a [`Rule`](relevancy_index::Rule),
+    /// and any fact of a connection must notify it with `Dirty::RULES` or a recheck.
     #[inline]
-    pub(crate) fn ban(&self, object: u32, connection: u32) -> Option<Ban> {
-        let (index, all) = (&self.index, &self.index.connections);
-        let owns = || index.is_owned_by(object, connection);
-        if index.class_of(object).relevance == Relevance::OwnerOnly && !owns() {
+    pub(crate) fn ban(&self, object: ObjectIndex, connection: ConnectionIndex) -> Option<Ban> {
+        if !self.index.class_allows(object, connection) {
             return Some(Ban::NotOwner);
         }
-        let is_in = |set: &[ConnectionId]| {
-            all.family(connection).any(|member| set.binary_search(&all.id(member)).is_ok())
-        };
-        let in_audience = match index.data(object).audience() {
-            Audience::Everyone => true,
-            Audience::Only(set) => is_in(set),
-            Audience::Except(set) => !is_in(set),
-            _ => owns(),
-        };
-        if !in_audience {
+        if !self.index.is_in_audience(object, connection) {
             return Some(Ban::Audience);
         }
-        let standing = self.groups.standing(all, object, connection);
-        standing.excluded_by.map(Ban::Excluded).or(standing.locked_out.then_some(Ban::NoRoom))
+        let verdict = self.groups.verdict(self.index.connections(), object, connection);
+        match verdict.excluded_by {
+            Some(group) => Some(Ban::Excluded(group)),
+            None => verdict.locked_out.then_some(Ban::NoRoom),
+        }
     }
 
     /// Whether an object may be in a connection's scope.
     #[inline]
-    pub(crate) fn admits(&self, object: u32, connection: u32) -> bool {
+    pub(crate) fn admits(&self, object: ObjectIndex, connection: ConnectionIndex) -> bool {
         self.ban(object, connection).is_none() && !self.index.is_torn_off_for(object, connection)
     }
 
     /// What makes a connection with these sorted view targets want a root object.
-    pub(crate) fn pin(&self, object: u32, connection: u32, targets: &[ObjectId]) -> Option<Pin> {
+    pub(crate) fn pin(
+        &self,
+        object: ObjectIndex,
+        connection: ConnectionIndex,
+        targets: &[ObjectId],
+    ) -> Option<Pin> {
         let index = &self.index;
         if index.is_owned_by(object, connection) && index.class_of(object).owner_sees {
             Some(Pin::Owned)
-        } else if targets.binary_search(&index.tag(object).id).is_ok() {
+        } else if targets.binary_search(&index.id(object)).is_ok() {
             Some(Pin::Target)
         } else {
             self.groups
-                .standing(&index.connections, object, connection)
+                .verdict(index.connections(), object, connection)
                 .included_by
                 .map(Pin::Included)
         }
     }
 
     /// Every object that ownership or an inclusion group may pin for a connection.
-    pub(crate) fn pin_candidates(&self, connection: u32) -> impl Iterator<Item = u32> {
-        let all = &self.index.connections;
-        let owned = all.family(connection).flat_map(|member| all[member].owned.iter().copied());
+    pub(crate) fn pin_candidates(
+        &self,
+        connection: ConnectionIndex,
+    ) -> impl Iterator<Item = ObjectIndex> {
+        let all = self.index.connections();
+        let owned = all.with_children(connection).flat_map(|member| all[member].owned());
         owned.chain(self.groups.included(all, connection))
     }
 }

@@ -1,7 +1,8 @@
 //! Counts, worked out when they are asked for.
 
-use relevancy_index::{ClassId, ConnectionId, Slot};
+use relevancy_index::{ClassId, ConnectionId, ConnectionIndex, Slot};
 
+use crate::client::ScopeRow;
 use crate::tick::Engine;
 
 /// A point in a tick at which a connection has a set of objects.
@@ -79,20 +80,20 @@ pub struct ClassStats {
 }
 
 impl Engine {
-    pub(crate) fn connection_stats(&self, connection: u32) -> ConnectionStats {
-        let client = &self.clients[connection as usize];
-        let count = |mask: fn(&crate::client::ScopeRow) -> u32| {
-            client.rows.iter().map(|(_, row)| mask(row).count_ones() as usize).sum()
+    pub(crate) fn connection_stats(&self, connection: ConnectionIndex) -> ConnectionStats {
+        let client = &self.clients[connection];
+        let count = |mask: fn(&ScopeRow) -> u32| {
+            client.scope().rows().map(|(_, row)| mask(row).count_ones() as usize).sum()
         };
-        let ledger = client.ledger.as_deref();
-        let traffic = ledger.map(|ledger| ledger.traffic(self.postage.clock)).unwrap_or_default();
+        let ledger = client.ledger();
+        let traffic = ledger.map(|ledger| ledger.traffic(self.delivery.clock)).unwrap_or_default();
         ConnectionStats {
-            connection: self.world.index.connections.id(connection),
-            forbidden: count(|row| row.selected & row.banned & !row.picked),
-            selected: count(|row| row.picked),
-            lingering: count(|row| row.lingering),
-            displaced: count(|row| row.displaced),
-            in_scope: count(|row| row.scope),
+            connection: self.world.index.connections().id(connection),
+            forbidden: count(ScopeRow::forbidden),
+            selected: count(|row| row.selected()),
+            lingering: count(|row| row.lingering()),
+            displaced: count(|row| row.displaced()),
+            in_scope: count(|row| row.scope()),
             pending: ledger.map_or(0, |ledger| ledger.pending().count()),
             items: traffic.items,
             bytes: traffic.bytes,
@@ -101,34 +102,30 @@ impl Engine {
     }
 
     pub(crate) fn stats(&self) -> Stats {
-        let store = &self.world.index.store;
+        let store = self.world.index.store();
+        let class_of = |slot: Slot| usize::from(store[slot.page()].classes()[slot.lane()]);
         let empty = |(class, _)| ClassStats { class, objects: 0, in_scope: 0, pending: 0 };
         let mut stats =
             Stats { classes: self.world.classes().map(empty).collect(), ..Stats::default() };
-        for (_, page) in store.iter() {
+        for (id, page) in store.iter() {
             stats.pages += 1;
             stats.objects += page.alive().count_ones() as usize;
-            stats.destroyed += (page.occupied & !page.alive()).count_ones() as usize;
-            for lane in relevancy_bitset::ones(page.alive()) {
-                stats.classes[usize::from(page.classes()[lane])].objects += 1;
+            stats.destroyed += (page.occupied() & !page.alive()).count_ones() as usize;
+            for slot in Slot::each(id, page.alive()) {
+                stats.classes[class_of(slot)].objects += 1;
             }
         }
-        let class = |slot: Slot| usize::from(store[slot.page()].classes()[slot.lane()]);
-        for (connection, client) in self.active_clients() {
+        for (connection, client) in self.clients.active() {
             let own = self.connection_stats(connection);
             stats.longest_wait = stats.longest_wait.max(own.longest_wait);
             stats.connections.push(own);
-            client.slots(|row| row.scope).for_each(|slot| stats.classes[class(slot)].in_scope += 1);
-            let pending = client.ledger.iter().flat_map(|ledger| ledger.pending());
-            pending.for_each(|slot| stats.classes[class(slot)].pending += 1);
+            for slot in client.scope().slots(|row| row.scope()) {
+                stats.classes[class_of(slot)].in_scope += 1;
+            }
+            for slot in client.ledger().into_iter().flat_map(|ledger| ledger.pending()) {
+                stats.classes[class_of(slot)].pending += 1;
+            }
         }
         stats
-    }
-
-    /// The connections that get output.
-    pub(crate) fn active_clients(&self) -> impl Iterator<Item = (u32, &crate::client::Client)> {
-        (0..)
-            .zip(&self.clients)
-            .filter(|&(connection, _)| self.statuses[connection as usize].active)
     }
 }

@@ -1,76 +1,20 @@
 //! The order of a tick.
 
-use relevancy_bitset::ones;
-use relevancy_delivery::{Clock, Settings};
-use relevancy_index::{Buffer, Flag, News, PageId, Slot};
+use relevancy_delivery::{Clock, Delivery, Settings};
+use relevancy_index::Dirty;
 use tracing::debug_span;
 
-use crate::World;
-use crate::client::{Client, LookAhead, Status};
-use crate::driver::{Driver, Preparation, Requests, Route, Tuning};
-use crate::ghosts::Ghosts;
+use crate::client::Clients;
+use crate::driver::{Driver, Plan, Preparation, Requests, Setup, Tuning};
+use crate::summary::Summary;
+use crate::tombstones::Tombstones;
 use crate::workers::Workers;
-
-/// Room for a wave of respawns: so many of them, each with so many events.
-const RESPAWNS_KEPT: usize = 128;
-const EVENTS_A_RESPAWN: usize = 512;
+use crate::{Config, ConfigError, World};
 
 /// What every ledger goes by.
-pub(crate) struct Postage {
+pub(crate) struct DeliverySettings {
     pub(crate) settings: Settings,
     pub(crate) clock: Clock,
-}
-
-/// What is worked out once a tick, for all connections.
-#[derive(Default)]
-pub(crate) struct Frame {
-    /// The objects that went to another route.
-    pub(crate) rerouted: Buffer<u32>,
-    /// The touched pages that every connection wants.
-    pub(crate) open_pages: Buffer<PageId>,
-    /// (leader, follower) for each touched follower, sorted.
-    links: Buffer<(Slot, Slot)>,
-    pub(crate) any_records: bool,
-    pub(crate) records_close_to_all: Vec<PageId>,
-}
-
-impl Frame {
-    pub(crate) fn links_from(&self, page: PageId) -> &[(Slot, Slot)] {
-        let links = &self.links[self.links.partition_point(|link| link.0.page() < page)..];
-        &links[..links.partition_point(|link| link.0.page() == page)]
-    }
-
-    fn build(&mut self, world: &mut World) {
-        self.rerouted.reset();
-        self.open_pages.reset();
-        self.links.reset();
-        world.place_objects(&mut self.rerouted);
-
-        let index = &world.index;
-        for &id in index.store.touched().as_slice() {
-            let (page, touched) =
-                (&index.store[id], index.store[id].changes.touched & index.store[id].alive());
-            if touched != 0 && (world.plan.route(page.route).open || !world.config.cull) {
-                self.open_pages.push(id);
-            }
-            for lane in ones(touched & page.flagged(Flag::Follows)) {
-                let leaders = index.leaders(page.object(lane));
-                self.links.extend(leaders.map(|leader| (index.slot(leader), Slot::new(id, lane))));
-            }
-        }
-        self.links.sort_unstable();
-        self.links.iter().for_each(|link| world.index.store.alert(link.0.page()));
-
-        if !world.index.store.touched().is_empty() {
-            let (store, everywhere) =
-                (&world.index.store, world.destruction_distance().is_infinite());
-            let records = || world.grid.pages_of(Route::RECORDS.0);
-            self.any_records = records().next().is_some();
-            self.records_close_to_all.clear();
-            self.records_close_to_all
-                .extend(records().filter(|&page| everywhere || store[page].space().is_none()));
-        }
-    }
 }
 
 /// What each connection's part of a tick reads.
@@ -78,54 +22,89 @@ pub(crate) struct Tick<'a> {
     pub(crate) world: &'a World,
     pub(crate) driver: &'a dyn Driver,
     pub(crate) tuning: &'a Tuning,
-    pub(crate) postage: &'a Postage,
-    pub(crate) frame: &'a Frame,
+    pub(crate) delivery: &'a DeliverySettings,
+    pub(crate) summary: &'a Summary,
+    /// Whether even the connections with no change of their own must run.
+    pub(crate) wakes_everyone: bool,
+    /// Whether the world is too large for the cache.
+    pub(crate) prefetches: bool,
 }
 
 /// A replicator without its driver, so that none of this is compiled again for each.
 pub(crate) struct Engine {
     pub(crate) world: World,
-    /// By connection.
-    pub(crate) clients: Vec<Client>,
-    pub(crate) statuses: Vec<Status>,
-    pub(crate) ghosts: Ghosts,
-    pub(crate) postage: Postage,
+    pub(crate) clients: Clients,
+    pub(crate) tombstones: Tombstones,
+    pub(crate) delivery: DeliverySettings,
     pub(crate) tuning: Tuning,
     pub(crate) workers: Workers,
-    pub(crate) frame: Frame,
     pub(crate) requests: Requests,
-    pub(crate) inconsistency: Option<String>,
+    summary: Summary,
+    inconsistency: Option<String>,
 }
 
 impl Engine {
-    pub(crate) fn tick(&mut self, driver: &mut dyn Driver) {
-        self.world.index.tick += 1;
-        let _tick = debug_span!("tick", number = self.world.tick()).entered();
-        self.advance_clock();
-        debug_span!("prepare").in_scope(|| self.prepare(driver));
-        debug_span!("place").in_scope(|| self.frame.build(&mut self.world));
-        debug_span!("connections").in_scope(|| self.update_clients(driver));
-        debug_span!("finish").in_scope(|| self.finish(driver));
-        if self.tuning.validate && self.inconsistency.is_none() {
-            self.inconsistency = debug_span!("validate").in_scope(|| self.validate().err());
-            self.inconsistency.iter().for_each(|fault| tracing::error!("{fault}"));
-        }
+    pub(crate) fn new(config: &Config, driver: &mut dyn Driver) -> Result<Self, ConfigError> {
+        let classes = config.resolve_classes()?;
+        let mut setup = Setup { config, classes: &classes, driver: config.driver };
+        let tuning = driver.start(&mut setup).map_err(|error| config.locate(error))?;
+        let world = World::new(config, classes, Plan::default());
+        let settings = Settings {
+            ack_timeout: config.ack_timeout,
+            destruction_distance: world.destruction_distance(),
+            credit: tuning.credit,
+            fast_budget: tuning.fast_budget,
+            instructions: world.instructions,
+        };
+        Ok(Self {
+            world,
+            clients: Clients::default(),
+            tombstones: Tombstones::default(),
+            delivery: DeliverySettings { settings, clock: Clock::default() },
+            tuning,
+            workers: Workers::new(config.threads).map_err(|error| config.locate(error))?,
+            requests: Requests::default(),
+            summary: Summary::default(),
+            inconsistency: None,
+        })
     }
 
-    fn advance_clock(&mut self) {
-        if let Some(shift) = self.postage.clock.advance_to(self.world.tick()) {
-            let ledgers = self.clients.iter_mut().filter_map(|client| client.ledger.as_mut());
-            ledgers.for_each(|ledger| ledger.rebase(shift));
+    /// Whether the library does the sending.
+    pub(crate) fn delivers(&self) -> bool {
+        self.world.config.delivery != Delivery::Off
+    }
+
+    /// The first fault that validation has found.
+    pub(crate) fn inconsistency(&self) -> Option<&str> {
+        self.inconsistency.as_deref()
+    }
+
+    pub(crate) fn tick(&mut self, driver: &mut dyn Driver) {
+        let _tick = debug_span!("tick", number = self.world.tick() + 1).entered();
+        debug_span!("prepare").in_scope(|| self.prepare(driver));
+        debug_span!("place").in_scope(|| self.summary.begin_tick(&mut self.world));
+        debug_span!("connections").in_scope(|| self.update_clients(driver));
+        debug_span!("finish").in_scope(|| self.finish(driver));
+        if self.tuning.validate
+            && self.inconsistency.is_none()
+            && let Err(fault) = debug_span!("validate").in_scope(|| self.validate())
+        {
+            tracing::error!("{fault}");
+            self.inconsistency = Some(fault);
         }
     }
 
     fn prepare(&mut self, driver: &mut dyn Driver) {
-        self.world.index.store.count_moves_as_changes();
+        self.world.index.begin_tick();
+        if let Some(shift) = self.delivery.clock.advance_to(self.world.tick()) {
+            self.clients.rebase(shift);
+        }
         driver.prepare(&mut Preparation { world: &self.world, requests: &mut self.requests });
+        // A handle that a filter or a node has made up is ignored.
         let index = &mut self.world.index;
         for connection in self.requests.wake.drain(..) {
-            if let Ok(connection) = index.connections.resolve(connection) {
-                index.connections.notify(connection, News::VISIT);
+            if let Ok(connection) = index.connections().resolve(connection) {
+                index.connections_mut().notify(connection, Dirty::WAKE);
             }
         }
         for (object, connection) in self.requests.tear_off.drain(..) {
@@ -134,46 +113,28 @@ impl Engine {
     }
 
     fn update_clients(&mut self, driver: &dyn Driver) {
-        let changed = self.world.grid.begin_tick(&self.world.index.store);
-        let everyone = std::mem::take(&mut self.requests.wake_all) | changed;
-        let Self { world, tuning, postage, frame, .. } = self;
-        let tick = Tick { world, driver, tuning, postage, frame };
-        let kept =
-            self.clients.len().min(RESPAWNS_KEPT) * EVENTS_A_RESPAWN / self.workers.scratch.len();
-        for scratch in &mut self.workers.scratch {
-            scratch.entered.reset_keeping(kept);
-            scratch.left.reset_keeping(kept);
-        }
-        let outgrows_cache = self.workers.outgrows_cache();
-        self.workers.run(
-            &mut self.clients,
-            &mut self.statuses,
-            |(first, clients, statuses), scratch| {
-                for (at, status) in statuses.iter_mut().enumerate() {
-                    let connection = first + at as u32;
-                    let has_news =
-                        || tick.world.index.connections.news(connection, status.replay).any();
-                    if status.active && (everyone || status.busy || has_news()) {
-                        let Some((client, next)) = clients[at..].split_first_mut() else { break };
-                        let next = LookAhead(if outgrows_cache { next } else { &[] });
-                        client.update(&tick, connection, status, next, scratch);
-                    }
-                }
-            },
-        );
-        self.workers.workload = 0;
-        for scratch in &mut self.workers.scratch {
-            self.workers.workload += std::mem::take(&mut scratch.workload);
-            scratch.claims.drain(..).for_each(|(ghost, needed)| self.ghosts.claim(ghost, needed));
-            scratch.claims.shrink_to(1 << 14);
-        }
+        let world_changed = self.world.grid.begin_tick(self.world.index.store());
+        let tick = Tick {
+            world: &self.world,
+            driver,
+            tuning: &self.tuning,
+            delivery: &self.delivery,
+            summary: &self.summary,
+            // A connection with a row for a touched page must run on this very tick, and nothing
+            // records which those are. `Share::update` asserts it for each that is left out.
+            wakes_everyone: std::mem::take(&mut self.requests.wake_all) | world_changed,
+            prefetches: self.workers.prefetches(),
+        };
+        self.workers.begin_tick(self.clients.bound());
+        self.workers.run(&mut self.clients, |share, scratch| share.update(&tick, scratch));
+        self.workers.end_tick(|retention| self.tombstones.count(retention));
     }
 
     fn finish(&mut self, driver: &mut dyn Driver) {
         driver.finish(&self.world);
-        self.ghosts.bury(&mut self.world);
-        self.world.grid.end_tick(&mut self.world.index.store);
+        self.tombstones.release(&mut self.world);
+        self.world.grid.end_tick(self.world.index.store_mut());
         self.world.index.end_tick();
-        self.frame.records_close_to_all.retain(|&page| self.world.index.store[page].occupied != 0);
+        self.summary.end_tick(&self.world);
     }
 }

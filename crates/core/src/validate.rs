@@ -1,65 +1,75 @@
-//! Checks the incremental sets against a full recomputation.
+//! Checks every part against its own rules, and the scopes against a full recomputation.
 
-use relevancy_bitset::ones;
+use relevancy_bitset::ones_where;
 use relevancy_grid::{InRange, test_page};
-use relevancy_index::{Flag, Page, PageId};
+use relevancy_index::{Flag, ObjectIndex, Page, PageId, Slot};
 
-use crate::client::{Client, viewer, want};
+use crate::client::Client;
 use crate::driver::{Source, Viewer};
 use crate::tick::Engine;
 
 impl Engine {
     /// Visits every object for every connection, just after a tick.
     pub(crate) fn validate(&self) -> Result<(), String> {
-        for (connection, client) in self.active_clients() {
-            let viewer = viewer(&self.world, connection, &client.merged_eyes);
-            for (id, page) in self.world.index.store.iter() {
-                check_range(viewer, client, id, page)
-                    .and_then(|()| check_scope(viewer, client, id, page))
-                    .map_err(|(lanes, fault)| {
-                        let object = page.tag(lanes.trailing_zeros() as usize).id;
-                        format!(
-                            "tick {}, {:?}, {object}: {fault}",
-                            self.world.tick(),
-                            viewer.connection()
-                        )
-                    })?;
-            }
+        let world = &self.world;
+        let on_this_tick = |fault| format!("tick {}, {fault}", world.tick());
+        world
+            .index
+            .check()
+            .and_then(|()| world.groups.check(&world.index))
+            .map_err(on_this_tick)?;
+        for (connection, client) in self.clients.active() {
+            let viewer = client.viewer(world, connection);
+            check_client(viewer, client)
+                .map_err(|fault| on_this_tick(format!("{:?}, {fault}", viewer.connection())))?;
         }
-        Ok(())
+        let ledgers = self.clients.active().filter_map(|(_, client)| client.ledger());
+        let retained = ledgers.flat_map(|ledger| ledger.retained());
+        let retained = retained.map(|slot| world.index.store().object(slot));
+        self.tombstones.check(world, retained).map_err(on_this_tick)
     }
 }
 
-type Fault = (u32, &'static str);
+fn check_client(viewer: Viewer<'_>, client: &Client) -> Result<(), String> {
+    let index = &viewer.world.index;
+    // This comes first, since the rest takes each lane of a row to hold an object.
+    client.scope().check(viewer)?;
+    for (id, page) in index.store().iter() {
+        check_range(viewer, client, id, page)
+            .and_then(|()| check_scope(viewer, client, id, page))
+            .map_err(|Fault { lanes, what }| {
+                format!("{}: {what}", page.id(lanes.trailing_zeros() as usize))
+            })?;
+    }
+    let Some(ledger) = client.ledger() else { return Ok(()) };
+    ledger.check(index, client.scope().rows().map(|(page, row)| (page, row.scope())))
+}
 
-fn same(kept: u32, recomputed: u32, fault: &'static str) -> Result<(), Fault> {
-    if kept == recomputed { Ok(()) } else { Err((kept ^ recomputed, fault)) }
+struct Fault {
+    lanes: u32,
+    what: &'static str,
+}
+
+fn expect_same(kept: u32, recomputed: u32, what: &'static str) -> Result<(), Fault> {
+    if kept == recomputed { Ok(()) } else { Err(Fault { lanes: kept ^ recomputed, what }) }
 }
 
 fn check_range(viewer: Viewer<'_>, client: &Client, id: PageId, page: &Page) -> Result<(), Fault> {
-    let plan = &viewer.world.plan;
-    let views = viewer
+    let world = viewer.world;
+    let has_cells = world.plan.route(page.route()).cells().is_some();
+    let fresh = viewer
         .views()
-        .filter(|view| Some(view.space) == page.space() && plan.route(page.route).cells.is_some());
-    let tests =
-        views.map(|view| test_page(viewer.world.instructions, page, view.position, view.scale));
-    let fresh = tests.fold(InRange::default(), |a, b| InRange {
-        inner: a.inner | b.inner,
-        outer: a.outer | b.outer,
-    });
-    for (source, picks) in client.picks.iter().enumerate() {
-        if picks.probe.is_active() && plan.serves(Source(source), page.route) {
-            let kept = picks.probe.get(id);
-            same(
-                kept.inner & page.alive(),
-                fresh.inner & page.alive(),
-                "its range is out of date",
-            )?;
-            same(
-                kept.outer & page.alive(),
-                fresh.outer & page.alive(),
-                "its margin is out of date",
-            )?;
+        .filter(|view| has_cells && Some(view.space) == page.space())
+        .map(|view| test_page(world.instructions, page, view.position, view.scale))
+        .fold(InRange::default(), |all, lanes| all | lanes)
+        .among(page.alive());
+    for (source, selected) in client.sources().as_slice().iter().enumerate() {
+        if world.plan.serves(Source(source), page.route())
+            && let Some(kept) = selected.probed(id)
+        {
+            let kept = kept.among(page.alive());
+            expect_same(kept.inner, fresh.inner, "its range is out of date")?;
+            expect_same(kept.outer, fresh.outer, "its margin is out of date")?;
         }
     }
     Ok(())
@@ -67,29 +77,30 @@ fn check_range(viewer: Viewer<'_>, client: &Client, id: PageId, page: &Page) -> 
 
 fn check_scope(viewer: Viewer<'_>, client: &Client, id: PageId, page: &Page) -> Result<(), Fault> {
     let Viewer { world, connection, .. } = viewer;
-    let row = client.rows.get(id).copied().unwrap_or_default();
-    let lanes_where = |test: &dyn Fn(u32) -> bool| {
-        ones(page.alive())
-            .filter(|&lane| test(page.object(lane)))
-            .fold(0u32, |mask, lane| mask | 1 << lane)
+    let scope = client.scope();
+    let row = scope.row(id);
+    let lanes_where = |test: &dyn Fn(ObjectIndex) -> bool| {
+        ones_where(page.alive(), |lane| test(page.object(lane)))
     };
-    let sees = |object| client.sees(world.index.slot(object));
-    let orphans = lanes_where(&|object| {
-        world.index.data(object).parent().is_some_and(|parent| !sees(parent))
-    });
-    same(row.scope & orphans, 0, "it is in scope without its parent")?;
+    let is_in_scope = |object| scope.contains(world.index.slot(object));
 
-    let (allowed, roots) =
-        (lanes_where(&|object| world.admits(object, connection)), !page.flagged(Flag::Carried));
-    let picked = want(world, &client.picks, id).given(row.picked) & allowed & roots;
-    same(row.picked, picked, "its selection is out of date")?;
-    same(
-        row.lingering,
-        lanes_where(&|object| client.linger.deadline(world.index.slot(object)).is_some()),
-        "its timer is wrong",
-    )?;
-    let pinned = lanes_where(&|object| world.pin(object, connection, &client.targets).is_some());
-    let led = lanes_where(&|object| world.index.leaders(object).any(sees));
-    let wanted = ((picked | row.lingering) & !row.displaced | pinned) & roots | led;
-    same(row.scope, wanted & allowed, "its scope is out of date")
+    let orphans = lanes_where(&|object| {
+        world.index.data(object).parent().is_some_and(|parent| !is_in_scope(parent))
+    });
+    expect_same(row.scope() & orphans, 0, "it is in scope without its parent")?;
+
+    // Every lane's rules are read here, flagged or not.
+    let allowed = lanes_where(&|object| world.admits(object, connection));
+    let roots = !page.flagged(Flag::Carried);
+    let selected = client.sources().want(world, id).lanes(row.selected()) & allowed & roots;
+    expect_same(row.selected(), selected, "its selection is out of date")?;
+
+    let timed =
+        ones_where(page.alive(), |lane| scope.linger_deadline(Slot::new(id, lane)).is_some());
+    expect_same(row.lingering(), timed, "its timer is wrong")?;
+
+    let pinned = lanes_where(&|object| world.pin(object, connection, scope.targets()).is_some());
+    let led = lanes_where(&|object| world.index.leaders(object).any(is_in_scope));
+    let wanted = ((selected | row.lingering()) & !row.displaced() | pinned) & roots | led;
+    expect_same(row.scope(), wanted & allowed, "its scope is out of date")
 }

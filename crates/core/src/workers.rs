@@ -1,29 +1,35 @@
 //! Spreads connections over threads.
 
+use relevancy_delivery::Retention;
+
 use crate::ConfigError;
-use crate::client::{Client, Scratch, Status};
+use crate::client::{Clients, EventLog, EventSpan, Scratch, Share};
 #[cfg(feature = "parallel")]
 use crate::internal::Locate;
 
 /// Unless other threads take this much of the workload, waking them and moving the pages to their
 /// caches takes longer than it saves.
 const WORTH_THREADS: usize = 100_000;
-/// Below this workload, asking for memory ahead takes longer than waiting for it.
+/// Below this workload, prefetching takes longer than the cache misses that it saves.
 const WORTH_PREFETCHING: usize = 20_000;
-/// More shares than threads, so that one crowded share does not leave the others idle.
+/// What a new connection's first tick is taken to cost.
+const JOIN_WORKLOAD: usize = 4000;
+/// There are more shares than threads, so that one crowded share does not leave the others idle.
 const SHARES_A_THREAD: usize = 4;
-
-/// A run of connections, and the index of the first.
-pub(crate) type Share<'a> = (u32, &'a mut [Client], &'a mut [Status]);
+/// The event logs keep room for a wave of respawns: so many of them, each with so many events.
+const RESPAWNS_KEPT: usize = 128;
+const EVENTS_A_RESPAWN: usize = 512;
 
 pub(crate) struct Workers {
     #[cfg(feature = "parallel")]
     pool: Option<rayon::ThreadPool>,
+    /// 0 stands for those of rayon's global pool.
     threads: usize,
-    pub(crate) scratch: Vec<Scratch>,
+    /// By share. There is at least one.
+    scratch: Vec<Scratch>,
     /// The work that the next tick is expected to have.
-    pub(crate) workload: usize,
-    pub(crate) always_parallel: bool,
+    workload: usize,
+    always_parallel: bool,
 }
 
 impl Workers {
@@ -37,7 +43,7 @@ impl Workers {
             #[cfg(feature = "parallel")]
             pool: pool.transpose().map_err(|error| ConfigError::new(error).within("threads"))?,
             threads: if cfg!(feature = "parallel") { threads } else { 1 },
-            scratch: vec![Scratch::default()],
+            scratch: vec![Scratch::new(0)],
             workload: 0,
             always_parallel: false,
         })
@@ -52,39 +58,73 @@ impl Workers {
         self.threads
     }
 
-    pub(crate) fn outgrows_cache(&self) -> bool {
+    /// Whether the connections' memory is too large for the cache.
+    pub(crate) fn prefetches(&self) -> bool {
         self.workload >= WORTH_PREFETCHING || self.always_parallel
     }
 
-    /// Calls `work` for runs of connections that together are all of them.
+    /// For tests: uses threads and prefetches however small the world.
+    pub(crate) fn stress(&mut self) {
+        self.always_parallel = true;
+    }
+
+    pub(crate) fn expect_join(&mut self) {
+        self.workload += JOIN_WORKLOAD;
+    }
+
+    /// The log that holds a connection's events of the last tick.
+    #[inline]
+    pub(crate) fn event_log(&self, span: &EventSpan) -> &EventLog {
+        &self.scratch[span.share()].output.events
+    }
+
+    /// Drops the events of the last tick.
+    pub(crate) fn begin_tick(&mut self, connections: usize) {
+        let kept = connections.min(RESPAWNS_KEPT) * EVENTS_A_RESPAWN / self.scratch.len();
+        for scratch in &mut self.scratch {
+            scratch.output.events.reset(kept);
+        }
+    }
+
+    /// Collects what the shares have left.
+    pub(crate) fn end_tick(&mut self, mut count: impl FnMut(Retention)) {
+        self.workload = 0;
+        for Scratch { output, .. } in &mut self.scratch {
+            self.workload += std::mem::take(&mut output.workload);
+            output.retentions.drain(..).for_each(&mut count);
+            output.retentions.shrink_to(1 << 14);
+        }
+    }
+
+    fn share_count(&self) -> usize {
+        // Asking for the number of threads starts rayon's pool, which a small world never needs.
+        let is_busy = self.workload >= WORTH_THREADS
+            && self.workload - self.workload / self.threads() >= WORTH_THREADS;
+        if (is_busy || self.always_parallel) && self.threads() > 1 {
+            self.threads() * SHARES_A_THREAD
+        } else {
+            1
+        }
+    }
+
+    /// Calls `work` for shares of the connections that together are all of them.
     pub(crate) fn run(
         &mut self,
-        clients: &mut [Client],
-        statuses: &mut [Status],
+        clients: &mut Clients,
         work: impl Fn(Share<'_>, &mut Scratch) + Sync,
     ) {
-        // Asking for the number of threads starts rayon's pool, which a small world never needs.
-        let saved = || self.workload - self.workload / self.threads();
-        let busy =
-            self.workload >= WORTH_THREADS && saved() >= WORTH_THREADS || self.always_parallel;
-        let shares = if busy && self.threads() > 1 { self.threads() * SHARES_A_THREAD } else { 1 };
-        self.scratch.extend((self.scratch.len()..shares).map(Scratch::numbered));
+        let shares = self.share_count();
+        self.scratch.extend((self.scratch.len()..shares).map(Scratch::new));
         #[cfg(feature = "parallel")]
         if shares > 1 {
             use rayon::prelude::*;
-            let size = clients.len().div_ceil(shares).max(1);
-            let shares = clients.par_chunks_mut(size).zip(statuses.par_chunks_mut(size));
-            let shares = shares.zip(&mut self.scratch).enumerate().with_max_len(1);
-            let run = || {
-                shares.for_each(|(at, ((clients, statuses), scratch))| {
-                    work(((at * size) as u32, clients, statuses), scratch);
-                });
-            };
+            let shares = clients.shares(shares).zip(&mut self.scratch).with_max_len(1);
+            let run = || shares.for_each(|(share, scratch)| work(share, scratch));
             return match &self.pool {
                 Some(pool) => pool.install(run),
                 None => run(),
             };
         }
-        work((0, clients, statuses), &mut self.scratch[0]);
+        work(clients.as_share(), &mut self.scratch[0]);
     }
 }

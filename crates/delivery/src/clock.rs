@@ -12,17 +12,19 @@ pub struct Clock {
 }
 
 impl Clock {
-    const SHIFT: u32 = 1 << 30;
+    /// Stamps stay exact for at least so many ticks, which is more than any period.
+    const KEPT_TICKS: u64 = 1 << 30;
 
     /// Moves to a later tick. Returns by how much every ledger must then be rebased, if at all.
     pub fn advance_to(&mut self, tick: u64) -> Option<u32> {
         self.tick = tick;
         let elapsed = tick - self.base;
-        (elapsed >= 2 * u64::from(Self::SHIFT)).then(|| {
-            let shift = elapsed - u64::from(Self::SHIFT);
-            self.base += shift;
-            u32::try_from(shift).unwrap_or(u32::MAX)
-        })
+        if elapsed < 2 * Self::KEPT_TICKS {
+            return None;
+        }
+        let shift = elapsed - Self::KEPT_TICKS;
+        self.base += shift;
+        Some(u32::try_from(shift).unwrap_or(u32::MAX))
     }
 
     #[inline]

@@ -1,6 +1,6 @@
 use std::fmt;
 
-use relevancy_index::{ClassId, ObjectId};
+use relevancy_index::{ClassId, ConnectionIndex, Flag, Index, ObjectId, ObjectIndex, Slot};
 
 /// One thing to write to a client.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,8 +14,24 @@ pub struct Item {
     pub key: u64,
     /// Its class.
     pub class: ClassId,
-    /// What this client is to it.
+    /// Whether this client owns it.
     pub role: Role,
+}
+
+impl Item {
+    /// The item of a kind for the object in a slot.
+    #[inline(always)]
+    pub(crate) fn new(index: &Index, to: ConnectionIndex, slot: Slot, kind: ItemKind) -> Self {
+        let page = &index.store()[slot.page()];
+        let identity = page.identity(slot.lane());
+        let class = index.class_id(page.classes()[slot.lane()]);
+        let role = if slot.is_in(page.flagged(Flag::Owned)) {
+            Role::of(index, page.object(slot.lane()), to)
+        } else {
+            Role::Simulated
+        };
+        Self { kind, object: identity.id, key: identity.key, class, role }
+    }
 }
 
 /// What an [`Item`] asks the game to write, and the client to do.
@@ -37,7 +53,8 @@ pub enum ItemKind {
         /// Why.
         reason: DespawnReason,
     },
-    /// Write the final state. The client creates or overwrites the object, and it is its own now.
+    /// Write the final state. The client creates or overwrites the object, and simulates it
+    /// by itself from then on.
     TearOff,
     /// Write the small payload that all connections share on this tick. It is never sent again.
     FastShared,
@@ -54,6 +71,16 @@ impl ItemKind {
             Self::FastShared => "fast_shared",
         }
     }
+
+    #[inline(always)]
+    pub(crate) fn is_removal(self) -> bool {
+        matches!(self, Self::Despawn { .. } | Self::TearOff)
+    }
+
+    #[inline(always)]
+    pub(crate) fn has_whole_state(self) -> bool {
+        matches!(self, Self::Spawn | Self::TearOff)
+    }
 }
 
 impl fmt::Display for ItemKind {
@@ -66,20 +93,32 @@ impl fmt::Display for ItemKind {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum DespawnReason {
-    /// It is no longer this client's to know about. That tells nothing of its fate.
+    /// The client may no longer know about it. This does not say whether it still exists.
     OutOfScope,
     /// It no longer exists.
     Destroyed,
 }
 
-/// What a client is to an object.
+/// Whether a client owns an object.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Role {
-    /// It watches.
+    /// It does not own the object.
     Simulated,
     /// It owns the object.
     Autonomous,
     /// It owns the object, which has role swap on.
     Authority,
+}
+
+impl Role {
+    fn of(index: &Index, object: ObjectIndex, connection: ConnectionIndex) -> Self {
+        if !index.is_owned_by(object, connection) {
+            Self::Simulated
+        } else if index.data(index.root(object)).role_swap() {
+            Self::Authority
+        } else {
+            Self::Autonomous
+        }
+    }
 }

@@ -1,172 +1,282 @@
-//! One client's books.
+//! One client's ledger: its parts, and the order of a tick.
 
-use relevancy_bitset::ones;
-use relevancy_hysteresis::Timers;
-use relevancy_index::lanes::LANES;
-use relevancy_index::{List, PageId, PageTable, Slot};
+use relevancy_index::{ConnectionIndex, Dirty, Index, ObjectId, ObjectIndex, PageId, Slot, Store};
 
-use crate::acks::Packets;
-use crate::clock::Stamp;
-use crate::fast::FastPath;
-use crate::offer::Offer;
-use crate::ranking::Ranking;
-use crate::row::{Masks, Place, Row, Wait};
-use crate::stamps::Stamps;
-
-/// What has been sent to a client since it connected.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Traffic {
-    /// The number of items.
-    pub items: u64,
-    /// Their bytes.
-    pub bytes: u64,
-    /// The most ticks that one of them waited.
-    pub longest_wait: u32,
-}
+use crate::offer::{Books, Gate, Offer, Reader};
+use crate::{Acks, Clock, Context, Delivery, Item, Retention, SendStatus, Traffic};
+use crate::{schedule, status};
 
 /// What one client holds, and what it is still to be sent.
 ///
-/// A tick calls [`begin_tick`](Self::begin_tick), then [`set_scope`](Self::set_scope) for each
-/// page whose scope changed, then [`advance`](Self::advance). The game then takes items.
-#[derive(Default)]
+/// A tick takes a [`Turn`] on it. The game then takes items, and reports acks.
 #[repr(C)] // Keeps what an outbox reads in the first cache lines.
 pub struct Ledger {
-    pub(crate) offer: Offer,
-    pub(crate) traffic: Traffic,
-    /// The number of `owed` lanes out of scope. One that has returned gets no more despawns, so
-    /// counting it could stall the client for good.
-    pub(crate) unacked_farewells: u32,
-    /// Whether any lane may be `doomed`.
-    pub(crate) any_doomed: bool,
-    /// Whether any lane has ever been `torn`.
-    pub(crate) any_torn: bool,
-    pub(crate) acked: bool,
-    /// Whether anything has been written since the last packet was closed.
-    pub(crate) packet_open: bool,
-    pub(crate) fast: FastPath,
-    pub(crate) ranking: Ranking,
-    pub(crate) rows: PageTable<Row>,
-    pub(crate) waits: List<Wait>,
-    /// The rows in which lanes have come or gone. Only tidying them removes a row.
-    pub(crate) untidy: List<u32>,
-    /// By row, when packets are acked. Otherwise the same as `since`.
-    pub(crate) last_sent: List<Stamps>,
-    pub(crate) keep_timers: Timers,
-    pub(crate) packets: Packets,
+    offer: Offer,
+    gate: Gate,
+}
+
+/// A ledger's part of one tick: first the new scope, then [`finish`](Self::finish).
+#[must_use]
+pub struct Turn<'a> {
+    offer: &'a mut Offer,
+    books: &'a mut Books,
+    cx: &'a Context<'a>,
+}
+
+impl Turn<'_> {
+    /// Takes the new scope of a page.
+    #[inline]
+    pub fn set_scope(&mut self, page: PageId, scope: u32) {
+        self.books.state.set_scope(self.cx, page, scope);
+    }
+
+    /// Tells the client of the destruction records in some lanes that it is close to.
+    pub fn note_close_records(&mut self, page: PageId, close: u32) {
+        self.books.state.note_close_records(self.cx, page, close);
+    }
+
+    /// Decides what is to be offered on this tick, and in which order.
+    ///
+    /// `retentions` gets each tombstone that this client starts or stops needing. `next` is the
+    /// ledger whose turn is next, if it is worth prefetching.
+    pub fn finish(
+        self,
+        dirty: Dirty,
+        targets: &[ObjectId],
+        retentions: &mut Vec<Retention>,
+        next: Option<&Ledger>,
+    ) {
+        let Self { offer, books: Books { state, packets }, cx } = self;
+        let next = next.map(|next| next.gate.prefetcher());
+        if let Some(written_on) = offer.end_packet() {
+            packets.close(state, cx, written_on);
+        }
+        while let Some(packet) = packets.oldest_given_up(cx) {
+            packets.report(state, cx, packet, false);
+        }
+        state.take_changes(cx, next);
+        state.review_departures(cx, dirty);
+        state.clean_up(cx, retentions);
+        schedule::find_due(state, cx, targets, next);
+        offer.open(state, cx);
+    }
 }
 
 impl Ledger {
-    /// The books of a client that has nothing.
-    pub fn new(acked: bool) -> Self {
-        Self { acked, ..Self::default() }
+    /// The ledger of a client that has nothing, or `None` if the game does its own sending.
+    pub fn new(delivery: Delivery) -> Option<Self> {
+        let acked = match delivery {
+            Delivery::Reliable => false,
+            Delivery::Acked => true,
+            Delivery::Off => return None,
+        };
+        Some(Self { offer: Offer::new(acked), gate: Gate::new(acked) })
+    }
+
+    fn read(&self) -> Reader<'_> {
+        self.gate.read(&self.offer)
+    }
+
+    /// Books what the last tick sent, and follows the objects that have gone to other pages.
+    #[inline]
+    pub fn begin_tick<'a>(&'a mut self, cx: &'a Context<'a>) -> Turn<'a> {
+        let books = self.gate.open_and_withdraw(&mut self.offer, cx);
+        books.state.follow_relocations(cx);
+        Turn { offer: &mut self.offer, books, cx }
+    }
+
+    /// Moves every stamp back, as [`Clock::advance_to`] asks.
+    pub fn rebase(&mut self, shift: u32) {
+        self.gate.rebase(shift);
+    }
+
+    /// Forgets what the client holds, as if it had just connected with the present scope.
+    pub fn resync(&mut self, cx: &Context<'_>) {
+        let books = self.gate.open_and_withdraw(&mut self.offer, cx);
+        books.packets.abandon(self.offer.end_packet().is_some());
+        books.state.resync(cx);
     }
 
     /// Whether the next tick has work here even if nothing changes.
     pub fn is_busy(&self) -> bool {
-        !(self.waits.is_empty() && self.untidy.is_empty() && self.keep_timers.is_empty())
-            || self.offer.balance.in_debt()
-            || self.fast.balance.in_debt()
-            || self.packet_open
-            || self.acked && self.packets.any_outstanding()
+        self.offer.is_busy() || self.read().is_busy()
     }
 
     /// The number of pages in which something waits.
     pub fn workload(&self) -> usize {
-        self.waits.len()
+        self.read().wait_count()
     }
 
-    /// Moves every stamp back, as [`Clock::advance_to`](crate::Clock::advance_to) asks.
-    pub fn rebase(&mut self, shift: u32) {
-        let move_back =
-            |stamps: &mut [Stamp; LANES]| *stamps = stamps.map(|at| at.saturating_sub(shift));
-        let since = self.rows.iter_mut().map(|(_, row)| &mut row.since);
-        since.chain(self.last_sent.iter_mut()).for_each(|stamps| stamps.edit(move_back));
-        self.waits.iter_mut().for_each(|wait| move_back(&mut wait.began));
+    /// The pages that it has rows for.
+    pub fn pages(&self) -> &[PageId] {
+        self.read().pages()
     }
 
-    /// The slots of the ghosts that this client needs.
-    pub fn claimed(&self) -> impl Iterator<Item = Slot> {
-        self.slots(|masks| masks.claimed)
+    /// Checks the ledger against itself, the store and the connection's scope, just after a tick.
+    pub fn check(
+        &self,
+        index: &Index,
+        scope: impl Iterator<Item = (PageId, u32)>,
+    ) -> Result<(), String> {
+        self.gate.check(&self.offer, index, scope)
     }
 
-    pub(crate) fn slots(&self, mask: impl Fn(&Masks) -> u32) -> impl Iterator<Item = Slot> {
-        let pages = self.rows.iter().map(move |(page, row)| (page, mask(&row.masks)));
-        pages.flat_map(|(page, lanes)| ones(lanes).map(move |lane| Slot::new(page, lane)))
+    // Offering items.
+
+    /// Whether [`next_item`](Self::next_item) may have anything.
+    pub fn has_offer(&self) -> bool {
+        self.offer.has_items()
     }
 
-    /// Whether a slot's bit is set in one of its row's masks.
-    pub(crate) fn test(&self, slot: Slot, mask: impl FnOnce(&Masks) -> u32) -> bool {
-        self.rows.get(slot.page()).is_some_and(|row| mask(&row.masks) & slot.bit() != 0)
+    /// The next item, if it is plain. It needs no [`Context`], which takes time to build.
+    #[inline(always)]
+    pub fn next_plain(&mut self, index: &Index, clock: Clock, to: ConnectionIndex) -> Option<Item> {
+        self.offer.next_plain(index, clock, to)
     }
 
-    /// A slot's place, if its page has a wait.
-    pub(crate) fn place_of(&self, slot: Slot) -> Option<Place> {
-        Some(Place::new(self.rows.get(slot.page())?.wait()?, slot.lane()))
+    /// As [`sent`](Self::sent) for an item from [`next_plain`](Self::next_plain). For any other it
+    /// does nothing, and returns false.
+    #[inline(always)]
+    pub fn sent_plain(&mut self, bytes: u32) -> bool {
+        self.offer.sent_plain(bytes)
     }
 
+    /// Sends the plain items that come next. In a function of its own, its state stays in registers.
+    #[inline(never)]
+    pub fn drain_plain(
+        &mut self,
+        index: &Index,
+        clock: Clock,
+        to: ConnectionIndex,
+        mut write: impl FnMut(Item) -> u32,
+    ) {
+        while let Some(item) = self.next_plain(index, clock, to) {
+            self.sent_plain(write(item));
+        }
+    }
+
+    /// The item to write next. It stays the same until it is sent or skipped.
+    pub fn next_item(&mut self, cx: &Context<'_>) -> Option<Item> {
+        self.offer.next_item(&mut self.gate, cx)
+    }
+
+    /// Records that the item on offer was written. Returns whether there was one.
+    pub fn sent(&mut self, cx: &Context<'_>, bytes: u32) -> bool {
+        self.offer.sent(&mut self.gate, cx, bytes)
+    }
+
+    /// Passes over the item on offer, which stays pending. Returns whether there was one.
+    pub fn skip(&mut self, cx: &Context<'_>) -> bool {
+        self.offer.skip(&mut self.gate, cx)
+    }
+
+    /// Forces the spawn of an object that waits for one, on this very tick if there is budget left.
+    pub fn force_spawn(&mut self, cx: &Context<'_>, object: ObjectIndex) {
+        self.offer.force_spawn(&mut self.gate, cx, object);
+    }
+
+    // Packets.
+
+    /// The id that the packet being written will have.
+    pub fn open_packet_id(&self) -> u64 {
+        self.gate.packets().next_id()
+    }
+
+    /// Ends the packet being written, and returns its id unless it is empty.
+    pub fn close_packet(&mut self, cx: &Context<'_>) -> Option<u64> {
+        let id = self.offer.close_packet(&mut self.gate, cx)?;
+        if let Some(oldest) = self.gate.packets().oldest_given_up(cx) {
+            self.report(cx, oldest, false);
+        }
+        Some(id)
+    }
+
+    /// Takes the first report of a packet, and ignores any other.
+    pub fn report(&mut self, cx: &Context<'_>, packet: u64, arrived: bool) {
+        if self.gate.packets().is_in_flight(packet) {
+            let Books { state, packets } = self.gate.open(&mut self.offer, cx);
+            packets.report(state, cx, packet, arrived);
+        }
+    }
+
+    /// Takes a client's acks.
+    pub fn report_acks(&mut self, cx: &Context<'_>, acks: Acks) {
+        for (packet, arrived) in self.gate.packets().decode(acks) {
+            self.report(cx, packet, arrived);
+        }
+    }
+
+    // Questions.
+
+    /// Where the object in a slot stands.
+    pub fn status(&self, cx: &Context<'_>, slot: Slot) -> SendStatus {
+        status::of(self.read(), cx, slot)
+    }
+
+    /// Whether the client has the object in a slot, if all that was sent arrives.
+    pub fn holds(&self, index: &Index, slot: Slot) -> bool {
+        self.read().copy(index, slot).is_held()
+    }
+
+    /// Whether the client is sure to have it by the time that it applies the open packet.
+    pub fn surely_holds(&self, index: &Index, slot: Slot) -> bool {
+        self.read().copy(index, slot).is_surely_held()
+    }
+
+    /// Whether the object in a slot is in scope, and its spawn has yet to be sent or was lost.
+    pub fn awaits_spawn(&self, index: &Index, slot: Slot) -> bool {
+        self.read().copy(index, slot).awaits_spawn()
+    }
+
+    /// Whether the client owes so many acks for despawns that it gets no spawn.
+    pub fn is_stalled(&self, index: &Index) -> bool {
+        self.read().is_stalled(index)
+    }
+
+    /// The slots of the objects that need an item.
+    pub fn pending(&self) -> impl Iterator<Item = Slot> {
+        self.read().outstanding()
+    }
+
+    /// The slots of the objects that may be offered on the fast shared path.
+    pub fn fast_slots(&self) -> impl Iterator<Item = Slot> {
+        self.read().fast_slots()
+    }
+
+    /// The slots of the tombstones that this client needs.
+    pub fn retained(&self) -> impl Iterator<Item = Slot> {
+        self.read().retained()
+    }
+
+    /// What has been sent. The longest wait also counts the items that are due and unsent.
+    pub fn traffic(&self, clock: Clock) -> Traffic {
+        self.read().traffic(clock)
+    }
+
+    // Prefetching, in the order in which a turn needs the memory.
+
+    /// Prefetches the lists that a tick starts with.
     #[inline]
-    pub(crate) fn masks_at(&self, place: Place) -> &Masks {
-        &self.rows[self.waits[place.wait()].row as usize].masks
+    pub fn prefetch_tables(&self) {
+        self.gate.prefetcher().tables();
+        self.offer.prefetch_stack();
     }
 
+    /// Prefetches the rows and pages in which something waited on the last tick, as it will again.
     #[inline]
-    pub(crate) fn last_sent(&self, row: usize) -> &Stamps {
-        if self.acked { &self.last_sent[row] } else { &self.rows[row].since }
+    pub fn prefetch_pages(&self, store: &Store) {
+        self.gate.prefetcher().waiting_pages(store);
     }
 
+    /// Prefetches the list that an outbox starts with.
     #[inline]
-    pub(crate) fn last_sent_mut(&mut self, row: usize) -> &mut Stamps {
-        if self.acked { &mut self.last_sent[row] } else { &mut self.rows[row].since }
+    pub fn prefetch_stack(&self) {
+        self.offer.prefetch_stack();
     }
 
-    pub(crate) fn backlog(&mut self, now: Stamp) -> crate::Backlog<'_> {
-        let Self { waits, rows, last_sent, .. } = self;
-        crate::Backlog { waits, rows, last_sent, now }
-    }
-
-    pub(crate) fn row_for(&mut self, page: PageId) -> usize {
-        let row = self.rows.find_or_add(page);
-        if self.acked && row == self.last_sent.len() {
-            self.last_sent.push(Stamps::default());
-        }
-        row
-    }
-
-    pub(crate) fn remove_row(&mut self, row: usize) {
-        if let Some(wait) = self.rows[row].wait() {
-            self.remove_wait(wait);
-        }
-        self.rows.swap_remove(row);
-        if self.acked {
-            self.last_sent.swap_remove(row);
-        }
-        if let Some(wait) = self.rows.pages().get(row).and_then(|_| self.rows[row].wait()) {
-            self.waits[wait].row = row as u32;
-        }
-    }
-
+    /// Prefetches the handles and keys of the first items.
     #[inline]
-    pub(crate) fn wait_for(&mut self, row: usize) -> &mut Wait {
-        let page = self.rows.pages()[row];
-        let wait = self.rows[row].wait().unwrap_or_else(|| {
-            self.rows[row].set_wait(Some(self.waits.len()));
-            self.waits.push(Wait { row: row as u32, page, ..Wait::default() });
-            self.waits.len() - 1
-        });
-        &mut self.waits[wait]
-    }
-
-    /// Makes a lane wait with the urgency that it had elsewhere or before.
-    pub(crate) fn resume(&mut self, row: usize, lane: usize, credit: f32, began: Stamp) {
-        let wait = self.wait_for(row);
-        wait.lanes |= 1 << lane;
-        (wait.credit[lane], wait.began[lane]) = (credit, began);
-    }
-
-    pub(crate) fn remove_wait(&mut self, wait: usize) {
-        self.rows[self.waits.swap_remove(wait).row as usize].set_wait(None);
-        if let Some(moved) = self.waits.get(wait) {
-            self.rows[moved.row as usize].set_wait(Some(wait));
-        }
+    pub fn prefetch_items(&self, store: &Store) {
+        self.offer.prefetch_items(store);
     }
 }

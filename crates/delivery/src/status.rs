@@ -1,11 +1,14 @@
-//! Questions about a ledger.
+//! Where an object stands in delivery, for explanations.
 
 use std::fmt;
 
-use relevancy_index::{Flag, Index, Slot};
+use relevancy_index::{Flag, Slot};
 
-use crate::row::Place;
-use crate::{Context, ItemKind, Ledger, Traffic};
+use crate::clock::Stamp;
+use crate::offer::Reader;
+use crate::schedule::links;
+use crate::state::{Masks, State, WaitLane};
+use crate::{Context, ItemKind};
 
 /// Where an object stands in delivery to one client.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -96,107 +99,79 @@ impl fmt::Display for SendStatus {
     }
 }
 
-impl Ledger {
-    /// Where the object in a slot stands.
-    pub fn status(&self, cx: &Context<'_>, slot: Slot) -> SendStatus {
-        let Some(at) = self.rows.find(slot.page()) else {
-            return if self.holds(cx.index, slot) { SendStatus::Kept } else { SendStatus::Absent };
+/// Where the object in a slot stands.
+pub(crate) fn of(reader: Reader<'_>, cx: &Context<'_>, slot: Slot) -> SendStatus {
+    let Some(state) = reader.unless_just_sent(slot) else { return SendStatus::Sent };
+    let kept_or_absent =
+        if reader.copy(cx.index, slot).is_held() { SendStatus::Kept } else { SendStatus::Absent };
+    let Some(row) = state.rows().find(slot.page()) else { return kept_or_absent };
+    let masks = state.rows().masks(row);
+    let last_sent = state.rows().last_sent(row).get(slot.lane());
+    let went_on_this_tick = last_sent == cx.clock.now();
+
+    if slot.is_in(masks.outstanding()) {
+        return match state.find_wait(slot) {
+            Some(at) if !went_on_this_tick => why_waiting(reader, state, cx, at, last_sent),
+            _ => SendStatus::NextTick,
         };
-        if self.offer.stack.unbooked().any(|entry| entry.slot == slot) {
-            return SendStatus::Sent;
-        }
-        let (row, last_sent) = (&self.rows[at], self.last_sent(at).get(slot.lane()));
-        let is = |mask: u32| mask & slot.bit() != 0;
-        if is(row.masks.outstanding()) {
-            let place = self.place_of(slot).filter(|_| last_sent != cx.clock.now());
-            return place
-                .map_or(SendStatus::NextTick, |place| self.why_waiting(cx, place, last_sent));
-        }
-        let unacked =
-            is(row.masks.held & !row.masks.confirmed) || last_sent != row.since.get(slot.lane());
-        if last_sent == cx.clock.now() && last_sent != 0 {
-            SendStatus::Sent
-        } else if is(row.masks.owed) || is(row.masks.scope) && unacked {
-            SendStatus::Unacked
-        } else if is(row.masks.scope) {
-            if is(row.masks.stale) { SendStatus::Dormant } else { SendStatus::UpToDate }
-        } else if self.holds(cx.index, slot) {
-            SendStatus::Kept
-        } else {
-            SendStatus::Absent
-        }
     }
+    let state_is_unacked = slot.is_in(masks.held() & !masks.confirmed())
+        || last_sent != state.rows().since(row, slot.lane());
+    if went_on_this_tick && last_sent != 0 {
+        SendStatus::Sent
+    } else if slot.is_in(masks.removal_unacked()) || slot.is_in(masks.scope()) && state_is_unacked {
+        SendStatus::Unacked
+    } else if slot.is_in(masks.scope() & masks.stale()) {
+        SendStatus::Dormant
+    } else if slot.is_in(masks.scope()) {
+        SendStatus::UpToDate
+    } else {
+        kept_or_absent
+    }
+}
 
-    fn why_waiting(&self, cx: &Context<'_>, place: Place, last_sent: u32) -> SendStatus {
-        let (wait, kind) = (&self.waits[place.wait()], self.kind_at(cx, place));
-        let page = &cx.index.store[wait.page];
-        let (object, is) = (page.object(place.lane()), |mask: u32| mask & place.bit() != 0);
-        if is(wait.skipped) {
-            SendStatus::Skipped
-        } else if is(page.flagged(Flag::Muted) & self.masks_at(place).scope & !wait.due) {
-            SendStatus::ZeroPriority
-        } else if self.is_blocked(cx, place, kind) {
-            self.why_blocked(cx.index, object, kind)
-        } else if is(wait.due) {
-            let over_budget = !self.offer.balance.remains();
-            SendStatus::Queued { kind, behind: self.count_ahead(cx, place), over_budget }
-        } else if is(wait.holdable) {
-            SendStatus::Paced
-        } else {
-            let period = cx.index.period_for(object, cx.connection);
-            match (kind, period.saturating_sub(cx.clock.now().wrapping_sub(last_sent))) {
-                (ItemKind::Update { .. }, ticks @ 1..) => SendStatus::NotDue { ticks },
-                _ => SendStatus::NextTick,
-            }
+fn why_waiting(
+    reader: Reader<'_>,
+    state: &State,
+    cx: &Context<'_>,
+    at: WaitLane,
+    last_sent: Stamp,
+) -> SendStatus {
+    let schedule = state.wait(at).schedule();
+    let page = cx.page(state.wait(at).page());
+    let kind = state.kind(at, cx.clock);
+    if at.is_in(schedule.skipped()) {
+        SendStatus::Skipped
+    } else if at.is_in(page.flagged(Flag::ZeroPriority) & state.masks(at).scope() & !schedule.due())
+    {
+        SendStatus::ZeroPriority
+    } else if links::is_blocked(state, cx, at, kind) {
+        why_blocked(state, cx, at, kind)
+    } else if at.is_in(schedule.due()) {
+        let behind = reader.count_ahead(cx, at);
+        SendStatus::Queued { kind, behind, over_budget: !reader.has_budget() }
+    } else if at.is_in(schedule.holdable()) {
+        SendStatus::Paced
+    } else {
+        let period = cx.index.period_for(page.object(at.lane()), cx.connection);
+        match (kind, period.saturating_sub(cx.clock.now().wrapping_sub(last_sent))) {
+            (ItemKind::Update { .. }, ticks @ 1..) => SendStatus::NotDue { ticks },
+            _ => SendStatus::NextTick,
         }
     }
+}
 
-    fn why_blocked(&self, index: &Index, object: u32, kind: ItemKind) -> SendStatus {
-        let parent = index.data(object).parent().map(|parent| index.slot(parent));
-        match kind {
-            ItemKind::Despawn { .. } => SendStatus::WaitingForSubobjects,
-            ItemKind::Spawn if self.is_stalled(index) => SendStatus::Stalled,
-            _ if parent.is_some_and(|parent| self.test(parent, |masks| masks.outstanding())) => {
-                SendStatus::WaitingForParent
-            }
-            _ => SendStatus::WaitingForParentAck,
-        }
-    }
-
-    /// Whether the client has the object in a slot, if all that was sent arrives.
-    pub fn holds(&self, index: &Index, slot: Slot) -> bool {
-        let gone = || self.test(slot, |masks| masks.told & (!masks.leaving | masks.owed));
-        let held = || self.test(slot, |masks| masks.held);
-        self.offer.stack.unbooked_holding(slot).unwrap_or_else(held)
-            || index.store.has(slot, Flag::Preplaced) && !gone()
-    }
-
-    /// Whether the client is sure to have it by the time that it applies the open packet.
-    pub fn surely_holds(&self, index: &Index, slot: Slot) -> bool {
-        let arrived = || self.test(slot, |masks| masks.held & (masks.confirmed | masks.in_packet));
-        self.offer.stack.unbooked_holding(slot).unwrap_or_else(arrived)
-            || index.store.has(slot, Flag::Preplaced) && self.holds(index, slot)
-    }
-
-    /// Whether the object in a slot is in scope, and its spawn has yet to be sent or was lost.
-    pub fn awaits_spawn(&self, slot: Slot) -> bool {
-        self.test(slot, |masks| masks.scope & masks.pending & !masks.confirmed)
-            && self.offer.stack.unbooked_holding(slot).is_none()
-    }
-
-    /// The slots of the objects that need an item.
-    pub fn pending(&self) -> impl Iterator<Item = Slot> {
-        let mut sent: Vec<_> = self.offer.stack.unbooked().map(|entry| entry.slot).collect();
-        sent.sort_unstable();
-        self.slots(|masks| masks.outstanding())
-            .filter(move |slot| sent.binary_search(slot).is_err())
-    }
-
-    /// What has been sent, with the longest wait of the items that are due and unsent too.
-    pub fn traffic(&self, now: crate::Clock) -> Traffic {
-        let waits = self.waits.iter().flat_map(|wait| {
-            relevancy_bitset::ones(wait.due).map(|lane| now.now().wrapping_sub(wait.began[lane]))
-        });
-        Traffic { longest_wait: waits.fold(self.traffic.longest_wait, u32::max), ..self.traffic }
+fn why_blocked(state: &State, cx: &Context<'_>, at: WaitLane, kind: ItemKind) -> SendStatus {
+    let parent = cx.index.data(cx.index.store().object(state.slot(at))).parent();
+    if let ItemKind::Despawn { .. } = kind {
+        SendStatus::WaitingForSubobjects
+    } else if kind == ItemKind::Spawn && state.is_stalled(cx.index) {
+        SendStatus::Stalled
+    } else if parent
+        .is_some_and(|parent| state.rows().test(cx.index.slot(parent), Masks::outstanding))
+    {
+        SendStatus::WaitingForParent
+    } else {
+        SendStatus::WaitingForParentAck
     }
 }

@@ -13,10 +13,34 @@ pub struct InRange {
 }
 
 impl InRange {
+    /// Some lanes, in range with or without the margin.
+    #[inline]
+    pub fn of(lanes: u32) -> Self {
+        Self { inner: lanes, outer: lanes }
+    }
+
     /// Its part in some lanes.
     #[inline]
     pub fn among(self, lanes: u32) -> Self {
         Self { inner: self.inner & lanes, outer: self.outer & lanes }
+    }
+}
+
+impl std::ops::BitOr for InRange {
+    type Output = Self;
+
+    #[inline]
+    fn bitor(self, other: Self) -> Self {
+        Self { inner: self.inner | other.inner, outer: self.outer | other.outer }
+    }
+}
+
+impl std::ops::BitAnd for InRange {
+    type Output = Self;
+
+    #[inline]
+    fn bitand(self, other: Self) -> Self {
+        Self { inner: self.inner & other.inner, outer: self.outer & other.outer }
     }
 }
 
@@ -51,17 +75,15 @@ pub(crate) fn measure(
     }
     let mut gaps = [f32::MAX; LANES];
     let inner = within(across, page, &distances, 0.0, scale, &mut gaps);
-    let outer = match page.margin {
+    let outer = match page.margin() {
         0.0 => inner,
         margin => within(across, page, &distances, margin, scale, &mut gaps),
     };
-    (
-        InRange { inner, outer },
-        slack(across.least(&gaps), (page.greatest_radius().0 + page.margin) * scale),
-    )
+    let max_range = (page.max_cull_distance() + page.margin()) * scale;
+    (InRange { inner, outer }, slack(across.least(&gaps), max_range))
 }
 
-/// The lanes within their radius plus `margin`. Lowers `gaps` to each lane's |d² − r²|.
+/// The lanes within their cull distance plus `margin`. Lowers `gaps` to each lane's |d² − r²|.
 #[inline(always)]
 fn within(
     across: impl Across,
@@ -71,29 +93,39 @@ fn within(
     scale: f32,
     gaps: &mut [f32; LANES],
 ) -> u32 {
-    // Most pages have one radius, and then a quarter of the test's memory need not be read.
-    let radii = match page.greatest_radius() {
-        (radius, true) => [radius; LANES],
-        (_, false) => *page.radii(),
+    // Most pages have one cull distance, and then a quarter of the test's memory need not be read.
+    let cull_distances = match page.shared_cull_distance() {
+        Some(distance) => [distance; LANES],
+        None => *page.cull_distances(),
     };
     let mut bounds = [0.0; LANES];
     for lane in 0..LANES {
-        let range = (radii[lane] + margin) * scale;
+        let range = (cull_distances[lane] + margin) * scale;
         bounds[lane] = range * range;
         gaps[lane] = min((distances[lane] - bounds[lane]).abs(), gaps[lane]);
     }
-    across.at_most(distances, &bounds) & page.occupied
+    across.at_most(distances, &bounds) & page.occupied()
 }
 
 /// A lower bound on |d − r| for every lane, from the least |d² − r²| and the greatest r.
 ///
-/// That is √(r² + gap) − r, which the start of its series never exceeds. It gives up enough more to
-/// outweigh all rounding.
+/// A lane outside its range has d − r ≥ √(r² + gap) − r, and one inside is farther still from the
+/// edge. That bound shrinks as r grows, so the greatest r serves every lane. With h = gap / 2r² it
+/// is r(√(1 + 2h) − 1), which is at least r(h − h²/2). That needs no square root, and peaks at
+/// h = 1.
 #[inline(always)]
-fn slack(gap: f32, reach: f32) -> f32 {
-    if !(1e-9..=1e17).contains(&reach) {
+fn slack(gap: f32, max_range: f32) -> f32 {
+    /// For errors in proportion to the slack: this formula's own, and those of the steps that are
+    /// taken from it. They come to under 1e-6 of it.
+    const SHRINK: f32 = 0.999;
+    /// For errors in proportion to the range: those of d² and r², in this test and in the one that
+    /// is skipped. Each moves the edge by under 1e-6 of r.
+    const EDGE_ERROR: f32 = 1e-5;
+
+    // Outside these bounds r² leaves the normal numbers, and the errors above do not hold.
+    if !(1e-9..=1e17).contains(&max_range) {
         return 0.0;
     }
-    let half_share = min(gap * (0.5 / (reach * reach)), 1.0);
-    reach * (half_share * (1.0 - 0.5 * half_share) * 0.999 - 1e-5)
+    let h = min(gap * (0.5 / (max_range * max_range)), 1.0);
+    max_range * (h * (1.0 - 0.5 * h) * SHRINK - EDGE_ERROR)
 }

@@ -4,16 +4,21 @@
 //! keeps each page's *slack*, the least distance from any of its objects to the edge of range, and
 //! tests the page again only once the view and the page's objects have together moved that far.
 
+use std::cell::Cell;
+
 use relevancy_index::lanes::{self, Across, InstructionSet, Kernel, LANES, distance_squared};
-use relevancy_index::{Depots, Eye, List, PageId, RouteIndex, Store, prefetch_lines};
+use relevancy_index::{PageId, PooledVec, Pools, RouteIndex, Store, Viewpoint, prefetch_lines};
 use smallvec::SmallVec;
 
-use crate::grid::{Grid, LEAST_STEP};
+use crate::grid::{Grid, MIN_STEP};
 use crate::kernel::{InRange, measure};
-use crate::signal::{Signal, WHOLE_SPACE, signal};
+use crate::watch::Region;
 
 /// Shrinks a slack by more than subtracting from it can round up.
 const ROUND_DOWN: f32 = 1.0 - 4.0 * f32::EPSILON;
+
+/// Pages are swept in runs of this many, so that a position within a run fits in a byte.
+const RUN: usize = 256;
 
 /// The world and the views that a probe is to catch up with.
 pub struct Query<'a> {
@@ -22,27 +27,38 @@ pub struct Query<'a> {
     /// Its pages.
     pub store: &'a Store,
     /// The memory for its lists.
-    pub depots: &'a Depots,
+    pub pools: &'a Pools,
     /// The instructions to test them with.
     pub instructions: InstructionSet,
     /// The views.
-    pub eyes: &'a [Eye],
+    pub viewpoints: &'a [Viewpoint],
     /// Whether a view's scale applies.
     pub scaled: bool,
 }
 
-/// A page near a view.
+/// The last test of one page against one view.
 #[derive(Clone, Copy)]
-struct Sight {
+struct PageTest {
     page: PageId,
     view: u32,
+    /// Below 0, the page has to be tested again.
     slack: f32,
     lanes: InRange,
 }
 
+impl PageTest {
+    fn key(&self) -> u64 {
+        (self.page.get() as u64) << 32 | u64::from(self.view)
+    }
+
+    fn any_in_range(&self) -> bool {
+        self.lanes.outer != 0
+    }
+}
+
 /// A view as the probe last saw it.
 #[derive(Clone, Copy)]
-struct Anchor {
+struct TrackedView {
     position: [f32; 3],
     scale: f32,
     space: u32,
@@ -56,10 +72,11 @@ struct Anchor {
 #[derive(Default)]
 pub struct Probe {
     /// Sorted by page, then by view.
-    sights: List<Sight>,
-    anchors: SmallVec<[Anchor; 1]>,
+    tests: PooledVec<PageTest>,
+    views: SmallVec<[TrackedView; 1]>,
     epoch: u64,
-    watched: List<Signal>,
+    /// The regions that the last search covered.
+    watched: PooledVec<Region>,
 }
 
 impl Probe {
@@ -74,15 +91,14 @@ impl Probe {
         accepts: impl Fn(RouteIndex) -> bool,
         changed: &mut Vec<PageId>,
     ) {
-        let grid = query.grid;
-        let missed = std::mem::replace(&mut self.epoch, grid.epoch) + 1 < grid.epoch;
-        if missed || self.anchors.len() != query.eyes.len() {
+        // The grid knows only the steps of this tick, so after a missed one no slack can be trusted.
+        let missed_a_tick = self.epoch + 1 < query.grid.epoch();
+        self.epoch = query.grid.epoch();
+        if missed_a_tick || self.views.len() != query.viewpoints.len() {
             self.clear(changed);
         }
-        let covered = self.follow(query);
-        let outdated = !grid.signals.is_empty()
-            && self.watched.iter().any(|&signal| grid.signals.contains(signal.into()));
-        if !covered || outdated {
+        let covered = self.track_views(query);
+        if !covered || query.grid.any_changed(&self.watched) {
             self.search(query, &accepts, changed);
         }
         lanes::run(query.instructions, Sweep { probe: self, query, changed });
@@ -90,147 +106,143 @@ impl Probe {
 
     /// Forgets everything, and lists the pages that had something in range.
     pub fn clear(&mut self, changed: &mut Vec<PageId>) {
-        changed.extend(self.sights.iter().filter(|sight| sight.sees()).map(|sight| sight.page));
-        self.sights.clear();
-        self.anchors.clear();
+        changed.extend(self.tests.iter().filter(|test| test.any_in_range()).map(|test| test.page));
+        self.tests.clear();
+        self.views.clear();
         self.watched.clear();
     }
 
-    /// Asks for the memory that an update starts with.
+    /// Prefetches the lists that an update starts with.
     #[inline]
     pub fn prefetch(&self) {
-        prefetch_lines(&self.sights, 64);
+        prefetch_lines(&self.tests, 64);
         prefetch_lines(&self.watched, 2);
     }
 
-    /// Asks for the pages that an update will test, if the first view moves as it last did.
+    /// Prefetches the pages that an update will test, if the first view moves as it last did.
     #[inline]
     pub fn prefetch_pages(&self, grid: &Grid, store: &Store) {
-        let step = self.anchors.first().map_or(0.0, |anchor| anchor.step);
-        let (sights, mut spent, mut count) =
-            (&self.sights[..self.sights.len().min(RUN)], [0; RUN], 0);
-        for sight in sights {
-            spent[count % RUN] = sight.page;
-            count += usize::from(sight.slack < step + grid.steps[sight.page as usize]);
+        let step = self.views.first().map_or(0.0, |view| view.step);
+        let mut expired = [PageId::default(); RUN];
+        let mut count = 0;
+        for test in &self.tests[..self.tests.len().min(RUN)] {
+            expired[count % RUN] = test.page;
+            count += usize::from(test.slack < step + grid.steps()[test.page.get()]);
         }
-        spent[..count].iter().for_each(|&page| store[page].prefetch_positions());
+        for &page in &expired[..count] {
+            store[page].prefetch_positions();
+        }
     }
 
     /// Whether it follows any view.
     #[inline]
     pub fn is_active(&self) -> bool {
-        !self.anchors.is_empty()
+        !self.views.is_empty()
     }
 
     /// The number of pages that an update looks at.
     #[inline]
     pub fn workload(&self) -> usize {
-        self.sights.len()
+        self.tests.len()
     }
 
     /// The lanes of a page that are in range of any view.
     #[inline]
     pub fn get(&self, page: PageId) -> InRange {
-        let first = self.sights.partition_point(|sight| sight.page < page);
-        union(self.sights[first..].iter().take_while(|sight| sight.page == page))
+        let first = self.tests.partition_point(|test| test.page < page);
+        union(self.tests[first..].iter().take_while(|test| test.page == page))
     }
 
     /// Each page with something in range, in order.
     pub fn iter(&self) -> impl Iterator<Item = (PageId, InRange)> {
-        let pages = self.sights.chunk_by(|a, b| a.page == b.page);
-        pages.map(|sights| (sights[0].page, union(sights))).filter(|(_, lanes)| lanes.outer != 0)
+        let pages = self.tests.chunk_by(|a, b| a.page == b.page);
+        pages.map(|tests| (tests[0].page, union(tests))).filter(|(_, lanes)| lanes.outer != 0)
     }
 
-    /// Moves the anchors to the views. Returns whether the cells that were searched still suffice.
+    /// Measures each view's step. Returns whether the cells that were searched still suffice.
     #[inline]
-    fn follow(&mut self, query: &Query<'_>) -> bool {
+    fn track_views(&mut self, query: &Query<'_>) -> bool {
         let mut covered = true;
-        for (at, Eye { view, .. }) in query.eyes.iter().enumerate() {
-            let (position, space) = (view.position, view.space);
-            let scale = if query.scaled { view.scale } else { 1.0 };
-            let fresh = Anchor { position, scale, space, step: f32::INFINITY, leeway: 0.0 };
-            match self.anchors.get_mut(at) {
-                Some(anchor) if (anchor.scale, anchor.space) == (scale, space) => {
-                    anchor.step = match anchor.position == position {
-                        true => 0.0,
-                        false => distance_squared(anchor.position, position).sqrt() + LEAST_STEP,
+        for (at, Viewpoint { view, .. }) in query.viewpoints.iter().enumerate() {
+            let fresh = TrackedView {
+                position: view.position,
+                scale: if query.scaled { view.scale } else { 1.0 },
+                space: view.space,
+                step: f32::INFINITY,
+                leeway: 0.0,
+            };
+            match self.views.get_mut(at) {
+                Some(tracked) if tracked.scale == fresh.scale && tracked.space == fresh.space => {
+                    tracked.step = if tracked.position == view.position {
+                        0.0
+                    } else {
+                        distance_squared(tracked.position, view.position).sqrt() + MIN_STEP
                     };
-                    anchor.position = position;
-                    anchor.leeway = anchor.leeway * ROUND_DOWN - anchor.step;
+                    tracked.position = view.position;
+                    tracked.leeway = tracked.leeway * ROUND_DOWN - tracked.step;
                 }
-                Some(anchor) => *anchor = fresh,
-                None => self.anchors.push(fresh),
+                Some(tracked) => *tracked = fresh,
+                None => self.views.push(fresh),
             }
-            covered &= self.anchors[at].leeway > 0.0;
+            covered &= self.views[at].leeway > 0.0;
         }
         covered
     }
 
-    /// Finds the pages near each view again, and keeps what is known of those that stay.
+    /// Finds the pages near each view again, and keeps the tests of those that stay.
     fn search(
         &mut self,
-        Query { grid, depots, .. }: &Query<'_>,
+        Query { grid, pools, .. }: &Query<'_>,
         accepts: &dyn Fn(RouteIndex) -> bool,
         changed: &mut Vec<PageId>,
     ) {
+        thread_local!(static FOUND: Cell<Vec<PageTest>> = const { Cell::new(Vec::new()) });
         let mut found = FOUND.take();
         self.watched.clear();
-        for (anchor, view) in self.anchors.iter_mut().zip(0..) {
-            let point = grid.ground(anchor.position).map(f64::from);
+        for (tracked, view) in self.views.iter_mut().zip(0..) {
+            let point = grid.ground_point(tracked.position);
             let mut leeway = f64::from(f32::MAX);
-            self.watched.push(signal(anchor.space, WHOLE_SPACE));
-            for (id, layer) in grid.layers_in(anchor.space) {
-                if accepts(layer.key.route) {
-                    let lanes = InRange::default();
-                    let distance = layer.reach * f64::from(anchor.scale) + layer.leeway();
-                    let visit = |page| found.push(Sight { page, view, slack: -1.0, lanes });
-                    let wanted = |cell| !layer.is_beyond(cell, point, distance);
-                    grid.search_layer(id, [point; 2], distance, wanted, visit, |at| {
-                        self.watched.push(at)
-                    });
-                    leeway = leeway.min(layer.leeway() * 0.99);
+            self.watched.push(Region::space(tracked.space));
+            for (id, layer) in grid.layers().in_space(tracked.space) {
+                if !accepts(layer.kind().route) {
+                    continue;
                 }
+                let distance = layer.search_distance(tracked.scale);
+                grid.search_layer(
+                    id,
+                    [point; 2],
+                    distance,
+                    |cell| !layer.is_beyond(cell, point, distance),
+                    |page| found.push(PageTest { page, view, slack: -1.0, lanes: InRange::of(0) }),
+                    |region| self.watched.push(region),
+                );
+                // The last hundredth covers the rounding of the steps that are taken from it.
+                leeway = leeway.min(layer.leeway() * 0.99);
             }
-            anchor.leeway = leeway as f32;
+            tracked.leeway = leeway as f32;
         }
-        found.sort_unstable_by_key(Sight::rank);
+        found.sort_unstable_by_key(PageTest::key);
 
         let mut new = found.iter_mut().peekable();
-        for old in self.sights.iter() {
-            while new.next_if(|sight| sight.rank() < old.rank()).is_some() {}
-            match new.next_if(|sight| sight.rank() == old.rank()) {
-                Some(sight) => (sight.slack, sight.lanes) = (old.slack, old.lanes),
-                None => changed.extend(old.sees().then_some(old.page)),
+        for old in self.tests.iter() {
+            while new.next_if(|test| test.key() < old.key()).is_some() {}
+            if let Some(test) = new.next_if(|test| test.key() == old.key()) {
+                *test = *old;
+            } else if old.any_in_range() {
+                changed.push(old.page);
             }
         }
-        self.sights.clear();
-        self.sights.extend(found.drain(..));
-        self.sights.fit(depots);
-        self.watched.fit(depots);
+        self.tests.clear();
+        self.tests.extend(found.drain(..));
+        self.tests.fit(pools);
+        self.watched.fit(pools);
         FOUND.set(found);
     }
 }
 
-thread_local! {
-    static FOUND: std::cell::Cell<Vec<Sight>> = const { std::cell::Cell::new(Vec::new()) };
-}
-
-impl Sight {
-    fn rank(&self) -> u64 {
-        u64::from(self.page) << 32 | u64::from(self.view)
-    }
-
-    fn sees(&self) -> bool {
-        self.lanes.outer != 0
-    }
-}
-
 #[inline]
-fn union<'a>(sights: impl IntoIterator<Item = &'a Sight>) -> InRange {
-    sights.into_iter().fold(InRange::default(), |all, Sight { lanes, .. }| InRange {
-        inner: all.inner | lanes.inner,
-        outer: all.outer | lanes.outer,
-    })
+fn union<'a>(tests: impl IntoIterator<Item = &'a PageTest>) -> InRange {
+    tests.into_iter().fold(InRange::default(), |all, test| all | test.lanes)
 }
 
 /// Spends each page's slack, and tests those that have none left.
@@ -245,55 +257,55 @@ impl Kernel for Sweep<'_> {
 
     #[inline(always)]
     fn run(self, across: impl Across) {
-        let (anchors, steps) = (self.probe.anchors.as_slice(), self.query.grid.steps.as_slice());
-        let (store, mut spent) = (self.query.store, [0u8; RUN]);
-        for sights in self.probe.sights.chunks_mut(RUN) {
-            let count = match *anchors {
-                [Anchor { step, .. }] => spend(sights, steps, |_| step, &mut spent),
-                _ => spend(sights, steps, |view| anchors[view as usize].step, &mut spent),
+        let views = self.probe.views.as_slice();
+        let steps = self.query.grid.steps();
+        let store = self.query.store;
+        let mut expired = [0u8; RUN];
+        for tests in self.probe.tests.chunks_mut(RUN) {
+            let count = match *views {
+                [TrackedView { step, .. }] => spend_slack(tests, steps, |_| step, &mut expired),
+                _ => spend_slack(tests, steps, |view| views[view as usize].step, &mut expired),
             };
-            let spent = &spent[..count];
-            spent.iter().for_each(|&at| store[sights[usize::from(at)].page].prefetch_positions());
-            for &at in spent {
-                let sight = &mut sights[usize::from(at)];
-                let Anchor { position, scale, .. } = anchors[sight.view as usize];
-                let page = &store[sight.page];
+            for &at in &expired[..count] {
+                store[tests[usize::from(at)].page].prefetch_positions();
+            }
+            for &at in &expired[..count] {
+                let test = &mut tests[usize::from(at)];
+                let TrackedView { position, scale, .. } = views[test.view as usize];
+                let page = &store[test.page];
                 let (lanes, slack) = measure(across, page, position, scale);
                 // The same lane may now hold another object.
-                let refilled = page.changes.touched & lanes.outer != 0;
+                let refilled = page.changes().touched() & lanes.outer != 0;
                 // An object that has left the page took its part of the answer with it.
-                let before = sight.lanes.among(page.occupied);
+                let before = test.lanes.among(page.occupied());
                 if lanes != before || refilled {
-                    page.prefetch_tag(
-                        (lanes.outer ^ before.outer).trailing_zeros() as usize % LANES,
-                    );
-                    self.changed.push(sight.page);
+                    let first_flipped = (lanes.outer ^ before.outer).trailing_zeros() as usize;
+                    page.prefetch_identity(first_flipped % LANES);
+                    self.changed.push(test.page);
                 }
-                (sight.lanes, sight.slack) = (lanes, slack);
+                test.lanes = lanes;
+                test.slack = slack;
             }
         }
     }
 }
 
-/// The most sights that are spent at a time.
-const RUN: usize = 256;
-
-/// Takes a tick's movement from each slack, and lists the sights that have run out.
+/// Takes a tick's movement from each slack. Lists the tests that have run out, and counts them.
 ///
 /// Listing them keeps an unpredictable branch out of this loop, and lets their cache misses overlap.
 #[inline(always)]
-fn spend(
-    sights: &mut [Sight],
+fn spend_slack(
+    tests: &mut [PageTest],
     page_steps: &[f32],
     view_step: impl Fn(u32) -> f32,
-    spent: &mut [u8; RUN],
+    expired: &mut [u8; RUN],
 ) -> usize {
     let mut count = 0;
-    for (at, sight) in sights.iter_mut().enumerate() {
-        let step = view_step(sight.view) + page_steps[sight.page as usize];
-        sight.slack = sight.slack * ROUND_DOWN - step;
-        spent[count % RUN] = at as u8;
-        count += usize::from(sight.slack < 0.0);
+    for (at, test) in tests.iter_mut().enumerate() {
+        let step = view_step(test.view) + page_steps[test.page.get()];
+        test.slack = test.slack * ROUND_DOWN - step;
+        expired[count % RUN] = at as u8;
+        count += usize::from(test.slack < 0.0);
     }
     count
 }

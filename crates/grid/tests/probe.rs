@@ -6,7 +6,9 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use relevancy_grid::{Address, CellLayout, Grid, InRange, Probe, Query};
 use relevancy_index::lanes::InstructionSet;
-use relevancy_index::{Blueprint, Eye, Index, Limits, Object, PageId, View, default_class};
+use relevancy_index::{
+    Blueprint, Index, Limits, Object, ObjectIndex, PageId, View, Viewpoint, default_class,
+};
 
 /// A position, and a step to take each tick, in units.
 type Path = ([i16; 3], [i8; 3]);
@@ -47,23 +49,24 @@ impl Scene {
     }
 
     fn address(&self, object: usize, tick: i16) -> Address {
-        let (path, radius) = self.objects[object];
+        let (path, cull_distance) = self.objects[object];
         let mut layout = CellLayout::default();
         layout.size = self.cell.map(|size| [size * self.unit; 2]);
         Address {
             route: 0,
             place: Some((0, self.at(path, tick))),
             layout: Some(layout),
-            radius: radius * self.unit,
+            cull_distance: cull_distance * self.unit,
             margin: self.margin,
-            roaming: path.1 != [0; 3],
+            moving: path.1 != [0; 3],
         }
     }
 
-    fn naive(&self, index: &Index, eyes: &[Eye]) -> BTreeMap<PageId, InRange> {
+    fn naive(&self, index: &Index, viewpoints: &[Viewpoint]) -> BTreeMap<PageId, InRange> {
         let mut pages = BTreeMap::<_, InRange>::new();
-        for (object, Eye { view, .. }) in (0..self.objects.len() as u32)
-            .flat_map(|object| eyes.iter().map(move |eye| (object, eye)))
+        for (object, Viewpoint { view, .. }) in (0..self.objects.len())
+            .map(ObjectIndex::new)
+            .flat_map(|object| viewpoints.iter().map(move |viewpoint| (object, viewpoint)))
         {
             let distance = view.distance_squared(index.position(object).unwrap());
             let range = |margin: f32| ((index.cull_distance(object) + margin) * view.scale).powi(2);
@@ -83,46 +86,52 @@ fn play(scene: &Scene, instructions: InstructionSet) -> Result<(), TestCaseError
     let (mut grid, mut probe, mut before) = (Grid::new([0, 1]), Probe::default(), BTreeMap::new());
     for (object, &(path, _)) in scene.objects.iter().enumerate() {
         let address = scene.address(object, 0);
-        let new =
-            Object::new(index.class_id(0)).at(scene.at(path, 0)).cull_distance(address.radius);
-        let object = index.conceive(&Blueprint::of(new)).unwrap();
-        let page = grid.page_for(&mut index.store, &address);
-        index.admit(object, page);
+        let new = Object::new(index.class_id(0))
+            .at(scene.at(path, 0))
+            .cull_distance(address.cull_distance);
+        let object = index.reserve(&Blueprint::of(new)).unwrap();
+        let page = grid.page_for(index.store_mut(), &address);
+        index.commit(object, page);
     }
     for tick in 0..30 {
-        for (object, &(path, _)) in (0..).zip(&scene.objects) {
-            index.set_position(index.tag(object).id, scene.at(path, tick)).unwrap();
-            let (slot, address) = (index.slot(object), scene.address(object as usize, tick));
-            let strays = grid.strays(slot.page(), &index.store[slot.page()], instructions);
+        for (object, &(path, _)) in (0..).map(ObjectIndex::new).zip(&scene.objects) {
+            index.set_position(index.id(object), scene.at(path, tick)).unwrap();
+            let (slot, address) = (index.slot(object), scene.address(object.get(), tick));
+            let strays = grid.strays(slot.page(), &index.store()[slot.page()], instructions);
             if strays & slot.bit() != 0 && !grid.suits(slot.page(), &address) {
-                let page = grid.page_for(&mut index.store, &address);
+                let page = grid.page_for(index.store_mut(), &address);
                 index.relocate(object, page);
             }
         }
         let view = |&(path, scale)| View::at(scene.at(path, tick)).scale(scale);
-        let eyes: Vec<_> =
-            scene.views.iter().map(|at| Eye { view: view(at), holder: 0, slot: 0 }).collect();
-        grid.begin_tick(&index.store);
+        let viewpoints: Vec<_> = scene
+            .views
+            .iter()
+            .map(|at| Viewpoint { view: view(at), holder: Default::default(), slot: 0 })
+            .collect();
+        grid.begin_tick(index.store());
         let query = Query {
-            depots: &index.depots,
+            pools: index.pools(),
             grid: &grid,
-            store: &index.store,
+            store: index.store(),
             instructions,
-            eyes: &eyes,
+            viewpoints: &viewpoints,
             scaled: true,
         };
         let mut changed = Vec::new();
         probe.update(&query, |_| true, &mut changed);
 
-        let now = scene.naive(&index, &eyes);
+        let now = scene.naive(&index, &viewpoints);
         prop_assert_eq!(&probe.iter().collect::<BTreeMap<_, _>>(), &now, "{}", instructions);
         for page in now.keys().chain(before.keys()) {
             prop_assert_eq!(probe.get(*page), now.get(page).copied().unwrap_or_default());
             let [is, was] = [&now, &before].map(|all| all.get(page).copied().unwrap_or_default());
-            prop_assert!(is == was.among(index.store[*page].occupied) || changed.contains(page));
+            prop_assert!(
+                is == was.among(index.store()[*page].occupied()) || changed.contains(page)
+            );
         }
         before = now;
-        grid.end_tick(&mut index.store);
+        grid.end_tick(index.store_mut());
         index.end_tick();
     }
     Ok(())

@@ -1,4 +1,6 @@
-use relevancy_index::{Connections, Index, News, OrderedMap, OrderedSet};
+use relevancy_index::{
+    ConnectionIndex, Connections, Dirty, Index, ObjectIndex, OrderedMap, OrderedSet,
+};
 use serde::{Deserialize, Serialize};
 
 /// What a group does to its members.
@@ -13,70 +15,105 @@ pub enum GroupKind {
     Inclusion,
 }
 
-/// Up to this size, a change of status names the members. Past it, all rules are read again.
-const FEW_MEMBERS: usize = 32;
+/// A change of status rechecks the members of a group up to this size one by one. For a larger
+/// group, the connection checks all its rules again.
+const MAX_RECHECKED: usize = 32;
 
 /// A set of objects that allows or disallows each connection.
 #[derive(Default)]
 pub struct Group {
-    /// Its unique name.
-    pub name: String,
-    /// What it does. Without a kind it filters nothing.
-    pub kind: Option<GroupKind>,
-    /// The status of a connection that was never set.
-    pub default: bool,
-    /// Its objects, ghosts included.
-    pub members: OrderedSet<u32>,
-    /// The connections that were set.
-    pub status: OrderedMap<u32, bool>,
+    pub(crate) name: String,
+    pub(crate) kind: Option<GroupKind>,
+    pub(crate) allows_by_default: bool,
+    pub(crate) members: OrderedSet<ObjectIndex>,
+    pub(crate) statuses: OrderedMap<ConnectionIndex, bool>,
 }
 
 impl Group {
-    /// The status of one connection by itself.
+    /// Its unique name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// What it does. Without a kind it filters nothing.
+    pub fn kind(&self) -> Option<GroupKind> {
+        self.kind
+    }
+
+    /// Whether it allows a connection that was never set.
+    pub fn allows_by_default(&self) -> bool {
+        self.allows_by_default
+    }
+
+    /// Its objects, tombstones included.
+    pub fn members(&self) -> impl Iterator<Item = ObjectIndex> {
+        self.members.iter().copied()
+    }
+
+    /// Whether an object is a member.
+    pub fn contains(&self, object: ObjectIndex) -> bool {
+        self.members.contains(&object)
+    }
+
+    /// What a connection was set to, if it was.
     #[inline]
-    pub fn status_of(&self, connection: u32) -> bool {
-        self.status.get(&connection).copied().unwrap_or(self.default)
+    pub fn status(&self, connection: ConnectionIndex) -> Option<bool> {
+        self.statuses.get(&connection).copied()
+    }
+
+    /// Each connection that was set, with its status.
+    pub fn statuses(&self) -> impl Iterator<Item = (ConnectionIndex, bool)> {
+        self.statuses.iter().map(|(&connection, &allowed)| (connection, allowed))
     }
 
     /// Whether it allows a connection, or was set to allow one of its children.
     #[inline]
-    pub fn allows(&self, connections: &Connections, connection: u32) -> bool {
-        let children = &connections[connection].children;
-        self.status_of(connection)
-            || children.iter().any(|child| self.status.get(child) == Some(&true))
+    pub fn allows(&self, connections: &Connections, connection: ConnectionIndex) -> bool {
+        let children = connections[connection].children();
+        self.status(connection).unwrap_or(self.allows_by_default)
+            || children.iter().any(|&child| self.status(child) == Some(true))
     }
 
-    pub(crate) fn includes(&self) -> bool {
+    pub(crate) fn is_inclusion(&self) -> bool {
         self.kind == Some(GroupKind::Inclusion)
     }
 
     /// The connections that it may bring a member to.
-    pub(crate) fn beneficiaries(&self, connections: &Connections) -> Vec<u32> {
-        match (self.includes(), self.default) {
-            (false, _) => Vec::new(),
-            (true, true) => connections.iter().map(|(id, _)| id.index() as u32).collect(),
-            (true, false) => self.status.iter().filter(|set| *set.1).map(|set| *set.0).collect(),
+    pub(crate) fn included_connections(&self, connections: &Connections) -> Vec<ConnectionIndex> {
+        if !self.is_inclusion() {
+            Vec::new()
+        } else if self.allows_by_default {
+            connections.iter().map(|(connection, _)| connection).collect()
+        } else {
+            let allowed = self.statuses().filter(|&(_, allowed)| allowed);
+            allowed.map(|(connection, _)| connection).collect()
         }
     }
 
-    /// Makes one connection look at the members again.
-    pub(crate) fn alert(&self, connections: &mut Connections, connection: u32) {
-        connections.notify(connection, News::GROUPS);
+    /// Makes one connection check the members' rules again.
+    pub(crate) fn recheck_for(&self, connections: &mut Connections, connection: ConnectionIndex) {
+        connections.notify(connection, Dirty::GROUPS);
         if self.kind.is_none() {
             return;
         }
-        if self.members.len() > FEW_MEMBERS {
-            return connections.notify(connection, News::RULES);
+        if self.members.len() > MAX_RECHECKED {
+            connections.notify(connection, Dirty::RULES);
+            return;
         }
-        self.members.iter().for_each(|&member| connections.post(connection, member));
+        for member in self.members() {
+            connections.recheck(connection, member);
+        }
     }
 
-    /// Makes every connection look at the members again.
-    pub(crate) fn alert_all(&self, index: &mut Index) {
-        index.connections.broadcast(News::GROUPS);
-        self.members.iter().for_each(|&member| index.touch_rules(member));
-        for connection in self.beneficiaries(&index.connections) {
-            self.alert(&mut index.connections, connection);
+    /// Makes every connection check the members' rules again.
+    pub(crate) fn recheck_for_all(&self, index: &mut Index) {
+        index.connections_mut().notify_all(Dirty::GROUPS);
+        for member in self.members() {
+            let _ = index.change_rules(member);
+        }
+        // That reaches only the connections that already have a row for a member's page.
+        for connection in self.included_connections(index.connections()) {
+            self.recheck_for(index.connections_mut(), connection);
         }
     }
 }

@@ -1,6 +1,9 @@
 use std::collections::HashMap;
 
-use relevancy_index::{Arena, Connections, Error, GroupId, Index, News, OrderedSet, limit_error};
+use relevancy_index::{
+    Arena, ConnectionIndex, Connections, Dirty, Error, Flag, GroupId, GroupIndex, Index,
+    ObjectIndex, OrderedSet, Rule, grow_to, limit_error, prefetch,
+};
 use smallvec::SmallVec;
 
 use crate::{Group, GroupKind};
@@ -10,26 +13,27 @@ const MANY_GROUPS: usize = 128;
 
 /// What an object's groups say of one connection.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Standing {
+pub struct Verdict {
     /// An exclusion group that does not allow it.
-    pub excluded_by: Option<u32>,
+    pub excluded_by: Option<GroupIndex>,
     /// Whether the object is in rooms, none of which allows it.
     pub locked_out: bool,
     /// An inclusion group that allows it.
-    pub included_by: Option<u32>,
+    pub included_by: Option<GroupIndex>,
 }
 
-/// All groups. Each change tells the index who must look at which objects again.
+/// All groups. Each change tells the index who must check which objects again.
 pub struct Groups {
-    arena: Arena<GroupId, Group>,
-    by_name: HashMap<String, u32>,
-    by_object: Vec<SmallVec<[u32; 4]>>,
+    arena: Arena<GroupId, GroupIndex, Group>,
+    /// Names may come from players, so this map keeps the standard, keyed hash.
+    by_name: HashMap<String, GroupIndex>,
+    by_object: Vec<Rule<SmallVec<[GroupIndex; 4]>>>,
     /// The groups in which each connection has been set.
-    by_connection: Vec<OrderedSet<u32>>,
+    by_connection: Vec<OrderedSet<GroupIndex>>,
     /// The inclusion groups that allow by default.
-    open_inclusions: OrderedSet<u32>,
+    open_inclusions: OrderedSet<GroupIndex>,
     generated_names: u64,
-    warned: bool,
+    warned_of_many: bool,
 }
 
 impl Groups {
@@ -42,70 +46,85 @@ impl Groups {
             by_connection: Vec::new(),
             open_inclusions: OrderedSet::default(),
             generated_names: 0,
-            warned: false,
+            warned_of_many: false,
         }
     }
 
     /// The index of a group.
-    pub fn resolve(&self, id: GroupId) -> Result<u32, Error> {
-        self.arena.get(id).map(|_| id.index() as u32).ok_or(Error::StaleGroup(id))
+    pub fn resolve(&self, id: GroupId) -> Result<GroupIndex, Error> {
+        self.arena.get(id).map(|_| GroupIndex::of(id)).ok_or(Error::StaleGroup(id))
     }
 
     /// The handle of a group.
-    pub fn id(&self, group: u32) -> GroupId {
+    pub fn id(&self, group: GroupIndex) -> GroupId {
         self.arena.handle(group)
     }
 
     /// The group with a name.
-    pub fn find(&self, name: &str) -> Option<u32> {
+    pub fn find(&self, name: &str) -> Option<GroupIndex> {
         self.by_name.get(name).copied()
     }
 
     /// Every group.
-    pub fn iter(&self) -> impl Iterator<Item = (GroupId, &Group)> {
-        self.arena.iter()
+    pub fn iter(&self) -> impl Iterator<Item = (GroupIndex, &Group)> {
+        self.arena.iter().map(|(id, group)| (GroupIndex::of(id), group))
     }
 
     /// The groups that an object is in.
     #[inline]
-    pub fn of(&self, object: u32) -> &[u32] {
-        self.by_object.get(object as usize).map_or(&[], |groups| groups)
+    pub fn of(&self, object: ObjectIndex) -> &[GroupIndex] {
+        self.by_object.get(object.get()).map_or(&[], |groups| groups)
     }
 
-    /// Asks for the memory that [`of`](Self::of) reads.
+    /// Prefetches the memory that [`of`](Self::of) reads.
     #[inline]
-    pub fn prefetch(&self, object: u32) {
-        self.by_object.get(object as usize).inspect(|&groups| relevancy_index::prefetch(groups));
+    pub fn prefetch(&self, object: ObjectIndex) {
+        if let Some(groups) = self.by_object.get(object.get()) {
+            prefetch(groups);
+        }
     }
 
     /// What an object's groups say of a connection.
     #[inline]
-    pub fn standing(&self, connections: &Connections, object: u32, connection: u32) -> Standing {
-        let (mut standing, mut in_rooms, mut admitted) = (Standing::default(), false, false);
+    pub fn verdict(
+        &self,
+        connections: &Connections,
+        object: ObjectIndex,
+        connection: ConnectionIndex,
+    ) -> Verdict {
+        let mut verdict = Verdict::default();
+        let mut is_in_a_room = false;
+        let mut a_room_allows = false;
         for &id in self.of(object) {
             let group = &self.arena[id];
-            match (group.kind, group.allows(connections, connection)) {
-                (Some(GroupKind::Exclusion), false) => _ = standing.excluded_by.get_or_insert(id),
-                (Some(GroupKind::Inclusion), true) => _ = standing.included_by.get_or_insert(id),
-                (Some(GroupKind::Room), allows) => (in_rooms, admitted) = (true, admitted | allows),
-                _ => {}
+            let allows = group.allows(connections, connection);
+            match group.kind {
+                Some(GroupKind::Exclusion) if !allows => _ = verdict.excluded_by.get_or_insert(id),
+                Some(GroupKind::Inclusion) if allows => _ = verdict.included_by.get_or_insert(id),
+                Some(GroupKind::Room) => {
+                    is_in_a_room = true;
+                    a_room_allows |= allows;
+                }
+                Some(GroupKind::Exclusion | GroupKind::Inclusion) | None => {}
             }
         }
-        Standing { locked_out: in_rooms && !admitted, ..standing }
+        Verdict { locked_out: is_in_a_room && !a_room_allows, ..verdict }
     }
 
     /// The objects that inclusion groups bring to a connection. Some may come twice.
     pub fn included(
         &self,
         connections: &Connections,
-        connection: u32,
-    ) -> impl Iterator<Item = u32> {
-        let set =
-            connections.family(connection).flat_map(|own| self.by_connection.get(own as usize));
-        let groups = set.flatten().chain(&self.open_inclusions).map(|&group| &self.arena[group]);
-        groups
-            .filter(move |group| group.includes() && group.allows(connections, connection))
-            .flat_map(|group| group.members.iter().copied())
+        connection: ConnectionIndex,
+    ) -> impl Iterator<Item = ObjectIndex> {
+        let members = connections.with_children(connection);
+        let with_status =
+            members.filter_map(|member| self.by_connection.get(member.get())).flatten();
+        with_status
+            .chain(&self.open_inclusions)
+            .map(|&group| &self.arena[group])
+            .filter(move |group| group.is_inclusion() && group.allows(connections, connection))
+            .flat_map(Group::members)
     }
 
     /// Adds an empty group. Without a name, it is given one.
@@ -114,19 +133,20 @@ impl Groups {
         index: &mut Index,
         name: Option<&str>,
         kind: Option<GroupKind>,
-        default: bool,
+        allows_by_default: bool,
     ) -> Result<GroupId, Error> {
         if let Some(name) = name.filter(|name| self.by_name.contains_key(*name)) {
             return Err(Error::DuplicateGroup(name.to_owned()));
         }
-        if self.arena.live() >= index.limits.groups as usize {
-            return Err(limit_error("groups", index.limits.groups));
+        if self.arena.live() >= index.limits().groups as usize {
+            return Err(limit_error("groups", index.limits().groups));
         }
         let name = name.map_or_else(|| self.generate_name(), str::to_owned);
-        let id = self.arena.insert(Group { name: name.clone(), kind, default, ..Group::default() });
-        self.by_name.insert(name, id.index() as u32);
-        self.note_openness(id.index() as u32);
-        index.connections.broadcast(News::GROUPS);
+        let group = Group { name: name.clone(), kind, allows_by_default, ..Group::default() };
+        let id = self.arena.insert(group);
+        self.by_name.insert(name, GroupIndex::of(id));
+        self.update_open_inclusions(GroupIndex::of(id));
+        index.connections_mut().notify_all(Dirty::GROUPS);
         Ok(id)
     }
 
@@ -141,37 +161,43 @@ impl Groups {
     }
 
     /// Removes a group and its effect.
-    pub fn destroy(&mut self, index: &mut Index, group: u32) {
+    pub fn destroy(&mut self, index: &mut Index, group: GroupIndex) {
         self.clear(index, group);
-        let Group { name, status, .. } = self.arena.remove(group);
+        let Group { name, statuses, .. } = self.arena.remove(group);
         self.by_name.remove(&name);
         self.open_inclusions.swap_remove(&group);
-        for &connection in status.keys() {
-            self.by_connection[connection as usize].swap_remove(&group);
+        for connection in statuses.keys() {
+            self.by_connection[connection.get()].swap_remove(&group);
         }
-        index.connections.broadcast(News::GROUPS);
+        index.connections_mut().notify_all(Dirty::GROUPS);
     }
 
     /// Removes every member.
-    pub fn clear(&mut self, index: &mut Index, group: u32) {
+    pub fn clear(&mut self, index: &mut Index, group: GroupIndex) {
         for member in std::mem::take(&mut self.arena[group].members) {
-            self.by_object[member as usize].retain(|other| *other != group);
-            index.touch_rules(member);
+            self.unlist(index, group, member);
         }
     }
 
     /// Changes a group's kind and default.
-    pub fn redefine(&mut self, index: &mut Index, id: u32, kind: Option<GroupKind>, default: bool) {
+    pub fn redefine(
+        &mut self,
+        index: &mut Index,
+        id: GroupIndex,
+        kind: Option<GroupKind>,
+        allows_by_default: bool,
+    ) {
         let group = &mut self.arena[id];
-        if (group.kind, group.default) != (kind, default) {
-            (group.kind, group.default) = (kind, default);
-            group.alert_all(index);
-            self.note_openness(id);
+        if group.kind != kind || group.allows_by_default != allows_by_default {
+            group.kind = kind;
+            group.allows_by_default = allows_by_default;
+            group.recheck_for_all(index);
+            self.update_open_inclusions(id);
         }
     }
 
-    fn note_openness(&mut self, group: u32) {
-        if self.arena[group].includes() && self.arena[group].default {
+    fn update_open_inclusions(&mut self, group: GroupIndex) {
+        if self.arena[group].is_inclusion() && self.arena[group].allows_by_default {
             self.open_inclusions.insert(group);
         } else {
             self.open_inclusions.swap_remove(&group);
@@ -179,43 +205,53 @@ impl Groups {
     }
 
     /// Adds a member.
-    pub fn add(&mut self, index: &mut Index, group: u32, object: u32) {
+    pub fn add(&mut self, index: &mut Index, group: GroupIndex, object: ObjectIndex) {
         if !self.arena[group].members.insert(object) {
             return;
         }
-        let groups = grow_to(&mut self.by_object, object);
+        let groups = grow_to(&mut self.by_object, object.get()).edit(index.change_rules(object));
         groups.push(group);
-        if groups.len() > MANY_GROUPS && !std::mem::replace(&mut self.warned, true) {
-            let object = index.tag(object).id;
+        if groups.len() > MANY_GROUPS && !self.warned_of_many {
+            self.warned_of_many = true;
+            let object = index.id(object);
             tracing::warn!("{object} is in more than {MANY_GROUPS} groups, which slows its rules");
         }
-        index.touch_rules(object);
-        for connection in self.arena[group].beneficiaries(&index.connections) {
-            index.connections.post(connection, object);
+        for connection in self.arena[group].included_connections(index.connections()) {
+            index.connections_mut().recheck(connection, object);
         }
     }
 
     /// Removes a member.
-    pub fn remove(&mut self, index: &mut Index, group: u32, object: u32) {
+    pub fn remove(&mut self, index: &mut Index, group: GroupIndex, object: ObjectIndex) {
         if self.arena[group].members.swap_remove(&object) {
-            self.by_object[object as usize].retain(|other| *other != group);
-            index.touch_rules(object);
+            self.unlist(index, group, object);
         }
+    }
+
+    fn unlist(&mut self, index: &mut Index, group: GroupIndex, object: ObjectIndex) {
+        let groups = self.by_object[object.get()].edit(index.change_rules(object));
+        groups.retain(|other| *other != group);
     }
 
     /// Allows or disallows a connection.
-    pub fn set_status(&mut self, index: &mut Index, id: u32, connection: u32, allow: bool) {
+    pub fn set_status(
+        &mut self,
+        index: &mut Index,
+        id: GroupIndex,
+        connection: ConnectionIndex,
+        allow: bool,
+    ) {
         let group = &mut self.arena[id];
-        if group.status.insert(connection, allow) != Some(allow) {
-            grow_to(&mut self.by_connection, connection).insert(id);
-            group.alert(&mut index.connections, connection);
+        if group.statuses.insert(connection, allow) != Some(allow) {
+            grow_to(&mut self.by_connection, connection.get()).insert(id);
+            group.recheck_for(index.connections_mut(), connection);
         }
     }
 
-    /// Takes a buried object out of every group.
-    pub fn forget_object(&mut self, object: u32) {
-        for group in self.by_object.get_mut(object as usize).map(std::mem::take).unwrap_or_default()
-        {
+    /// Takes a released object out of every group.
+    pub fn forget_object(&mut self, object: ObjectIndex) {
+        let Some(groups) = self.by_object.get_mut(object.get()) else { return };
+        for group in std::mem::take(groups).into_inner() {
             let members = &mut self.arena[group].members;
             members.swap_remove(&object);
             if members.capacity() > 8 * members.len() + 64 {
@@ -225,23 +261,31 @@ impl Groups {
     }
 
     /// Takes a connection's status out of every group.
-    pub fn forget_connection(&mut self, connection: u32) {
-        let groups = self.by_connection.get_mut(connection as usize).map(std::mem::take);
-        for group in groups.unwrap_or_default() {
-            self.arena[group].status.swap_remove(&connection);
+    pub fn forget_connection(&mut self, connection: ConnectionIndex) {
+        let Some(groups) = self.by_connection.get_mut(connection.get()) else { return };
+        for group in std::mem::take(groups) {
+            self.arena[group].statuses.swap_remove(&connection);
         }
+    }
+
+    /// Checks that every member knows its group, and that connections will read its rules.
+    pub fn check(&self, index: &Index) -> Result<(), String> {
+        for (id, group) in self.iter() {
+            for member in group.members() {
+                if !self.of(member).contains(&id) || !index.has(member, Flag::HasRules) {
+                    let member = index.id(member);
+                    return Err(format!("{member}: no connection would read its group {id:?}"));
+                }
+            }
+        }
+        Ok(())
     }
 }
 
-fn grow_to<T: Default>(table: &mut Vec<T>, index: u32) -> &mut T {
-    table.resize_with(table.len().max(index as usize + 1), T::default);
-    &mut table[index as usize]
-}
-
-impl std::ops::Index<u32> for Groups {
+impl std::ops::Index<GroupIndex> for Groups {
     type Output = Group;
 
-    fn index(&self, group: u32) -> &Group {
+    fn index(&self, group: GroupIndex) -> &Group {
         &self.arena[group]
     }
 }

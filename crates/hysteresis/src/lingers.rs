@@ -1,9 +1,9 @@
 use std::ops::Range;
 
-use relevancy_index::{Depots, List, PageId, Slot, prefetch_lines};
+use relevancy_index::{PageId, PooledVec, Pools, Relocation, Slot, prefetch_lines};
 
 /// Up to this many new timers are quicker to insert than all are to sort.
-const FEW: usize = 32;
+const MAX_INSERTED: usize = 32;
 
 struct Timer {
     page: PageId,
@@ -18,16 +18,16 @@ struct Timer {
 #[derive(Default)]
 pub struct Lingers {
     /// A lane is in at most one.
-    timers: List<Timer>,
-    /// So many of them are sorted by page. The rest have just been started.
+    timers: PooledVec<Timer>,
+    /// The first so many are sorted by page. The rest have just been started.
     sorted: usize,
     /// No timer expires, and none is empty, before this tick.
     earliest: u64,
 }
 
 impl Lingers {
-    /// Makes a slot that has no deadline expire on a tick. To read or cancel that, first
-    /// [`put_in_order`](Self::put_in_order).
+    /// Makes a slot that has no deadline expire on a tick. Reading or cancelling that deadline
+    /// has to wait for the next [`sort`](Self::sort).
     #[inline]
     pub fn start(&mut self, slot: Slot, deadline: u64) {
         let (page, lanes) = (slot.page(), slot.bit());
@@ -38,21 +38,23 @@ impl Lingers {
         self.earliest = self.earliest.min(deadline);
     }
 
-    /// Files the timers that have been started.
+    /// Sorts the timers that have been started in among the others.
     #[inline]
-    pub fn put_in_order(&mut self) {
-        let new = std::mem::replace(&mut self.sorted, self.timers.len())..self.timers.len();
-        if new.len() > FEW {
-            return self.timers.sort_unstable_by_key(|timer| timer.page);
+    pub fn sort(&mut self) {
+        let new = self.sorted..self.timers.len();
+        self.sorted = self.timers.len();
+        if new.len() > MAX_INSERTED {
+            self.timers.sort_unstable_by_key(|timer| timer.page);
+            return;
         }
         for at in new {
             let page = self.timers[at].page;
-            let place = self.timers[..at].partition_point(|timer| timer.page <= page);
-            self.timers[place..=at].rotate_right(1);
+            let position = self.timers[..at].partition_point(|timer| timer.page <= page);
+            self.timers[position..=at].rotate_right(1);
         }
     }
 
-    /// The places of a page's timers.
+    /// Where a page's timers are.
     fn of(&self, page: PageId) -> Range<usize> {
         let sorted = &self.timers[..self.sorted];
         let first = sorted.partition_point(|timer| timer.page < page);
@@ -61,8 +63,8 @@ impl Lingers {
 
     /// Takes away the deadlines of some lanes.
     pub fn cancel(&mut self, page: PageId, lanes: u32) {
-        let places = self.of(page);
-        for timer in &mut self.timers[places] {
+        let range = self.of(page);
+        for timer in &mut self.timers[range] {
             timer.lanes &= !lanes;
             if timer.lanes == 0 {
                 self.earliest = 0;
@@ -71,7 +73,7 @@ impl Lingers {
     }
 
     /// Follows an object to another page.
-    pub fn transfer(&mut self, from: Slot, to: Slot) {
+    pub fn relocate(&mut self, Relocation { from, to }: Relocation) {
         if let Some(deadline) = self.deadline(from) {
             self.cancel(from.page(), from.bit());
             self.start(to, deadline);
@@ -90,7 +92,7 @@ impl Lingers {
         self.timers.is_empty()
     }
 
-    /// Asks for the memory that [`expire`](Self::expire) reads.
+    /// Prefetches the memory that [`expire`](Self::expire) reads.
     #[inline]
     pub fn prefetch(&self) {
         prefetch_lines(&self.timers, 8);
@@ -98,8 +100,8 @@ impl Lingers {
 
     /// Takes the lanes whose deadline is `now` or earlier, page by page.
     #[inline]
-    pub fn expire(&mut self, now: u64, depots: &Depots, mut expired: impl FnMut(PageId, u32)) {
-        self.put_in_order();
+    pub fn expire(&mut self, now: u64, pools: &Pools, mut expired: impl FnMut(PageId, u32)) {
+        self.sort();
         if now < self.earliest {
             return;
         }
@@ -114,7 +116,7 @@ impl Lingers {
             runs
         });
         self.sorted = self.timers.len();
-        self.timers.fit(depots);
+        self.timers.fit(pools);
     }
 }
 
@@ -129,9 +131,10 @@ mod tests {
 
     #[test]
     fn many_timers_that_start_at_once_are_all_found() {
-        let (mut lingers, slot) = (Lingers::default(), |n: u32| Slot::new(n * 37 % 100, 3));
+        let (mut lingers, slot) =
+            (Lingers::default(), |n: u32| Slot::new(PageId::new(n as usize * 37 % 100), 3));
         (0..100).for_each(|n| lingers.start(slot(n), n.into()));
-        lingers.put_in_order();
+        lingers.sort();
         assert!((0..100).all(|n| lingers.deadline(slot(n)) == Some(n.into())));
     }
 
@@ -143,9 +146,9 @@ mod tests {
             calls in prop::collection::vec((0..4u8, [0..12usize, 0..12], 1..6u64), 0..300),
         ) {
             let (mut lingers, mut naive, mut now) = (Lingers::default(), BTreeMap::new(), 0);
-            let (depots, slot) = (Depots::default(), |n: usize| Slot::new(n as u32 / 4, n % 4));
-            for (call, places, delay) in calls {
-                let [first, second] = places.map(slot);
+            let (pools, slot) = (Pools::default(), |n: usize| Slot::new(PageId::new(n / 4), n % 4));
+            for (call, slots, delay) in calls {
+                let [first, second] = slots.map(slot);
                 match call {
                     0 if !naive.contains_key(&first) => {
                         lingers.start(first, now + delay);
@@ -156,12 +159,12 @@ mod tests {
                         naive.remove(&first);
                     }
                     2 if !naive.contains_key(&second) => {
-                        lingers.transfer(first, second);
+                        lingers.relocate(Relocation { from: first, to: second });
                         naive.remove(&first).map(|deadline| naive.insert(second, deadline));
                     }
                     _ => {
                         now += 1;
-                        lingers.expire(now, &depots, |page, lanes| {
+                        lingers.expire(now, &pools, |page, lanes| {
                             for lane in (0..4).filter(|lane| lanes >> lane & 1 != 0) {
                                 assert_eq!(naive.remove(&Slot::new(page, lane)), Some(now));
                             }
@@ -170,7 +173,7 @@ mod tests {
                         prop_assert_eq!(lingers.is_empty(), naive.is_empty());
                     }
                 }
-                lingers.put_in_order();
+                lingers.sort();
                 for slot in (0..12).map(slot) {
                     prop_assert_eq!(lingers.deadline(slot), naive.get(&slot).copied());
                 }

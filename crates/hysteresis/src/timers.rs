@@ -1,25 +1,25 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use relevancy_index::Map;
+use relevancy_index::{Map, ObjectIndex};
 
-/// The cancelled timers that are never worth clearing away.
-const ROOM: usize = 12;
+/// This many cancelled timers are never worth rebuilding the queue for.
+const SPARE_TIMERS: usize = 12;
 
 /// A deadline, which may be far off, for each of some objects. Only starting, cancelling and
 /// expiring cost anything.
 #[derive(Debug, Default)]
 pub struct Timers {
     /// Holds cancelled timers too, until they surface or outnumber the others.
-    queue: BinaryHeap<Reverse<(u64, u32)>>,
-    deadlines: Map<u32, u64>,
+    queue: BinaryHeap<Reverse<(u64, ObjectIndex)>>,
+    deadlines: Map<ObjectIndex, u64>,
 }
 
 impl Timers {
     /// Makes an object expire on a tick, in place of any earlier deadline.
-    pub fn start(&mut self, object: u32, deadline: u64) {
+    pub fn start(&mut self, object: ObjectIndex, deadline: u64) {
         self.deadlines.insert(object, deadline);
-        if self.queue.len() >= 2 * self.deadlines.len() + ROOM {
+        if self.queue.len() >= 2 * self.deadlines.len() + SPARE_TIMERS {
             self.queue.clear();
             self.queue.extend(self.deadlines.iter().map(|(&object, &at)| Reverse((at, object))));
         } else {
@@ -28,12 +28,12 @@ impl Timers {
     }
 
     /// Stops an object's timer, if it has one.
-    pub fn cancel(&mut self, object: u32) {
+    pub fn cancel(&mut self, object: ObjectIndex) {
         self.deadlines.remove(&object);
     }
 
     /// The tick on which an object expires.
-    pub fn deadline(&self, object: u32) -> Option<u64> {
+    pub fn deadline(&self, object: ObjectIndex) -> Option<u64> {
         self.deadlines.get(&object).copied()
     }
 
@@ -45,7 +45,7 @@ impl Timers {
 
     /// Takes the next object whose deadline is `now` or earlier.
     #[inline]
-    pub fn pop_expired(&mut self, now: u64) -> Option<u32> {
+    pub fn pop_expired(&mut self, now: u64) -> Option<ObjectIndex> {
         while !self.is_empty() {
             let &Reverse((deadline, object)) = self.queue.peek().filter(|next| next.0.0 <= now)?;
             self.queue.pop();
@@ -54,7 +54,7 @@ impl Timers {
                 return Some(object);
             }
         }
-        if self.queue.capacity() > 64 * ROOM {
+        if self.queue.capacity() > 64 * SPARE_TIMERS {
             *self = Self::default();
         }
         None
@@ -74,7 +74,7 @@ mod tests {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(4), ..Default::default() })]
 
         #[test]
-        fn timers_expire_as_a_scan_would(calls in prop::collection::vec((0..9u32, 0..60u64), 0..400)) {
+        fn timers_expire_as_a_scan_would(calls in prop::collection::vec(((0..9usize).prop_map(ObjectIndex::new), 0..60u64), 0..400)) {
             let (mut timers, mut naive, mut now) = (Timers::default(), BTreeMap::new(), 0);
             for (object, delay) in calls {
                 if delay < 10 {
@@ -92,7 +92,7 @@ mod tests {
                     naive.insert(object, now + delay - 19);
                 }
                 prop_assert_eq!(timers.deadline(object), naive.get(&object).copied());
-                prop_assert!(timers.queue.len() <= 18 + ROOM);
+                prop_assert!(timers.queue.len() <= 18 + SPARE_TIMERS);
             }
         }
     }

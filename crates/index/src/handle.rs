@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use relevancy_bitset::index_type;
+
 /// An index and the generation of what lives there.
 pub trait Handle: Copy {
     /// Joins the two halves.
@@ -80,6 +82,45 @@ handle! {
     GroupId, "group"
 }
 
+index_type! {
+    /// The index of a live object or a tombstone. It is reused once the object is released.
+    pub ObjectIndex
+}
+index_type! {
+    /// The index of a connection. It is reused after a disconnect.
+    pub ConnectionIndex
+}
+index_type! {
+    /// The index of a group. It is reused once the group is destroyed.
+    pub GroupIndex
+}
+
+// These do not check that the handle is live. For a handle from the game, use a `resolve` method.
+
+impl ObjectIndex {
+    /// The index in a handle.
+    #[inline]
+    pub const fn of(id: ObjectId) -> Self {
+        Self::new(id.index())
+    }
+}
+
+impl ConnectionIndex {
+    /// The index in a handle.
+    #[inline]
+    pub const fn of(id: ConnectionId) -> Self {
+        Self::new(id.index())
+    }
+}
+
+impl GroupIndex {
+    /// The index in a handle.
+    #[inline]
+    pub const fn of(id: GroupId) -> Self {
+        Self::new(id.index())
+    }
+}
+
 /// The handle of a class. Another replicator refuses it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ClassId {
@@ -88,7 +129,7 @@ pub struct ClassId {
 }
 
 impl ClassId {
-    /// The class's place in the config, counted from 0. It is below 65,535.
+    /// The class's position in the config, counted from 0. It is below 65,535.
     #[inline]
     pub const fn index(self) -> usize {
         self.index as usize

@@ -232,12 +232,12 @@ impl Driver for Iris {
                     let (_, prioritizer) =
                         &self.prioritizers[self.routes.prioritizer_of(batch.route())];
                     prioritizer.prioritize(viewer, batch, &mut priorities);
-                    let (factors, mut sums) = (batch.priorities(), *pending.credit());
+                    let (factors, mut sums) = (batch.priorities(), pending.priority_sums());
                     for lane in 0..LANES {
                         sums[lane] +=
                             min(max(priorities[lane] * factors[lane], 0.0), MOST_PRIORITY);
                     }
-                    *pending.credit_mut() = sums;
+                    pending.set_priority_sums(&sums);
                     if threshold > 0.0 {
                         pending.hold(mask_of(|lane| sums[lane] < threshold));
                     }

@@ -80,8 +80,11 @@ impl Iris {
         }
 
         let mut tuning = Tuning::default();
-        (tuning.spawn_credit, tuning.linger_throttle, tuning.validate) =
-            (1.0, hysteresis.throttle, config.validate);
+        (tuning.credit, tuning.linger_throttle, tuning.validate) = (
+            relevancy_core::driver::CreditKind::Priority { spawn: 1.0 },
+            hysteresis.throttle,
+            config.validate,
+        );
         Ok(tuning)
     }
 

@@ -84,14 +84,14 @@ impl RepGraph {
 /// Notes whose turn it is at one of several nodes on a path, and returns the lanes that have had a
 /// turn there while they waited. Two nodes' turns may never fall on one tick, and waiting for that
 /// would starve the object.
-///
-/// The notes are the bits of the lane's credit, which starts over when the update is sent.
 fn pass(pending: &mut Pending<'_>, gate: u32, batch: Batch<'_>, turn: u32) -> u32 {
-    let (gate, credit) = (gate % f32::MANTISSA_DIGITS, pending.credit_mut());
+    let bit = 1 << (gate % u32::BITS);
+    let turns = pending.turns_mut();
     let passed = batch.filter(|object| {
-        let gates = credit[object.lane()] as u32 | (turn >> object.lane() & 1) << gate;
-        credit[object.lane()] = gates as f32;
-        gates >> gate & 1 != 0
+        if turn >> object.lane() & 1 != 0 {
+            turns[object.lane()] |= bit;
+        }
+        turns[object.lane()] & bit != 0
     });
     passed.mask()
 }

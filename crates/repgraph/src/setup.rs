@@ -44,6 +44,7 @@ impl RepGraph {
         }
 
         let mut tuning = Tuning::default();
+        tuning.credit = relevancy_core::driver::CreditKind::Turns;
         (tuning.fast_budget, tuning.validate) = (config.fast_shared.budget, config.validate);
         Ok(tuning)
     }

@@ -4,12 +4,12 @@ use relevancy_delivery as delivery;
 use relevancy_index::lanes::Lanes;
 
 use super::{Batch, Source, Viewer};
-use crate::client::{Picks, picked_on_path};
+use crate::client::{Sources, selected_on_path};
 
 /// Every spawn and update that waits for one connection.
 pub struct Backlog<'a> {
     pub(crate) viewer: Viewer<'a>,
-    pub(crate) picks: &'a [Picks],
+    pub(crate) sources: &'a Sources,
     pub(crate) inner: delivery::Backlog<'a>,
 }
 
@@ -23,8 +23,8 @@ impl<'a> Backlog<'a> {
     /// What waits, batch by batch.
     #[inline]
     pub fn iter_mut(&mut self) -> impl Iterator<Item = Pending<'_>> {
-        let (viewer, picks) = (self.viewer, self.picks);
-        self.inner.iter_mut().map(move |waiting| Pending::new(viewer, picks, waiting))
+        let Self { viewer, sources, .. } = *self;
+        self.inner.iter_mut().map(move |waiting| Pending::new(viewer, sources, waiting))
     }
 }
 
@@ -44,12 +44,12 @@ impl<'a> Scoring<'a> {
     /// Has `score` fill in the lanes of each batch. If it is `#[inline(always)]`, it becomes vector code.
     #[inline(always)]
     pub fn each(self, score: impl Fn(&Pending<'_>, &mut Lanes)) {
-        let Backlog { viewer, picks, mut inner } = self.backlog;
+        let Backlog { viewer, sources, mut inner } = self.backlog;
         viewer.world.instructions.vectorize(
             #[inline(always)]
             || {
-                for (waiting, scores) in inner.due_with(self.scores) {
-                    score(&Pending::new(viewer, picks, waiting), scores);
+                for (waiting, scores) in inner.to_score(self.scores) {
+                    score(&Pending::new(viewer, sources, waiting), scores);
                 }
             },
         );
@@ -59,14 +59,14 @@ impl<'a> Scoring<'a> {
 /// The spawns and updates that wait in one batch.
 pub struct Pending<'a> {
     batch: Batch<'a>,
-    picks: &'a [Picks],
+    sources: &'a Sources,
     inner: delivery::Waiting<'a>,
 }
 
 impl<'a> Pending<'a> {
     #[inline]
-    fn new(viewer: Viewer<'a>, picks: &'a [Picks], inner: delivery::Waiting<'a>) -> Self {
-        Self { batch: Batch::new(viewer.world, inner.page(), inner.scored()), picks, inner }
+    fn new(viewer: Viewer<'a>, sources: &'a Sources, inner: delivery::Waiting<'a>) -> Self {
+        Self { batch: Batch::new(viewer.world, inner.page(), inner.scored()), sources, inner }
     }
 
     /// The objects that wait.
@@ -81,7 +81,7 @@ impl<'a> Pending<'a> {
         self.batch.masked(self.inner.updates())
     }
 
-    /// Those that go unless they are held. Spawns, view targets and the forced cannot be held.
+    /// Those that go unless they are held. Spawns, view targets and forced items cannot be held.
     #[inline]
     pub fn holdable(&self) -> Batch<'a> {
         self.batch.masked(self.inner.holdable())
@@ -89,22 +89,31 @@ impl<'a> Pending<'a> {
 
     /// Those that a source and its parents have selected.
     pub fn selected_by(&self, source: Source) -> Batch<'a> {
-        let known = source.0 < self.picks.len();
-        let lanes =
-            known.then(|| picked_on_path(self.batch.world, self.picks, source, self.batch.id));
-        self.batch.masked(lanes.unwrap_or_default().outer)
+        let sources = self.sources.as_slice();
+        if source.0 >= sources.len() {
+            return self.batch.masked(0);
+        }
+        self.batch.masked(selected_on_path(self.batch.world, sources, source, self.batch.id).outer)
     }
 
-    /// The driver's running sum for each lane, which starts over when the lane is sent.
-    #[inline]
-    pub fn credit(&self) -> &Lanes {
-        self.inner.credit()
+    /// The sum of each lane's priorities since it was last sent, for a driver whose
+    /// [`credit`](super::Tuning::credit) is `Priority`.
+    #[inline(always)]
+    pub fn priority_sums(&self) -> Lanes {
+        self.inner.priority_sums()
     }
 
-    /// The same, to add to. Lanes that do not wait may be given any value.
+    /// Replaces those sums. Lanes that do not wait may be given any value.
+    #[inline(always)]
+    pub fn set_priority_sums(&mut self, sums: &Lanes) {
+        self.inner.set_priority_sums(sums);
+    }
+
+    /// For each lane, a bit for each turn that it has had since it was last sent, for a driver whose
+    /// [`credit`](super::Tuning::credit) is `Turns`.
     #[inline]
-    pub fn credit_mut(&mut self) -> &mut Lanes {
-        self.inner.credit_mut()
+    pub fn turns_mut(&mut self) -> &mut [u32; super::LANES] {
+        self.inner.turns_mut()
     }
 
     /// The ticks for which a lane has waited, this one included.
@@ -136,7 +145,7 @@ impl<'a> Pending<'a> {
         self.inner.hold(lanes);
     }
 
-    /// Lets some lanes take the fast shared path, if they are not due and have news.
+    /// Lets some lanes take the fast shared path, if they are not due and have changed.
     pub fn share(&mut self, lanes: u32) {
         self.inner.share(lanes);
     }

@@ -1,6 +1,6 @@
 use std::fmt;
 
-use relevancy_bitset::ones;
+use relevancy_bitset::ones_where;
 use relevancy_index::lanes::{LANES, Lanes};
 use relevancy_index::{Flag, Page, PageId, Slot};
 
@@ -23,13 +23,13 @@ pub struct Batch<'a> {
 impl<'a> Batch<'a> {
     #[inline]
     pub(crate) fn new(world: &'a World, id: PageId, mask: u32) -> Self {
-        Self { world, id, page: &world.index.store[id], mask }
+        Self { world, id, page: &world.index.store()[id], mask }
     }
 
     /// Its objects.
     #[inline]
     pub fn iter(self) -> impl Iterator<Item = ObjectRef<'a>> {
-        ones(self.mask).map(move |lane| ObjectRef::new(self.world, Slot::new(self.id, lane)))
+        Slot::each(self.id, self.mask).map(move |slot| ObjectRef::new(self.world, slot))
     }
 
     /// The number of its objects.
@@ -61,9 +61,8 @@ impl<'a> Batch<'a> {
     #[inline]
     #[must_use]
     pub fn filter(self, mut test: impl FnMut(ObjectRef<'a>) -> bool) -> Self {
-        self.masked(
-            self.iter().fold(0, |mask, object| mask | u32::from(test(object)) << object.lane()),
-        )
+        let object = |lane| ObjectRef::new(self.world, Slot::new(self.id, lane));
+        self.masked(ones_where(self.mask, |lane| test(object(lane))))
     }
 
     /// Those of its objects that are dormant for all connections.
@@ -93,7 +92,8 @@ impl<'a> Batch<'a> {
     /// The squared distance from a point to each lane.
     #[inline(always)]
     pub fn distances_squared(self, point: [f32; 3]) -> Lanes {
-        let ([x, y, z], mut distances) = (self.positions(), [0.0; LANES]);
+        let [x, y, z] = self.positions();
+        let mut distances = [0.0; LANES];
         for lane in 0..LANES {
             distances[lane] = super::lanes::distance_squared([x[lane], y[lane], z[lane]], point);
         }
@@ -105,7 +105,7 @@ impl<'a> Batch<'a> {
 impl<'a> BatchInternals<'a> for Batch<'a> {
     #[inline]
     fn route(self) -> Route {
-        Route(self.page.route)
+        Route(self.page.route())
     }
 
     #[inline]

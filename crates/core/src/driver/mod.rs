@@ -6,26 +6,33 @@
 
 mod backlog;
 mod batch;
-mod context;
+mod call;
 mod plan;
+mod preparation;
 mod registry;
 mod roster;
 mod selection;
+mod setup;
+mod viewer;
 
 use std::any::Any;
 
+pub use relevancy_delivery::CreditKind;
 pub use relevancy_grid::CellLayout;
 pub use relevancy_index::lanes::{self, LANES, Lanes};
 use relevancy_index::{Class, ConnectionId, Error};
 
 pub use backlog::{Backlog, Pending, Scoring};
 pub use batch::Batch;
-pub(crate) use context::Requests;
-pub use context::{Call, Heir, Preparation, Routing, Setup, Tuning, Viewer};
+pub use call::Call;
 pub use plan::{Plan, Reach, Route, Source};
+pub use preparation::Preparation;
+pub(crate) use preparation::Requests;
 pub use registry::{ComponentConfig, Registry, Settings};
 pub use roster::Roster;
 pub use selection::{Area, Selection, Selector};
+pub use setup::{Heir, Routing, Setup, Tuning};
+pub use viewer::Viewer;
 
 pub use crate::config::unknown_name;
 use crate::{ConfigError, ObjectRef, World};
@@ -92,10 +99,11 @@ pub trait Driver: Any + Send + Sync {
     fn pace(&self, _backlog: &mut Backlog<'_>) {}
 
     /// Scores what is due for one connection. The highest goes first. It may be asked more than once.
+    /// By default the score is the sum of priorities.
     fn score(&self, scoring: Scoring<'_>) {
         scoring.each(
             #[inline(always)]
-            |pending, scores| *scores = *pending.credit(),
+            |pending, scores| *scores = pending.priority_sums(),
         );
     }
 

@@ -136,13 +136,16 @@ impl<List: Clone + Eq + Hash> Roster<List> {
 
     /// Wakes the connections whose lists have changed.
     pub fn prepare(&self, preparation: &mut Preparation<'_>) {
-        self.changes.keys().for_each(|&connection| preparation.wake(connection));
+        for &connection in self.changes.keys() {
+            preparation.wake(connection);
+        }
     }
 
     /// Selects what a connection's lists hold, and those of its own objects that pass `if_owned`.
     #[inline]
     pub fn select(&self, selection: &mut Selection<'_>, if_owned: impl Fn(ObjectRef<'_>) -> bool) {
-        let (viewer, world) = (selection.viewer(), selection.viewer().world());
+        let viewer = selection.viewer();
+        let world = viewer.world();
         let wanted = |object: ObjectRef<'_>| {
             let mut lists = self.members.from(&object.id());
             lists.any(|list| viewer.family().any(|reader| self.readers.holds(&reader, list)))
@@ -153,15 +156,17 @@ impl<List: Clone + Eq + Hash> Roster<List> {
             let owned =
                 viewer.family().flat_map(|id| world.connection(id)).flat_map(|own| own.owned());
             let owned = owned.filter(|&id| world.object(id).is_ok_and(&if_owned));
-            return selection
-                .replace(listed.flat_map(|list| self.members.to(list)).copied().chain(owned));
+            selection.replace(listed.flat_map(|list| self.members.to(list)).copied().chain(owned));
+            return;
         }
-        selection.unsettled().for_each(|object| selection.set(object.id(), wanted(object)));
+        for object in selection.unsettled() {
+            selection.set(object.id(), wanted(object));
+        }
         if !self.changes.is_empty() {
             let changed = viewer.family().filter_map(|reader| self.changes.get(&reader)).flatten();
-            changed
-                .flat_map(|&id| world.object(id))
-                .for_each(|object| selection.set(object.id(), wanted(object)));
+            for object in changed.flat_map(|&id| world.object(id)) {
+                selection.set(object.id(), wanted(object));
+            }
         }
     }
 

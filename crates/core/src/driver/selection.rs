@@ -3,49 +3,49 @@
 use std::any::Any;
 
 use relevancy_bitset::SparseSet;
-
-use relevancy_index::{Flag, News, ObjectId, PageId, PageTable, Slot};
+use relevancy_index::{Dirty, Flag, ObjectId, ObjectIndex, PageId, Slot};
 
 use super::{Batch, Source, Viewer};
-use crate::ObjectRef;
-use crate::client::{Picks, ScopeRow, picked_on_path};
+use crate::client::{Scope, Selected, selected_on_path};
 use crate::internal::{SelectionInternals, ViewerInternals};
+use crate::{ObjectRef, World};
 
 /// One connection's turn, in which a driver runs its sources.
 pub struct Selector<'a> {
     pub(crate) viewer: Viewer<'a>,
-    pub(crate) news: News,
+    pub(crate) dirty: Dirty,
     /// The objects that went to another route on this tick.
-    pub(crate) rerouted: &'a [u32],
-    pub(crate) rows: &'a PageTable<ScopeRow>,
-    pub(crate) picks: &'a mut [Picks],
-    /// The pages to look at again.
-    pub(crate) changed: &'a mut Vec<PageId>,
-    pub(crate) spare: &'a mut [SparseSet; 2],
+    pub(crate) rerouted: &'a [ObjectIndex],
+    pub(crate) scope: &'a Scope,
+    pub(crate) sources: &'a mut [Selected],
+    /// Gets each page whose selection changes.
+    pub(crate) dirty_pages: &'a mut Vec<PageId>,
+    pub(crate) spare: &'a mut [SparseSet<PageId>; 2],
 }
 
 impl Selector<'_> {
     /// Lets `select` change what a source has selected. Run parents before their children.
     #[inline]
     pub fn run(&mut self, source: Source, select: impl FnOnce(&mut Selection<'_>)) {
-        let Some((earlier, [own, ..])) = self.picks.split_at_mut_checked(source.0) else { return };
+        let Some((earlier, [own, ..])) = self.sources.split_at_mut_checked(source.0) else {
+            return;
+        };
+        let [selected, candidates] = self.spare;
         let mut selection = Selection {
             viewer: self.viewer,
-            news: self.news,
-            rerouted: self.rerouted,
-            rows: self.rows,
-            changed: self.changed,
-            spare: self.spare,
-            probed: false,
             source,
+            dirty: self.dirty,
+            rerouted: self.rerouted,
+            scope: self.scope,
             earlier,
             own,
+            dirty_pages: self.dirty_pages,
+            spare: selected,
+            candidates,
+            selected_by_range: false,
         };
         select(&mut selection);
-        if !selection.probed {
-            selection.own.stop_probing(selection.changed);
-        }
-        selection.own.started = true;
+        selection.own.end_run(selection.selected_by_range, selection.dirty_pages);
     }
 }
 
@@ -56,14 +56,17 @@ impl Selector<'_> {
 pub struct Selection<'a> {
     viewer: Viewer<'a>,
     source: Source,
-    news: News,
-    rerouted: &'a [u32],
-    rows: &'a PageTable<ScopeRow>,
-    earlier: &'a [Picks],
-    own: &'a mut Picks,
-    changed: &'a mut Vec<PageId>,
-    spare: &'a mut [SparseSet; 2],
-    probed: bool,
+    dirty: Dirty,
+    rerouted: &'a [ObjectIndex],
+    scope: &'a Scope,
+    /// The sources before this one, among which are its parents.
+    earlier: &'a [Selected],
+    own: &'a mut Selected,
+    dirty_pages: &'a mut Vec<PageId>,
+    spare: &'a mut SparseSet<PageId>,
+    /// The pages that a `retain` is to test.
+    candidates: &'a mut SparseSet<PageId>,
+    selected_by_range: bool,
 }
 
 /// A box on the ground to search around, for [`Selection::retain_near`].
@@ -96,24 +99,21 @@ impl<'a> Selection<'a> {
     /// gained or lost a child.
     #[inline]
     pub fn starts_over(&self) -> bool {
-        !self.own.started || self.news.has(News::ALL)
+        !self.own.has_run() || self.dirty.contains(Dirty::RESTART)
     }
 
     /// Whether a group has come or gone, or may allow the connection differently, since the last call.
     pub fn groups_changed(&self) -> bool {
-        self.news.has(News::GROUPS)
+        self.dirty.contains(Dirty::GROUPS)
     }
 
     /// The objects to decide on again, for a selection that reports only changes: those that have
     /// come here from another route, and those that the connection may have gained or lost as owner.
     pub fn unsettled(&self) -> impl Iterator<Item = ObjectRef<'a>> + use<'a> {
-        let (world, source) = (self.viewer.world, self.source);
-        let objects =
-            world.index.connections[self.viewer.connection].inbox.iter().chain(self.rerouted);
-        let objects = objects.map(|&object| world.object_at(object));
-        objects.filter(move |object| {
-            open_lanes(world, source, object.slot.page()) & object.slot.bit() != 0
-        })
+        let Self { viewer: Viewer { world, connection, .. }, source, .. } = *self;
+        let rechecks = world.index.connections()[connection].rechecks();
+        let objects = rechecks.iter().chain(self.rerouted).map(|&object| world.object_at(object));
+        objects.filter(move |object| may_select(world, source, object.slot))
     }
 
     /// A value that is kept for this connection, and dropped with it. Asking for another type
@@ -122,29 +122,29 @@ impl<'a> Selection<'a> {
         &mut self,
         work: impl FnOnce(&mut T, &mut Self) -> R,
     ) -> R {
-        let kept = self.own.state.take().and_then(|state| state.downcast::<T>().ok());
+        let kept = self.own.state_mut().take().and_then(|state| state.downcast::<T>().ok());
         let mut state = kept.unwrap_or_default();
         let result = work(&mut state, self);
-        self.own.state = Some(state);
+        *self.own.state_mut() = Some(state);
         result
     }
 
     /// Selects an object, or stops selecting it.
     pub fn set(&mut self, object: ObjectId, selected: bool) {
-        let Ok(slot) = self.viewer.world.index.locate(object) else { return };
-        let bit = slot.bit() & open_lanes(self.viewer.world, self.source, slot.page());
-        if self.own.listed.assign(slot.page(), bit, selected) {
-            self.changed.push(slot.page());
+        if let Ok(slot) = self.viewer.world.index.locate(object)
+            && may_select(self.viewer.world, self.source, slot)
+        {
+            self.own.set_listed(slot, selected, self.dirty_pages);
         }
     }
 
     /// Selects these objects, and no others.
     pub fn replace(&mut self, objects: impl IntoIterator<Item = ObjectId>) {
-        let (world, source) = (self.viewer.world, self.source);
+        let world = self.viewer.world;
         let slots = objects.into_iter().filter_map(|object| world.index.locate(object).ok());
-        let word = |slot: Slot| (slot.page(), slot.bit() & open_lanes(world, source, slot.page()));
-        self.spare[0].refill(slots.map(word));
-        self.own.listed.become_equal(&self.spare[0], |page| self.changed.push(page));
+        let own = slots.filter(|&slot| may_select(world, self.source, slot));
+        self.spare.refill(own.map(|slot| (slot.page(), slot.bit())));
+        self.own.replace_listed(self.spare, self.dirty_pages);
     }
 
     /// Selects the candidates that pass a test, and no others.
@@ -158,17 +158,14 @@ impl<'a> Selection<'a> {
     /// As [`retain`](Self::retain), with a test that returns the mask of the lanes to select.
     pub fn retain_batches(&mut self, test: impl FnMut(Batch<'a>) -> u32) {
         let world = self.viewer.world;
-        let plan = &world.plan.sources[self.source.0];
-        match plan.parent {
-            Some(parent) => {
-                self.spare[1].refill(self.earlier[parent.0].pages().map(|page| (page, !0)))
-            }
-            None => {
-                let pages = plan.routes.iter().flat_map(|&route| world.grid.pages_of(route));
-                self.spare[1].refill(pages.map(|page| (page, !0)));
-            }
+        if let Some(parent) = world.plan.parent(self.source) {
+            self.candidates.refill(self.earlier[parent.0].pages().map(|page| (page, !0)));
+        } else {
+            let pages =
+                world.plan.routes_of(self.source).flat_map(|route| world.grid.pages_of(route));
+            self.candidates.refill(pages.map(|page| (page, !0)));
         }
-        self.retain_in_spare(test);
+        self.test_candidates(test);
     }
 
     /// As [`retain_batches`](Self::retain_batches), but only for the candidates that may be within
@@ -180,42 +177,43 @@ impl<'a> Selection<'a> {
         areas: impl IntoIterator<Item = Area>,
         test: impl FnMut(Batch<'a>) -> u32,
     ) {
-        let (world, first) = (self.viewer.world, self.changed.len());
+        let world = self.viewer.world;
+        // The end of `dirty_pages` is borrowed to collect the pages, which saves an allocation.
+        let first = self.dirty_pages.len();
         for Area { space, corners, scale } in areas {
             let serves = |route| world.plan.serves(self.source, route);
-            world.grid.search(space, corners, scale, serves, |page| self.changed.push(page));
+            world.grid.search(space, corners, scale, serves, |page| self.dirty_pages.push(page));
         }
-        let exceptions = self.viewer.exceptions().map(|object| object.slot.page());
-        self.spare[1].refill(self.changed.drain(first..).chain(exceptions).map(|page| (page, !0)));
-        self.retain_in_spare(test);
+        let overridden = self.viewer.exceptions().map(|object| object.slot.page());
+        let pages = self.dirty_pages.drain(first..).chain(overridden);
+        self.candidates.refill(pages.map(|page| (page, !0)));
+        self.test_candidates(test);
     }
 
-    fn retain_in_spare(&mut self, mut test: impl FnMut(Batch<'a>) -> u32) {
-        let (world, [kept, pages]) = (self.viewer.world, &mut *self.spare);
-        let parent = world.plan.sources[self.source.0].parent;
-        kept.refill(pages.words().iter().map(|&(page, _)| {
-            let above =
-                parent.map_or(!0, |parent| picked_on_path(world, self.earlier, parent, page).outer);
-            let carried = world.index.store[page].flagged(Flag::Carried);
-            let lanes = open_lanes(world, self.source, page) & above & !carried;
+    fn test_candidates(&mut self, mut test: impl FnMut(Batch<'a>) -> u32) {
+        let world = self.viewer.world;
+        let parent = world.plan.parent(self.source);
+        self.spare.refill(self.candidates.keys().map(|page| {
+            let mut lanes = own_lanes(world, self.source, page);
+            lanes &= !world.index.store()[page].flagged(Flag::Carried);
+            if let Some(parent) = parent {
+                lanes &= selected_on_path(world, self.earlier, parent, page).outer;
+            }
             (page, if lanes == 0 { 0 } else { lanes & test(Batch::new(world, page, lanes)) })
         }));
-        self.own.listed.become_equal(kept, |page| self.changed.push(page));
+        self.own.replace_listed(self.spare, self.dirty_pages);
     }
 
-    /// Selects what is in range of the connection's views, leave margin included. It costs little
-    /// more than what has moved, and lasts until a call that leaves it out.
+    /// Selects what is in range of the connection's views, leave margin included. Its cost follows
+    /// what has moved. Call it on every run: a run that does not call it ends this selection.
     ///
     /// It needs a filter or node that declares its cells.
     #[inline]
     pub fn select_in_range(&mut self) {
-        if std::mem::replace(&mut self.probed, true) {
-            return;
+        if !self.selected_by_range {
+            self.selected_by_range = true;
+            self.own.select_in_range(self.viewer, self.source, self.dirty_pages, self.spare);
         }
-        let Viewer { world, eyes, .. } = self.viewer;
-        let query = world.query(eyes, true);
-        self.own.probe.update(&query, |route| world.plan.serves(self.source, route), self.changed);
-        self.own.update_exceptions(self.viewer, self.source, self.changed, &mut self.spare[0]);
     }
 }
 
@@ -223,15 +221,18 @@ impl<'a> Selection<'a> {
 impl SelectionInternals for Selection<'_> {
     fn was_selected(&self, object: ObjectId) -> bool {
         let slot = self.viewer.world.index.locate(object);
-        slot.is_ok_and(|slot| {
-            self.rows.get(slot.page()).is_some_and(|row| row.picked & slot.bit() != 0)
-        })
+        slot.is_ok_and(|slot| self.scope.test(slot, |row| row.selected()))
     }
 }
 
 /// The lanes of a page that a source may select.
 #[inline]
-fn open_lanes(world: &crate::World, source: Source, page: PageId) -> u32 {
-    let page = &world.index.store[page];
-    if world.plan.serves(source, page.route) { page.alive() } else { 0 }
+fn own_lanes(world: &World, source: Source, page: PageId) -> u32 {
+    let page = &world.index.store()[page];
+    if world.plan.serves(source, page.route()) { page.alive() } else { 0 }
+}
+
+#[inline]
+fn may_select(world: &World, source: Source, slot: Slot) -> bool {
+    slot.is_in(own_lanes(world, source, slot.page()))
 }

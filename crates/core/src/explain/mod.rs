@@ -139,6 +139,7 @@ impl Reason {
     }
 
     /// The other object that it names, which has an explanation of its own.
+    #[expect(clippy::wildcard_enum_match_arm, reason = "most reasons name no other object")]
     pub fn other_object(&self) -> Option<ObjectId> {
         match *self {
             Self::CarrierHidden { carrier: other }
@@ -200,7 +201,10 @@ impl fmt::Display for Reason {
                     "lingering, {ticks_left} tick{} left",
                     if *ticks_left == 1 { "" } else { "s" }
                 )?;
-                range.map_or(Ok(()), |range| write!(f, " ({range})"))
+                match range {
+                    Some(range) => write!(f, " ({range})"),
+                    None => Ok(()),
+                }
             }
             Self::Selected { by: name } => write!(f, "{name} selects it"),
             Self::Owned => write!(f, "this connection owns it"),

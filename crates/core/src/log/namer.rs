@@ -2,34 +2,37 @@
 
 use std::collections::HashMap;
 
-use relevancy_index::{Audience, Blueprint, ConnectionId, GroupId, ObjectId, View};
+use relevancy_index::{
+    Audience, Blueprint, ConnectionId, ConnectionIndex, GroupId, GroupIndex, ObjectId, ObjectIndex,
+    View, grow_to,
+};
 
 use super::{Distance, Name, Op, Point};
 use crate::driver::Call;
 use crate::{ObjectRef, World};
 
-/// A handle, or the index that it resolves to.
-pub(crate) trait Place: Copy {
-    fn place(self) -> u32;
+/// A handle, or the index of type `I` that it resolves to.
+pub(crate) trait HandleOrIndex<I>: Copy {
+    fn to_index(self) -> I;
 }
 
-impl Place for u32 {
-    fn place(self) -> u32 {
-        self
-    }
-}
+macro_rules! handle_or_index {
+    ($($handle:ty => $index:ty),*) => {$(
+        impl HandleOrIndex<$index> for $index {
+            fn to_index(self) -> $index {
+                self
+            }
+        }
 
-macro_rules! places {
-    ($($id:ty),*) => {$(
-        impl Place for $id {
-            fn place(self) -> u32 {
-                self.index() as u32
+        impl HandleOrIndex<$index> for $handle {
+            fn to_index(self) -> $index {
+                <$index>::of(self)
             }
         }
     )*};
 }
 
-places!(ObjectId, ConnectionId, GroupId);
+handle_or_index!(ObjectId => ObjectIndex, ConnectionId => ConnectionIndex, GroupId => GroupIndex);
 
 /// An object keeps its name until its index is used again, so a late despawn still has one.
 #[derive(Default)]
@@ -42,8 +45,8 @@ pub(super) struct ObjectNames {
 impl ObjectNames {
     pub(super) fn add(&mut self, object: ObjectRef<'_>) {
         let (id, key) = (object.id(), object.key());
-        self.by_index.resize(self.by_index.len().max(id.index() + 1), None);
-        if let Some(former) = self.by_index[id.index()].take().and_then(|name| name.as_u64())
+        if let Some(former) =
+            grow_to(&mut self.by_index, id.index()).take().and_then(|name| name.as_u64())
             && self.holders.get(&former).is_some_and(|holder| holder.index() == id.index())
         {
             self.holders.remove(&former);
@@ -58,9 +61,9 @@ impl ObjectNames {
     }
 
     /// One that was destroyed before the recording began has no name of its own.
-    pub(super) fn get(&self, object: impl Place) -> Name {
-        let name = self.by_index.get(object.place() as usize).and_then(Clone::clone);
-        name.unwrap_or_else(|| Name::from(&*format!("#{}", object.place())))
+    pub(super) fn get(&self, object: impl HandleOrIndex<ObjectIndex>) -> Name {
+        let name = self.by_index.get(object.to_index().get()).and_then(Clone::clone);
+        name.unwrap_or_else(|| Name::from(&*format!("#{}", object.to_index().get())))
     }
 }
 
@@ -72,22 +75,22 @@ pub(crate) struct Namer<'a> {
 }
 
 impl Namer<'_> {
-    pub(crate) fn obj(self, object: impl Place) -> Name {
+    pub(crate) fn obj(self, object: impl HandleOrIndex<ObjectIndex>) -> Name {
         self.objects.get(object)
     }
 
-    pub(crate) fn conn(self, connection: impl Place) -> Name {
-        connection.place().into()
+    pub(crate) fn conn(self, connection: impl HandleOrIndex<ConnectionIndex>) -> Name {
+        (connection.to_index().get() as u32).into()
     }
 
-    pub(crate) fn group(self, group: impl Place) -> Name {
-        self.world.groups[group.place()].name.as_str().into()
+    pub(crate) fn group(self, group: impl HandleOrIndex<GroupIndex>) -> Name {
+        self.world.groups[group.to_index()].name().into()
     }
 
     pub(crate) fn connect(self, connection: ConnectionId) -> Op {
-        let new = &self.world.index.connections[connection.place()];
-        let parent = new.parent.map(|parent| self.conn(parent));
-        Op::Connect { conn: self.conn(connection), parent, replay: new.replay.then_some(true) }
+        let new = &self.world.index.connections()[connection.to_index()];
+        let parent = new.parent().map(|parent| self.conn(parent));
+        Op::Connect { conn: self.conn(connection), parent, replay: new.is_replay().then_some(true) }
     }
 
     pub(crate) fn view(self, connection: ConnectionId, slot: u32, view: Option<View>) -> Op {
@@ -126,18 +129,24 @@ impl Namer<'_> {
             Audience::Everyone => (None, None, None),
             Audience::Only(set) => (names(set), None, None),
             Audience::Except(set) => (None, names(set), None),
-            _ => (None, None, Some(true)),
+            Audience::Owner => (None, None, Some(true)),
+            // A log that cannot say who is allowed must allow nobody.
+            _ => (Some(Vec::new()), None, None),
         };
         Op::Audience { obj: self.obj(object.id()), only, except, owner }
     }
 
-    pub(crate) fn audience_at(self, object: u32) -> Op {
+    pub(crate) fn audience_at(self, object: ObjectIndex) -> Op {
         self.audience(self.world.object_at(object))
     }
 
     pub(crate) fn create_group(self, group: GroupId) -> Op {
-        let new = &self.world.groups[group.place()];
-        Op::Group { group: self.group(group), kind: new.kind, default: new.default.then_some(true) }
+        let new = &self.world.groups[group.to_index()];
+        Op::Group {
+            group: self.group(group),
+            kind: new.kind(),
+            default: new.allows_by_default().then_some(true),
+        }
     }
 
     pub(crate) fn call(self, call: &Call) -> Op {

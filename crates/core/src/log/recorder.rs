@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::sync::{Mutex, PoisonError};
 
-use relevancy_index::{Blueprint, ObjectId};
+use relevancy_index::{Blueprint, ObjectId, ObjectIndex};
 
 use super::namer::{Namer, ObjectNames};
 use super::{Op, Tape, snapshot};
@@ -28,11 +28,18 @@ impl Recorder {
     ) -> io::Result<Self> {
         let mut sink = Sink { writer: Mutex::new(writer), buffer: Vec::new(), error: None };
         let mut objects = ObjectNames::default();
-        world.objects().for_each(|object| objects.add(object));
-        opening.into_iter().for_each(|op| sink.put(&op));
+        for object in world.objects() {
+            objects.add(object);
+        }
+        for op in opening {
+            sink.put(&op);
+        }
         snapshot::restate(Namer { world, objects: &objects }, calls, &mut |op| sink.put(&op));
         sink.flush();
-        sink.error.take().map_or(Ok(Self { sink, objects, tape: Tape::default() }), Err)
+        match sink.error {
+            Some(error) => Err(error),
+            None => Ok(Self { sink, objects, tape: Tape::default() }),
+        }
     }
 
     pub(crate) fn note(&mut self, world: &World, op: impl FnOnce(Namer<'_>) -> Op) {
@@ -42,7 +49,7 @@ impl Recorder {
     pub(crate) fn note_spawn(&mut self, world: &World, object: ObjectId, new: &Blueprint) {
         // The sends so far may name the last holder of its index.
         self.write_sends();
-        self.objects.add(world.object_at(object.index() as u32));
+        self.objects.add(world.object_at(ObjectIndex::of(object)));
         self.note(world, |names| names.spawn(object, new));
     }
 
@@ -67,8 +74,10 @@ impl Recorder {
         self.write_sends();
         self.sink.flush();
         // What follows a hole would replay wrongly, so the sink stays broken for `drop`.
-        let outcome = self.sink.error.replace(io::ErrorKind::Other.into());
-        outcome.map_or(Ok(()), Err)
+        match self.sink.error.replace(io::ErrorKind::Other.into()) {
+            Some(error) => Err(error),
+            None => Ok(()),
+        }
     }
 }
 

@@ -12,20 +12,32 @@ pub(super) fn restate(names: Namer<'_>, calls: &[Call], emit: &mut dyn FnMut(Op)
     let world = names.world;
     let (parents, children): (Vec<_>, Vec<_>) =
         world.connections().partition(|connection| connection.parent().is_none());
-    parents.iter().chain(&children).for_each(|connection| emit(names.connect(connection.id())));
+    for connection in parents.iter().chain(&children) {
+        emit(names.connect(connection.id()));
+    }
 
     let mut objects: Vec<_> = world.objects().collect();
-    objects.sort_by_cached_key(|object| world.index.lineage(object.index()).count());
-    objects.iter().for_each(|&object| emit(names.spawn(object.id(), &blueprint(object))));
+    objects.sort_by_cached_key(|object| world.index.with_parents(object.index()).count());
+    for &object in &objects {
+        emit(names.spawn(object.id(), &blueprint(object)));
+    }
     for &object in &objects {
         settings(names, object, emit);
-        personal_settings(names, object, emit);
+        overrides(names, object, emit);
     }
-    world.groups().for_each(|each| group(names, each, emit));
-    world.connections().for_each(|each| connection(names, each, emit));
-    calls.iter().for_each(|call| emit(names.call(call)));
+    for each in world.groups() {
+        group(names, each, emit);
+    }
+    for each in world.connections() {
+        connection(names, each, emit);
+    }
+    for call in calls {
+        emit(names.call(call));
+    }
     // Only the filters that those calls give an object may accept its distances.
-    objects.iter().for_each(|&object| cull_distances(names, object, emit));
+    for &object in &objects {
+        cull_distances(names, object, emit);
+    }
 }
 
 fn blueprint(object: ObjectRef<'_>) -> Blueprint {
@@ -69,25 +81,27 @@ fn settings(names: Namer<'_>, object: ObjectRef<'_>, emit: &mut dyn FnMut(Op)) {
     }
 }
 
-fn personal_settings(names: Namer<'_>, object: ObjectRef<'_>, emit: &mut dyn FnMut(Op)) {
-    for (connection, own) in names.world.index.data(object.index()).personals() {
-        let (obj, conn) = (|| names.obj(object.id()), || Some(names.conn(connection)));
+fn overrides(names: Namer<'_>, object: ObjectRef<'_>, emit: &mut dyn FnMut(Op)) {
+    for (connection, own) in names.world.index.data(object.index()).overrides() {
+        let obj = || names.obj(object.id());
+        let conn = || Some(names.conn(connection));
         if own.period.is_some() {
             emit(Op::Period { obj: obj(), value: own.period, conn: conn() });
         }
         if let Some(value) = own.dormant {
             emit(Op::Dormant { obj: obj(), value, conn: conn() });
         }
-        if own.torn {
+        if own.torn_off {
             emit(Op::TearOff { obj: obj(), conn: conn() });
         }
     }
 }
 
 fn cull_distances(names: Namer<'_>, object: ObjectRef<'_>, emit: &mut dyn FnMut(Op)) {
-    let personals = names.world.index.data(object.index()).personals();
-    let personal = personals.map(|(connection, own)| (Some(connection), own.cull_distance));
-    for (connection, distance) in [(None, object.own_cull_distance())].into_iter().chain(personal) {
+    let overrides = names.world.index.data(object.index()).overrides();
+    let overrides = overrides.map(|(connection, own)| (Some(connection), own.cull_distance));
+    for (connection, distance) in [(None, object.own_cull_distance())].into_iter().chain(overrides)
+    {
         if distance.is_some() {
             let conn = connection.map(|connection| names.conn(connection));
             emit(Op::Cull { obj: names.obj(object.id()), distance: distance.map(Distance), conn });
@@ -98,19 +112,21 @@ fn cull_distances(names: Namer<'_>, object: ObjectRef<'_>, emit: &mut dyn FnMut(
 fn group(names: Namer<'_>, group: GroupRef<'_>, emit: &mut dyn FnMut(Op)) {
     let name = names.group(group.id());
     emit(names.create_group(group.id()));
-    group
-        .members()
-        .for_each(|member| emit(Op::Add { group: name.clone(), obj: names.obj(member) }));
-    let mut statuses: Vec<_> = names.world.groups[group.index].status.iter().collect();
+    for member in group.members() {
+        emit(Op::Add { group: name.clone(), obj: names.obj(member) });
+    }
+    let mut statuses: Vec<_> = names.world.groups[group.index].statuses().collect();
     statuses.sort_unstable();
-    for (&connection, &value) in statuses {
+    for (connection, value) in statuses {
         emit(Op::Allow { group: name.clone(), conn: names.conn(connection), value });
     }
 }
 
 fn connection(names: Namer<'_>, connection: ConnectionRef<'_>, emit: &mut dyn FnMut(Op)) {
     let id = connection.id();
-    connection.views().for_each(|(slot, view)| emit(names.view(id, slot, Some(view))));
+    for (slot, view) in connection.views() {
+        emit(names.view(id, slot, Some(view)));
+    }
     if connection.parent().is_none() && connection.budget() != names.world.config.budget {
         emit(Op::Budget { conn: names.conn(id), bytes: connection.budget() });
     }

@@ -1,15 +1,14 @@
 //! What a game does with its outboxes, kept until it can be written in a fixed order.
 
-use std::collections::HashMap;
 use std::sync::{Mutex, PoisonError};
 
 use relevancy_delivery::Item;
-use relevancy_index::ObjectId;
+use relevancy_index::{ConnectionIndex, Map, ObjectId};
 
 use super::{Name, Op, RecordedItem, SentKind};
 
 /// Keeps a line far below the longest that can be read.
-const MOST_ITEMS_A_LINE: usize = 10_000;
+const MAX_ITEMS_A_LINE: usize = 10_000;
 
 /// One use of an outbox.
 #[derive(Clone, Copy)]
@@ -23,14 +22,14 @@ pub(crate) enum Step {
 /// The steps since the last call. Outboxes on several threads add to it.
 #[derive(Default)]
 pub(crate) struct Tape {
-    steps: Mutex<Vec<(u32, Step)>>,
+    steps: Mutex<Vec<(ConnectionIndex, Step)>>,
     /// Each connection's item on offer, which may be answered after other calls.
-    offered: HashMap<u32, (SentKind, ObjectId)>,
+    offered: Map<ConnectionIndex, (SentKind, ObjectId)>,
 }
 
 impl Tape {
     #[cold]
-    pub(crate) fn push(&self, connection: u32, step: Step) {
+    pub(crate) fn push(&self, connection: ConnectionIndex, step: Step) {
         self.steps.lock().unwrap_or_else(PoisonError::into_inner).push((connection, step));
     }
 
@@ -38,26 +37,31 @@ impl Tape {
     pub(super) fn drain(&mut self, name: impl Fn(ObjectId) -> Name, mut emit: impl FnMut(Op)) {
         let steps = self.steps.get_mut().unwrap_or_else(PoisonError::into_inner);
         steps.sort_by_key(|&(connection, _)| connection);
-        let same_line =
-            |a: &(u32, Step), b: &(u32, Step)| a.0 == b.0 && !matches!(a.1, Step::Close);
-        for line in steps.chunk_by(same_line).flat_map(|run| run.chunks(2 * MOST_ITEMS_A_LINE)) {
-            let (mut items, mut peek, mut close) = (Vec::<RecordedItem>::new(), None, None);
+        let same_line = |a: &(ConnectionIndex, Step), b: &(ConnectionIndex, Step)| {
+            a.0 == b.0 && !matches!(a.1, Step::Close)
+        };
+        for line in steps.chunk_by(same_line).flat_map(|run| run.chunks(2 * MAX_ITEMS_A_LINE)) {
+            let mut items = Vec::<RecordedItem>::new();
+            let mut peek = None;
+            let mut close = None;
             for &(connection, step) in line {
                 match step {
                     Step::Offer(item) => {
-                        self.offered
-                            .extend(item.map(|it| (connection, (it.kind.into(), it.object))));
+                        if let Some(item) = item {
+                            self.offered.insert(connection, (item.kind.into(), item.object));
+                        }
                         peek = Some(true);
                     }
                     Step::Answer(bytes) => {
-                        let offered = self.offered.get(&connection);
-                        items.extend(offered.map(|&(kind, object)| (kind, name(object), bytes)));
+                        if let Some(&(kind, object)) = self.offered.get(&connection) {
+                            items.push((kind, name(object), bytes));
+                        }
                         peek = None;
                     }
                     Step::Close => close = Some(true),
                 }
             }
-            emit(Op::Send { conn: line[0].0.into(), items, peek, close });
+            emit(Op::Send { conn: (line[0].0.get() as u32).into(), items, peek, close });
         }
         steps.clear();
     }

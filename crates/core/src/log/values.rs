@@ -26,7 +26,7 @@ impl Name {
     pub fn as_str(&self) -> Option<&str> {
         match &self.0 {
             Spelling::Text(text) => Some(text),
-            _ => None,
+            Spelling::Negative(_) | Spelling::Number(_) => None,
         }
     }
 
@@ -34,7 +34,7 @@ impl Name {
     pub fn as_u64(&self) -> Option<u64> {
         match self.0 {
             Spelling::Number(number) => Some(number),
-            _ => None,
+            Spelling::Negative(_) | Spelling::Text(_) => None,
         }
     }
 

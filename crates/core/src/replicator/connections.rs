@@ -1,45 +1,41 @@
 //! Calls about clients and their views.
 
-use relevancy_delivery::{Delivery, Ledger};
-use relevancy_index::{Connection, ConnectionId, Error, News, View};
+use relevancy_delivery::{Ledger, Retention};
+use relevancy_index::{ConnectionId, ConnectionIndex, ConnectionKind, Error, View};
 
 use super::Replicator;
-use crate::client::{Client, Status};
 use crate::driver::Driver;
 use crate::log::Op;
 use crate::tick::Engine;
 
-/// What a new connection's first tick is taken to cost, when deciding on threads.
-const JOIN_WORKLOAD: usize = 4000;
-
 impl<D: Driver> Replicator<D> {
     /// Adds a client, with no view yet.
     pub fn connect(&mut self) -> Result<ConnectionId, Error> {
-        self.add_connection(Connection::default())
+        self.add_connection(ConnectionKind::Client)
     }
 
     /// Adds a split-screen player to a client. The parent uses the child's views, owns what it
     /// owns and shares its groups and audiences, and gets all the output.
     pub fn connect_child(&mut self, parent: ConnectionId) -> Result<ConnectionId, Error> {
-        let parent = Some(self.world().index.connections.resolve_parent(parent, "children")?);
-        self.add_connection(Connection { parent, ..Connection::default() })
+        let parent = self.world().index.connections().resolve_parent(parent, "children")?;
+        self.add_connection(ConnectionKind::Child(parent))
     }
 
     /// Adds a client that uses the views of all others as well as its own, to record a match.
     pub fn connect_replay(&mut self) -> Result<ConnectionId, Error> {
-        self.add_connection(Connection { replay: true, ..Connection::default() })
+        self.add_connection(ConnectionKind::Replay)
     }
 
-    fn add_connection(&mut self, new: Connection) -> Result<ConnectionId, Error> {
-        let connection = self.engine.connect(&mut self.driver, new)?;
+    fn add_connection(&mut self, kind: ConnectionKind) -> Result<ConnectionId, Error> {
+        let connection = self.engine.connect(&mut self.driver, kind)?;
         self.note(|names| names.connect(connection));
         Ok(connection)
     }
 
     /// Removes a client and its children from every owner, audience, group and override.
     pub fn disconnect(&mut self, connection: ConnectionId) -> Result<(), Error> {
-        let connection = self.world().index.connections.resolve(connection)?;
-        while let Some(&child) = self.world().index.connections[connection].children.last() {
+        let connection = self.world().index.connections().resolve(connection)?;
+        while let Some(&child) = self.world().index.connections()[connection].children().last() {
             self.engine.disconnect(&mut self.driver, child);
         }
         self.engine.disconnect(&mut self.driver, connection);
@@ -70,7 +66,8 @@ impl<D: Driver> Replicator<D> {
     ///
     /// A cap makes each tick measure every object that the connection has in range.
     pub fn set_cap(&mut self, connection: ConnectionId, objects: Option<u32>) -> Result<(), Error> {
-        self.edit_connection(connection, "a cap", |connection| connection.cap = objects)?;
+        let all = self.engine.world.index.connections_mut();
+        all.set_cap(all.resolve_parent(connection, "a cap")?, objects);
         self.note(|names| Op::Cap { conn: names.conn(connection), objects });
         Ok(())
     }
@@ -81,21 +78,9 @@ impl<D: Driver> Replicator<D> {
         connection: ConnectionId,
         bytes: Option<u32>,
     ) -> Result<(), Error> {
-        self.edit_connection(connection, "a budget", |connection| connection.budget = bytes)?;
+        let all = self.engine.world.index.connections_mut();
+        all.set_budget(all.resolve_parent(connection, "a budget")?, bytes);
         self.note(|names| Op::Budget { conn: names.conn(connection), bytes });
-        Ok(())
-    }
-
-    fn edit_connection(
-        &mut self,
-        id: ConnectionId,
-        what: &'static str,
-        edit: impl FnOnce(&mut Connection),
-    ) -> Result<(), Error> {
-        let all = &mut self.engine.world.index.connections;
-        let connection = all.resolve_parent(id, what)?;
-        edit(&mut all[connection]);
-        all.notify(connection, News::VISIT);
         Ok(())
     }
 }
@@ -104,37 +89,33 @@ impl Engine {
     fn connect(
         &mut self,
         driver: &mut dyn Driver,
-        mut new: Connection,
+        kind: ConnectionKind,
     ) -> Result<ConnectionId, Error> {
-        let (config, active, replay) = (&self.world.config, new.parent.is_none(), new.replay);
-        new.budget = config.budget.filter(|_| active);
-        let id = self.world.index.connect(new)?;
-        let count = self.clients.len().max(id.index() + 1);
-        if count > self.clients.capacity() {
-            self.clients.reserve_exact(count - self.clients.len() + count / 8);
-        }
-        self.clients.resize_with(count, Client::default);
-        self.statuses.resize_with(count, Status::default);
-        if active {
-            let ledger = (config.delivery != Delivery::Off)
-                .then(|| Ledger::new(self.postage.settings.acked));
-
-            self.clients[id.index()] = Client::new(ledger);
-            self.statuses[id.index()] = Status { active, replay, ..Status::default() };
-            self.workers.workload += JOIN_WORKLOAD;
+        let id = self.world.index.connect(kind)?;
+        let connection = ConnectionIndex::of(id);
+        if let ConnectionKind::Child(_) = kind {
+            self.clients.add_child(connection);
+        } else {
+            let config = &self.world.config;
+            self.world.index.connections_mut().set_budget(connection, config.budget);
+            self.clients.add(
+                connection,
+                Ledger::new(config.delivery),
+                kind == ConnectionKind::Replay,
+            );
+            self.workers.expect_join();
         }
         driver.connect(id);
         Ok(id)
     }
 
-    fn disconnect(&mut self, driver: &mut dyn Driver, connection: u32) {
+    fn disconnect(&mut self, driver: &mut dyn Driver, connection: ConnectionIndex) {
         let index = &mut self.world.index;
-        driver.disconnect(index.connections.id(connection));
-        let client = std::mem::take(&mut self.clients[connection as usize]);
-        for slot in client.ledger.iter().flat_map(|ledger| ledger.claimed()) {
-            self.ghosts.claim(index.store[slot.page()].object(slot.lane()), false);
+        driver.disconnect(index.connections().id(connection));
+        let client = self.clients.remove(connection);
+        for slot in client.ledger().into_iter().flat_map(Ledger::retained) {
+            self.tombstones.count(Retention { object: index.store().object(slot), needed: false });
         }
-        self.statuses[connection as usize] = Status::default();
         self.world.groups.forget_connection(connection);
         index.disconnect(connection);
     }

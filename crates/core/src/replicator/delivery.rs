@@ -1,23 +1,22 @@
 //! Calls that say what has changed and how it is to be sent, and that report acks.
 
-use relevancy_bitset::ones;
 use relevancy_delivery::{Acks, Context, Ledger};
 use relevancy_index::{
-    ConnectionId, Dormancy, Error, Flag, GroupId, Mobility, News, ObjectId, check_period,
+    ConnectionId, Dormancy, Error, Flag, GroupId, ObjectId, ObjectIndex, check_period,
     check_priority,
 };
 
 use super::{PacketId, Replicator};
-use crate::client::{Referee, viewer};
 use crate::driver::{Driver, Route};
 use crate::log::Op;
+use crate::tick::Engine;
 
 impl<D: Driver> Replicator<D> {
     /// Says that an object's state has changed. A move or a change of owner says so by itself.
     #[inline]
     pub fn mark_dirty(&mut self, object: ObjectId) -> Result<(), Error> {
         let index = &mut self.engine.world.index;
-        index.mark(index.resolve(object)?, |changes| &mut changes.changed);
+        index.mark_changed(index.resolve(object)?);
         self.note(move |names| Op::Dirty { obj: names.obj(object) });
         Ok(())
     }
@@ -27,8 +26,7 @@ impl<D: Driver> Replicator<D> {
     pub fn force_update(&mut self, object: ObjectId) -> Result<(), Error> {
         let index = &mut self.engine.world.index;
         let object = index.resolve(object)?;
-        index.mark(object, |changes| &mut changes.changed);
-        index.mark(object, |changes| &mut changes.forced);
+        index.mark_forced(object);
         self.note(|names| Op::Force { obj: names.obj(object) });
         Ok(())
     }
@@ -64,9 +62,11 @@ impl<D: Driver> Replicator<D> {
     ) -> Result<(), Error> {
         let index = &mut self.engine.world.index;
         let object = index.resolve(object)?;
-        let connection = index.connections.resolve_parent(connection, "a period")?;
-        period.map_or(Ok(()), check_period)?;
-        index.edit_personal(object, connection, |personal| personal.period = period);
+        let connection = index.connections().resolve_parent(connection, "a period")?;
+        if let Some(period) = period {
+            check_period(period)?;
+        }
+        index.edit_overrides(object, connection, |overrides| overrides.period = period);
         self.note(|names| Op::Period {
             obj: names.obj(object),
             value: period,
@@ -84,12 +84,6 @@ impl<D: Driver> Replicator<D> {
         let index = &mut self.engine.world.index;
         let flips = index.has(root, Flag::Dormant) != dormant;
         index.set_dormant(root, dormant);
-        if flips && dormant && index.class_of(root).mobility == Mobility::Dormancy {
-            for member in index.family(root) {
-                index.store.flag(index.slot(member), Flag::Roaming, false);
-                index.misplaced.push(member);
-            }
-        }
         if flips {
             // Its old route is still a correct one, so a driver that has no other changes nothing.
             let _ = self.engine.route(&mut self.driver, root);
@@ -109,7 +103,7 @@ impl<D: Driver> Replicator<D> {
         let index = &mut self.engine.world.index;
         index.set_dormant_for(
             root,
-            index.connections.resolve_parent(connection, "dormancy")?,
+            index.connections().resolve_parent(connection, "dormancy")?,
             dormant,
         );
         self.note(|names| Op::Dormant {
@@ -120,14 +114,13 @@ impl<D: Driver> Replicator<D> {
         Ok(())
     }
 
-    fn check_dormancy(&self, object: ObjectId, dormant: bool) -> Result<u32, Error> {
+    fn check_dormancy(&self, object: ObjectId, dormant: bool) -> Result<ObjectIndex, Error> {
         let root = self.world().index.resolve_root(object, "its own dormancy")?;
-        match self.world().index.class_of(root) {
-            class if dormant && class.dormancy == Dormancy::Never => {
-                Err(Error::RefusesDormancy(class.name.clone()))
-            }
-            _ => Ok(root),
+        let class = self.world().index.class_of(root);
+        if dormant && class.dormancy == Dormancy::Never {
+            return Err(Error::RefusesDormancy(class.name.clone()));
         }
+        Ok(root)
     }
 
     /// Lets every change of a dormant object up to the next tick through, and leaves it dormant.
@@ -144,22 +137,19 @@ impl<D: Driver> Replicator<D> {
     pub fn drop_destruction_records(&mut self, level: Option<GroupId>) -> Result<(), Error> {
         let world = &mut self.engine.world;
         let level = level.map(|group| world.groups.resolve(group)).transpose()?;
-        let (index, pages) = (&world.index, world.grid.pages_of(Route::RECORDS.0));
-        let placed = pages
-            .map(|id| &index.store[id])
-            .flat_map(|page| ones(page.occupied).map(|lane| page.object(lane)));
-        let in_level = |record| {
+        let index = &world.index;
+        let pages = world.grid.pages_of(Route::RECORDS.0).map(|id| &index.store()[id]);
+        // A record gets its page only on the next tick.
+        let all = pages.flat_map(|page| page.objects(page.occupied()));
+        let all = all.chain(index.destroyed().iter().copied());
+        let is_in_level = |&record: &ObjectIndex| {
             level.is_none_or(|level| {
-                index.lineage(record).any(|own| world.groups.of(own).contains(&level))
+                index.with_parents(record).any(|member| world.groups.of(member).contains(&level))
             })
         };
-        let records: Vec<_> =
-            placed.chain(index.dying.iter().copied()).filter(|&record| in_level(record)).collect();
-        for record in records {
-            let slot = world.index.slot(record);
-            world.index.store.flag(slot, Flag::Record, false);
-            world.index.store.touch(slot);
-            self.engine.ghosts.reconsider(record);
+        for record in all.filter(is_in_level).collect::<Vec<_>>() {
+            world.index.drop_record(record);
+            self.engine.tombstones.try_to_release(record);
         }
         self.note(|names| Op::DropRecords { group: level.map(|level| names.group(level)) });
         Ok(())
@@ -212,20 +202,24 @@ impl<D: Driver> Replicator<D> {
     /// hold it. If its class has `multicast_opens`, those that still wait for its spawn are among
     /// them, and that spawn is forced.
     pub fn recipients(&mut self, object: ObjectId) -> Result<Vec<ConnectionId>, Error> {
-        let (slot, object) = (self.world().index.locate(object)?, object.index() as u32);
+        let slot = self.world().index.locate(object)?;
+        let object = ObjectIndex::of(object);
         let opens = self.world().index.class_of(object).multicast_opens;
-        let mut recipients: Vec<_> = self.watchers_of(slot).collect();
-        recipients.retain(|&connection| {
-            let mut included = true;
-            let _ = self.with_ledger(connection, |ledger, cx| {
-                if opens && ledger.awaits_spawn(slot) {
-                    ledger.hurry_spawn(cx, object);
+        let mut recipients = Vec::new();
+        for connection in self.watchers_of(slot).collect::<Vec<_>>() {
+            // Without a ledger, scope alone decides.
+            let mut is_recipient = true;
+            self.with_ledger(connection, |ledger, cx| {
+                if opens && ledger.awaits_spawn(cx.index, slot) {
+                    ledger.force_spawn(cx, object);
                 } else {
-                    included = ledger.holds(cx.index, slot);
+                    is_recipient = ledger.holds(cx.index, slot);
                 }
-            });
-            included
-        });
+            })?;
+            if is_recipient {
+                recipients.push(connection);
+            }
+        }
         self.note(|names| Op::Recipients { obj: names.obj(object) });
         Ok(recipients)
     }
@@ -233,20 +227,11 @@ impl<D: Driver> Replicator<D> {
     fn with_ledger(
         &mut self,
         id: ConnectionId,
-        work: impl FnOnce(&mut Ledger, &Context<'_>),
+        edit: impl FnOnce(&mut Ledger, &Context<'_>),
     ) -> Result<(), Error> {
-        let engine = &mut self.engine;
-        let connection = engine.world.index.connections.resolve_parent(id, "an outbox")?;
-        let client = &mut engine.clients[id.index()];
-        let Some(ledger) = &mut client.ledger else { return Ok(()) };
-        let viewer = viewer(&engine.world, connection, &client.merged_eyes);
-        work(
-            ledger,
-            &Referee { viewer, driver: &self.driver, picks: &client.picks }
-                .context(&engine.postage),
-        );
-        engine.statuses[id.index()].has_offer = ledger.has_offer();
-        engine.world.index.connections.notify(connection, News::VISIT);
+        let Engine { world, clients, delivery, .. } = &mut self.engine;
+        let connection = world.index.connections().resolve_parent(id, "an outbox")?;
+        clients.edit_ledger(world, &self.driver, delivery, connection, edit);
         Ok(())
     }
 }

@@ -70,7 +70,7 @@ impl<D: Driver> Replicator<D> {
     pub fn set_group_kind(&mut self, group: GroupId, kind: Option<GroupKind>) -> Result<(), Error> {
         let World { groups, index, .. } = &mut self.engine.world;
         let group = groups.resolve(group)?;
-        groups.redefine(index, group, kind, groups[group].default);
+        groups.redefine(index, group, kind, groups[group].allows_by_default());
         self.note(|names| Op::GroupKind { group: names.group(group), kind });
         Ok(())
     }
@@ -79,7 +79,7 @@ impl<D: Driver> Replicator<D> {
     pub fn set_group_default(&mut self, group: GroupId, allow: bool) -> Result<(), Error> {
         let World { groups, index, .. } = &mut self.engine.world;
         let group = groups.resolve(group)?;
-        groups.redefine(index, group, groups[group].kind, allow);
+        groups.redefine(index, group, groups[group].kind(), allow);
         self.note(|names| Op::GroupDefault { group: names.group(group), value: allow });
         Ok(())
     }
@@ -87,7 +87,8 @@ impl<D: Driver> Replicator<D> {
     /// Adds an object to a group, unless it is a member.
     pub fn add_to_group(&mut self, group: GroupId, object: ObjectId) -> Result<(), Error> {
         let World { groups, index, .. } = &mut self.engine.world;
-        let (group, object) = (groups.resolve(group)?, index.resolve(object)?);
+        let group = groups.resolve(group)?;
+        let object = index.resolve(object)?;
         groups.add(index, group, object);
         self.note(|names| Op::Add { group: names.group(group), obj: names.obj(object) });
         Ok(())
@@ -96,7 +97,8 @@ impl<D: Driver> Replicator<D> {
     /// Removes an object from a group, if it is a member.
     pub fn remove_from_group(&mut self, group: GroupId, object: ObjectId) -> Result<(), Error> {
         let World { groups, index, .. } = &mut self.engine.world;
-        let (group, object) = (groups.resolve(group)?, index.resolve(object)?);
+        let group = groups.resolve(group)?;
+        let object = index.resolve(object)?;
         groups.remove(index, group, object);
         self.note(|names| Op::Remove { group: names.group(group), obj: names.obj(object) });
         Ok(())
@@ -110,7 +112,8 @@ impl<D: Driver> Replicator<D> {
         allow: bool,
     ) -> Result<(), Error> {
         let World { groups, index, .. } = &mut self.engine.world;
-        let (group, connection) = (groups.resolve(group)?, index.connections.resolve(connection)?);
+        let group = groups.resolve(group)?;
+        let connection = index.connections().resolve(connection)?;
         groups.set_status(index, group, connection, allow);
         self.note(|names| Op::Allow {
             group: names.group(group),
@@ -128,18 +131,22 @@ impl<D: Driver> Replicator<D> {
         connections: impl IntoIterator<Item = ConnectionId>,
         allow: bool,
     ) -> Vec<(ConnectionId, Error)> {
-        let outcome = |connection| Some((connection, self.allow(group, connection, allow).err()?));
-        connections.into_iter().filter_map(outcome).collect()
+        let mut refused = Vec::new();
+        for connection in connections {
+            if let Err(error) = self.allow(group, connection, allow) {
+                refused.push((connection, error));
+            }
+        }
+        refused
     }
 
     /// As [`allow`](Self::allow), for every present connection. Later ones get the default.
     pub fn allow_all(&mut self, group: GroupId, allow: bool) -> Result<(), Error> {
         self.world().groups.resolve(group)?;
-        for connection in 0..self.engine.clients.len() as u32 {
-            let id = self.world().index.connections.id(connection);
-            if self.world().connection(id).is_ok() {
-                self.allow(group, id, allow)?;
-            }
+        let present: Vec<_> =
+            self.world().connections().map(|connection| connection.id()).collect();
+        for connection in present {
+            self.allow(group, connection, allow)?;
         }
         Ok(())
     }

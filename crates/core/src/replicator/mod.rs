@@ -12,20 +12,18 @@ mod rules;
 use std::any::Any;
 use std::fmt;
 
-use relevancy_delivery::{Clock, Delivery, Settings};
 use relevancy_index::lanes::InstructionSet;
-use relevancy_index::{ClassId, Error};
+use relevancy_index::{ClassId, Error, ObjectIndex, Slot};
 
 pub use groups::Group;
 pub use outbox::{Outbox, PacketId};
 pub use questions::ScopeChanges;
 use recording::Recording;
 
-use crate::driver::{Call, Driver, Plan, Setup};
+use crate::driver::{Call, Driver};
 use crate::internal::ReplicatorInternals;
 use crate::log::Op;
-use crate::tick::{Engine, Postage};
-use crate::workers::Workers;
+use crate::tick::Engine;
 use crate::{Config, ConfigError, ObjectRef, World};
 
 /// A game server's answer to "who may know about what, and what is sent now".
@@ -70,8 +68,7 @@ impl<D: Driver> Replicator<D> {
         &self.engine.world
     }
 
-    /// The handle of the class with a name. It is [`World::class_id`], and [`World::class`] reads
-    /// the class behind a handle.
+    /// The handle of the class with a name. To read the class behind a handle, use [`World::class`].
     pub fn class(&self, name: &str) -> Result<ClassId, Error> {
         self.world().class_id(name)
     }
@@ -92,18 +89,19 @@ impl<D: Driver> Replicator<D> {
         mut source: impl FnMut(ObjectRef<'_>) -> Option<[f32; 3]>,
     ) -> Vec<(crate::ObjectId, Error)> {
         let mut refused = Vec::new();
-        for at in 0..self.world().index.store.changed().as_slice().len() {
-            let id = self.world().index.store.changed().as_slice()[at];
-            let page = &self.world().index.store[id];
-            for lane in
-                relevancy_bitset::ones((page.changes.changed | page.changes.born) & page.alive())
-            {
-                let object = ObjectRef::new(self.world(), relevancy_index::Slot::new(id, lane));
-                let (object, position) =
-                    (object.id(), object.parent().map_or_else(|| source(object), |_| None));
-                let outcome =
-                    position.map_or(Ok(()), |position| self.set_position(object, position));
-                refused.extend(outcome.err().map(|error| (object, error)));
+        for at in 0..self.world().index.store().changed().as_slice().len() {
+            let id = self.world().index.store().changed().as_slice()[at];
+            let page = &self.world().index.store()[id];
+            let lanes = (page.changes().changed() | page.changes().spawned()) & page.alive();
+            for slot in Slot::each(id, lanes) {
+                let object = ObjectRef::new(self.world(), slot);
+                let id = object.id();
+                if object.parent().is_none()
+                    && let Some(position) = source(object)
+                    && let Err(error) = self.set_position(id, position)
+                {
+                    refused.push((id, error));
+                }
             }
         }
         self.tick();
@@ -124,7 +122,7 @@ impl<D: Driver> Replicator<D> {
     /// and benchmarks, and never changes a result.
     pub fn set_instruction_set(&mut self, instructions: InstructionSet) {
         self.engine.world.instructions = instructions;
-        self.engine.postage.settings.instructions = instructions;
+        self.engine.delivery.settings.instructions = instructions;
     }
 
     /// Sends a [`Call`] to the filter or node named as its target, and records it. With no target
@@ -132,16 +130,20 @@ impl<D: Driver> Replicator<D> {
     pub fn call_driver(&mut self, call: &Call) -> Result<(), Error> {
         let index = &self.engine.world.index;
         let object = call.object.map(|object| index.resolve(object)).transpose()?;
-        call.connection.map(|connection| index.connections.resolve(connection)).transpose()?;
+        if let Some(connection) = call.connection {
+            index.connections().resolve(connection)?;
+        }
         self.driver.call(call, &self.engine.world)?;
-        object.map_or(Ok(()), |object| self.engine.route(&mut self.driver, object))?;
+        if let Some(object) = object {
+            self.engine.route(&mut self.driver, object)?;
+        }
         self.note(|names| names.call(call));
         Ok(())
     }
 
     /// The first fault that the driver's `validate` setting has found. It is a bug in this library.
     pub fn inconsistency(&self) -> Option<&str> {
-        self.engine.inconsistency.as_deref()
+        self.engine.inconsistency()
     }
 }
 
@@ -162,12 +164,12 @@ impl<D: Driver> ReplicatorInternals for Replicator<D> {
     }
 
     fn stress(&mut self) {
-        self.engine.workers.always_parallel = true;
+        self.engine.workers.stress();
         self.engine.tuning.validate = true;
     }
 
     fn skip_ticks(&mut self, ticks: u32) {
-        self.engine.world.index.tick += u64::from(ticks);
+        self.engine.world.index.skip_ticks(ticks);
     }
 }
 
@@ -177,45 +179,20 @@ impl<D: Driver> fmt::Debug for Replicator<D> {
             .field("driver", &self.driver_name())
             .field("tick", &self.world().tick())
             .field("objects", &self.world().index.live_objects())
-            .field("connections", &self.world().index.connections.live())
+            .field("connections", &self.world().index.connections().live())
             .finish_non_exhaustive()
     }
 }
 
 impl Engine {
-    fn new(config: &Config, driver: &mut dyn Driver) -> Result<Self, ConfigError> {
-        let classes = config.resolve_classes()?;
-        let mut setup = Setup { config, classes: &classes, driver: config.driver };
-        let tuning = driver.start(&mut setup).map_err(|error| config.locate(error))?;
-        let world = World::new(config, classes, Plan::default());
-        let settings = Settings {
-            acked: config.delivery == Delivery::Acked,
-            ack_timeout: config.ack_timeout,
-            destruction_distance: world.destruction_distance(),
-            spawn_credit: tuning.spawn_credit,
-            fast_budget: tuning.fast_budget,
-            instructions: world.instructions,
-        };
-        Ok(Self {
-            workers: Workers::new(config.threads).map_err(|error| config.locate(error))?,
-            postage: Postage { settings, clock: Clock::default() },
-            clients: Vec::new(),
-            statuses: Vec::new(),
-            ghosts: Default::default(),
-            frame: Default::default(),
-            requests: Default::default(),
-            inconsistency: None,
-            world,
-            tuning,
-        })
-    }
-
     /// Asks the driver where an object goes.
-    fn route(&mut self, driver: &mut dyn Driver, object: u32) -> Result<(), Error> {
+    fn route(&mut self, driver: &mut dyn Driver, object: ObjectIndex) -> Result<(), Error> {
+        // The driver reads the world while it adds to the plan.
         let mut plan = std::mem::take(&mut self.world.plan);
         let routing = driver.route(self.world.object_at(object), &mut plan);
         self.world.plan = plan;
-        let (routing, class) = (routing?, self.world.index.class_of(object));
+        let routing = routing?;
+        let class = self.world.index.class_of(object);
         let cull_distance = routing.cull_distance.unwrap_or(class.cull_distance);
         relevancy_index::check_cull_distance(cull_distance)?;
         let linger = routing.linger.unwrap_or(class.linger);
@@ -226,7 +203,7 @@ impl Engine {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::driver::{Routing, Selector, Tuning};
+    use crate::driver::{Plan, Routing, Selector, Setup, Tuning};
     use crate::{ClassConfig, Object};
 
     /// Wants nothing, and validates if it is told to.
@@ -255,7 +232,8 @@ mod tests {
             let mut net = Replicator::with_driver(&config, Idle(validate)).unwrap();
             net.connect().unwrap();
             net.spawn(Object::new(net.class("Pawn").unwrap())).unwrap();
-            (0..2).for_each(|_| _ = net.tick());
+            net.tick();
+            net.tick();
             assert_eq!(net.inconsistency(), None);
 
             // No call can do this, so nothing tells the connection to look again.

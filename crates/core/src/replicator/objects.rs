@@ -1,7 +1,8 @@
 //! Calls that make, move and end objects.
 
-use relevancy_delivery::Delivery;
-use relevancy_index::{Blueprint, ConnectionId, Error, Flag, Object, ObjectId};
+use relevancy_index::{
+    Blueprint, ConnectionId, Ending, Error, Flag, Object, ObjectId, ObjectIndex,
+};
 
 use super::Replicator;
 use crate::driver::Driver;
@@ -71,10 +72,10 @@ impl<D: Driver> Replicator<D> {
         moves: impl IntoIterator<Item = (ObjectId, P)>,
     ) -> Vec<(ObjectId, Error)> {
         let mut refused = Vec::new();
-        let quiet = self.recording.tape().is_none();
+        let is_recording = self.is_recording();
         for (object, position) in moves {
             let position = position.into();
-            if !(quiet && self.engine.world.index.try_step(object, position)) {
+            if is_recording || !self.engine.world.index.try_step(object, position) {
                 self.set_unusual_position(object, position, &mut refused);
             }
         }
@@ -88,7 +89,9 @@ impl<D: Driver> Replicator<D> {
         position: [f32; 3],
         refused: &mut Vec<(ObjectId, Error)>,
     ) {
-        refused.extend(self.set_position(object, position).err().map(|error| (object, error)));
+        if let Err(error) = self.set_position(object, position) {
+            refused.push((object, error));
+        }
     }
 
     /// Moves a root object to another space, at the same coordinates.
@@ -102,29 +105,43 @@ impl<D: Driver> Replicator<D> {
 
 impl Engine {
     fn spawn(&mut self, driver: &mut dyn Driver, blueprint: &Blueprint) -> Result<ObjectId, Error> {
-        let object = self.world.index.conceive(blueprint)?;
-        let accepted = driver.add(self.world.object_at(object)).and_then(|()| {
-            self.route(driver, object).inspect_err(|_| driver.remove(self.world.object_at(object)))
-        });
-        accepted.inspect_err(|_| self.world.index.abort(object))?;
+        let object = self.world.index.reserve(blueprint)?;
+        if let Err(refusal) = self.hand_to_driver(driver, object) {
+            self.world.index.cancel(object);
+            return Err(refusal);
+        }
         let page = self.world.page_for(object);
-        self.world.index.admit(object, page);
-        Ok(self.world.index.tag(object).id)
+        self.world.index.commit(object, page);
+        Ok(self.world.index.id(object))
     }
 
-    fn destroy(&mut self, driver: &mut dyn Driver, id: ObjectId, torn: bool) -> Result<(), Error> {
-        let world = &mut self.world;
-        let object = world.index.resolve(id)?;
-        let root_lives = world.index.root(object) != object;
-        for member in world.index.family(object).into_iter().rev() {
-            if world.index.has(member, Flag::Dead) {
-                continue;
-            }
-            driver.remove(world.object_at(member));
-            world.index.kill(member, torn, root_lives);
-            if world.index.has(member, Flag::Preplaced) && world.config.delivery != Delivery::Off {
-                world.index.store.flag(world.index.slot(member), Flag::Record, true);
-                world.index.misplaced.push(member);
+    /// Has the driver take in a new object and route it. After a refusal it keeps nothing.
+    fn hand_to_driver(
+        &mut self,
+        driver: &mut dyn Driver,
+        object: ObjectIndex,
+    ) -> Result<(), Error> {
+        driver.add(self.world.object_at(object))?;
+        let routed = self.route(driver, object);
+        if routed.is_err() {
+            driver.remove(self.world.object_at(object));
+        }
+        routed
+    }
+
+    fn destroy(
+        &mut self,
+        driver: &mut dyn Driver,
+        id: ObjectId,
+        torn_off: bool,
+    ) -> Result<(), Error> {
+        let object = self.world.index.resolve(id)?;
+        let before_root = self.world.index.root(object) != object;
+        let ending = Ending { torn_off, before_root, leaves_record: self.delivers() };
+        for member in self.world.index.with_subobjects(object).into_iter().rev() {
+            if !self.world.index.has(member, Flag::Destroyed) {
+                driver.remove(self.world.object_at(member));
+                self.world.index.destroy(member, ending);
             }
         }
         Ok(())

@@ -3,14 +3,14 @@
 use std::fmt;
 
 use relevancy_delivery::{Item, Ledger};
-use relevancy_index::{ConnectionId, Error, ObjectId};
+use relevancy_index::{ConnectionId, ConnectionIndex, Error, ObjectId};
 
 use super::Replicator;
 use crate::World;
-use crate::client::{Client, Referee, Status, viewer};
+use crate::client::{Client, ConnectionPolicy, Share};
 use crate::driver::{Driver, Viewer};
 use crate::log::{Step, Tape};
-use crate::tick::Postage;
+use crate::tick::{DeliverySettings, Engine};
 
 /// The id of a packet, with `delivery: Acked`. A connection's ids are consecutive from 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -41,50 +41,31 @@ impl PacketId {
 pub struct Outbox<'a> {
     /// Absent with `delivery: Off`.
     ledger: Option<&'a mut Ledger>,
-    referee: Referee<'a>,
-    postage: &'a Postage,
+    policy: ConnectionPolicy<'a>,
+    delivery: &'a DeliverySettings,
     /// Present while recording.
     tape: Option<&'a Tape>,
 }
 
 /// What all outboxes share.
 #[derive(Clone, Copy)]
-struct Office<'a> {
+struct Shared<'a> {
     world: &'a World,
     driver: &'a dyn Driver,
-    postage: &'a Postage,
+    delivery: &'a DeliverySettings,
     tape: Option<&'a Tape>,
 }
 
-impl<'a> Office<'a> {
+impl<'a> Shared<'a> {
     #[inline]
-    fn outbox(self, connection: u32, client: &'a mut Client) -> Outbox<'a> {
-        let viewer = viewer(self.world, connection, &client.merged_eyes);
-        let referee = Referee { viewer, driver: self.driver, picks: &client.picks };
-        let ledger = client.ledger.as_deref_mut();
-        Outbox { ledger, referee, postage: self.postage, tape: self.tape }
+    fn outbox(self, connection: ConnectionIndex, client: &'a mut Client) -> Outbox<'a> {
+        let (ledger, policy) = client.ledger_and_policy(self.world, self.driver, connection);
+        Outbox { ledger, policy, delivery: self.delivery, tape: self.tape }
     }
 
-    fn with_offers(
-        self,
-        first: u32,
-        clients: &'a mut [Client],
-        statuses: &'a [Status],
-        outgrows_cache: bool,
-    ) -> impl Iterator<Item = Outbox<'a>> {
-        let (mut rest, mut statuses) = (clients, (first..).zip(statuses));
-        std::iter::from_fn(move || {
-            loop {
-                let ((connection, status), client) =
-                    (statuses.next()?, rest.split_off_first_mut()?);
-                if status.has_offer {
-                    if outgrows_cache {
-                        Client::look_ahead_to_offers(rest, self.world);
-                    }
-                    return Some(self.outbox(connection, client));
-                }
-            }
-        })
+    fn outboxes(self, share: Share<'a>, prefetches: bool) -> impl Iterator<Item = Outbox<'a>> {
+        let clients = share.with_offers(self.world, prefetches);
+        clients.map(move |(connection, client)| self.outbox(connection, client))
     }
 }
 
@@ -92,20 +73,20 @@ impl<'a> Outbox<'a> {
     #[inline]
     fn note(&self, step: Step) {
         if let Some(tape) = self.tape {
-            tape.push(self.connection().index() as u32, step);
+            tape.push(self.policy.viewer().connection, step);
         }
     }
 
     /// The client.
     #[inline]
     pub fn connection(&self) -> ConnectionId {
-        self.referee.viewer.connection().id()
+        self.policy.viewer().connection().id()
     }
 
     /// The world, to read while writing.
     #[inline]
     pub fn world(&self) -> &'a World {
-        self.referee.viewer.world
+        self.policy.viewer().world
     }
 
     /// Whether the client is sure to have an object by the time that it applies what is written
@@ -115,26 +96,27 @@ impl<'a> Outbox<'a> {
     /// the two differ under loss.
     pub fn surely_holds(&self, object: ObjectId) -> bool {
         let index = &self.world().index;
-        self.ledger
-            .as_ref()
-            .zip(index.locate_even_dead(object))
-            .is_some_and(|(ledger, slot)| ledger.surely_holds(index, slot))
+        let Some(ledger) = &self.ledger else { return false };
+        index.locate_even_destroyed(object).is_some_and(|slot| ledger.surely_holds(index, slot))
     }
 
     /// The item to write next, while there is one and any budget is left. It stays on offer until
     /// it is sent or skipped, or the packet is closed.
     #[inline]
     pub fn next_item(&mut self) -> Option<Item> {
-        let Viewer { world, connection, .. } = self.referee.viewer;
+        let Viewer { world, connection, .. } = self.policy.viewer();
         let ledger = self.ledger.as_mut().filter(|_| self.tape.is_none());
         ledger
-            .and_then(|ledger| ledger.next_plain(&world.index, self.postage.clock, connection))
+            .and_then(|ledger| ledger.next_plain(&world.index, self.delivery.clock, connection))
             .or_else(|| self.next_other())
     }
 
+    /// The next item of any kind, recorded. A plain one stays plain, so that a recorded game sends
+    /// just what an unrecorded one would.
     #[inline(never)]
     fn next_other(&mut self) -> Option<Item> {
-        let (ledger, cx) = (self.ledger.as_mut()?, self.referee.context(self.postage));
+        let ledger = self.ledger.as_mut()?;
+        let cx = self.policy.context(self.delivery);
         let item =
             ledger.next_plain(cx.index, cx.clock, cx.connection).or_else(|| ledger.next_item(&cx));
         self.note(Step::Offer(item));
@@ -154,7 +136,7 @@ impl<'a> Outbox<'a> {
     #[inline(never)]
     fn sent_other(&mut self, bytes: u32) {
         if let Some(ledger) = &mut self.ledger
-            && (ledger.sent_plain(bytes) || ledger.sent(&self.referee.context(self.postage), bytes))
+            && (ledger.sent_plain(bytes) || ledger.sent(&self.policy.context(self.delivery), bytes))
         {
             self.note(Step::Answer(Some(bytes)));
         }
@@ -162,10 +144,8 @@ impl<'a> Outbox<'a> {
 
     /// Passes over the item on offer, which stays pending for the next tick.
     pub fn skip(&mut self) {
-        if self
-            .ledger
-            .as_mut()
-            .is_some_and(|ledger| ledger.skip(&self.referee.context(self.postage)))
+        if let Some(ledger) = &mut self.ledger
+            && ledger.skip(&self.policy.context(self.delivery))
         {
             self.note(Step::Answer(None));
         }
@@ -174,10 +154,10 @@ impl<'a> Outbox<'a> {
     /// Hands every item that the budget allows to `write`, which returns the bytes that it wrote.
     #[inline]
     pub fn drain(&mut self, mut write: impl FnMut(Item) -> usize) {
-        let Viewer { world, connection, .. } = self.referee.viewer;
+        let Viewer { world, connection, .. } = self.policy.viewer();
         loop {
             if let Some(ledger) = self.ledger.as_mut().filter(|_| self.tape.is_none()) {
-                ledger.drain_plain(&world.index, self.postage.clock, connection, |item| {
+                ledger.drain_plain(&world.index, self.delivery.clock, connection, |item| {
                     clamped(write(item))
                 });
             }
@@ -195,15 +175,15 @@ impl<'a> Outbox<'a> {
     /// delivery is not `Acked`. A packet left open is closed by the next tick.
     pub fn close_packet(&mut self) -> Option<PacketId> {
         self.note(Step::Close);
-        self.ledger.as_mut()?.close_packet(&self.referee.context(self.postage)).map(PacketId)
+        self.ledger.as_mut()?.close_packet(&self.policy.context(self.delivery)).map(PacketId)
     }
 
     /// Has `write` append items to `packet` until the next would make it longer than `max_len`,
     /// and closes it. Returns whether it holds any, so call it until it returns false.
     ///
     /// What `packet` holds at first is its header, which does not count against the budget. An
-    /// item that does not fit is cut off again and starts the next packet, so `write` should do
-    /// nothing else. One that is too long for any packet is skipped, with a warning traced.
+    /// item that does not fit is removed, and written again into the next packet, so `write` should
+    /// have no other effect. One that is too long for any packet is skipped, with a warning traced.
     pub fn fill_packet(
         &mut self,
         packet: &mut Vec<u8>,
@@ -245,35 +225,24 @@ impl fmt::Debug for Outbox<'_> {
 impl<D: Driver> Replicator<D> {
     /// The outbox of each client that has items on offer. They can be sent to other threads.
     pub fn outboxes(&mut self) -> impl Iterator<Item = Outbox<'_>> {
-        let (engine, driver, tape) = (&mut self.engine, &self.driver, self.recording.tape());
-        let office = Office { world: &engine.world, driver, postage: &engine.postage, tape };
-        office.with_offers(
-            0,
-            &mut engine.clients,
-            &engine.statuses,
-            engine.workers.outgrows_cache(),
-        )
+        let Engine { world, clients, delivery, workers, .. } = &mut self.engine;
+        let shared = Shared { world, driver: &self.driver, delivery, tape: self.recording.tape() };
+        shared.outboxes(clients.as_share(), workers.prefetches())
     }
 
     /// Hands the same outboxes to `write` on the replicator's own threads, in no fixed order.
     pub fn for_each_outbox(&mut self, write: impl Fn(Outbox<'_>) + Sync) {
-        let (engine, driver, tape) = (&mut self.engine, &self.driver, self.recording.tape());
-        let office = Office { world: &engine.world, driver, postage: &engine.postage, tape };
-        let outgrows_cache = engine.workers.outgrows_cache();
-        engine.workers.run(
-            &mut engine.clients,
-            &mut engine.statuses,
-            |(first, clients, statuses), _| {
-                office.with_offers(first, clients, statuses, outgrows_cache).for_each(&write);
-            },
-        );
+        let Engine { world, clients, delivery, workers, .. } = &mut self.engine;
+        let shared = Shared { world, driver: &self.driver, delivery, tape: self.recording.tape() };
+        let prefetches = workers.prefetches();
+        workers.run(clients, |share, _| shared.outboxes(share, prefetches).for_each(&write));
     }
 
     /// One client's outbox, which may be empty.
     pub fn outbox(&mut self, id: ConnectionId) -> Result<Outbox<'_>, Error> {
-        let (engine, driver, tape) = (&mut self.engine, &self.driver, self.recording.tape());
-        let office = Office { world: &engine.world, driver, postage: &engine.postage, tape };
-        let connection = engine.world.index.connections.resolve_parent(id, "an outbox")?;
-        Ok(office.outbox(connection, &mut engine.clients[id.index()]))
+        let Engine { world, clients, delivery, .. } = &mut self.engine;
+        let shared = Shared { world, driver: &self.driver, delivery, tape: self.recording.tape() };
+        let connection = world.index.connections().resolve_parent(id, "an outbox")?;
+        Ok(shared.outbox(connection, clients.get_mut(connection)))
     }
 }

@@ -53,7 +53,7 @@ impl<D: Driver> Replicator<D> {
     /// that fails, the recording stops and the game goes on: see
     /// [`recording_error`](Self::recording_error). An earlier recording is ended first.
     pub fn record(&mut self, writer: impl Write + Send + 'static) -> io::Result<()> {
-        (self.recording.recorder, self.recording.error) = (None, None);
+        self.recording = Recording::default();
         let world = self.world();
         let mut config = world.config.clone();
         let kinds = [DriverKind::Iris, DriverKind::RepGraph, DriverKind::Legacy];
@@ -74,11 +74,14 @@ impl<D: Driver> Replicator<D> {
     }
 
     /// Ends the recording, if there is one, and drops its writer. The error is the one that kept
-    /// it from being complete. Dropping the replicator ends it too, without a word.
+    /// it from being complete. Dropping the replicator ends it too, and reports no error.
     pub fn stop_recording(&mut self) -> io::Result<()> {
         match self.recording.recorder.take() {
             Some(recorder) => recorder.finish(),
-            None => self.recording.error.take().map_or(Ok(()), Err),
+            None => match self.recording.error.take() {
+                Some(error) => Err(error),
+                None => Ok(()),
+            },
         }
     }
 

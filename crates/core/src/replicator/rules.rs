@@ -1,6 +1,8 @@
 //! Calls that say who may see an object, and from how far.
 
-use relevancy_index::{Audience, ConnectionId, Error, ObjectId, Order, check_cull_distance};
+use relevancy_index::{
+    Audience, ConnectionId, Error, ObjectId, ObjectIndex, Order, check_cull_distance,
+};
 
 use super::Replicator;
 use crate::driver::Driver;
@@ -15,7 +17,7 @@ impl<D: Driver> Replicator<D> {
     ) -> Result<(), Error> {
         let index = &mut self.engine.world.index;
         let root = index.resolve_root(object, "an owner")?;
-        index.set_owner(root, owner.map(|owner| index.connections.resolve(owner)).transpose()?);
+        index.set_owner(root, owner.map(|owner| index.connections().resolve(owner)).transpose()?);
         self.note(|names| Op::Owner {
             obj: names.obj(root),
             conn: owner.map(|owner| names.conn(owner)),
@@ -67,9 +69,11 @@ impl<D: Driver> Replicator<D> {
     ) -> Result<(), Error> {
         let root = self.check_cull(object, distance)?;
         let world = &mut self.engine.world;
-        let connection = world.index.connections.resolve(connection)?;
-        world.index.edit_personal(root, connection, |personal| personal.cull_distance = distance);
-        world.any_personal_cull = true;
+        let connection = world.index.connections().resolve(connection)?;
+        world
+            .index
+            .edit_overrides(root, connection, |overrides| overrides.cull_distance = distance);
+        world.any_cull_override = true;
         self.note(|names| Op::Cull {
             obj: names.obj(root),
             distance: distance.map(Distance),
@@ -78,7 +82,7 @@ impl<D: Driver> Replicator<D> {
         Ok(())
     }
 
-    fn check_cull(&self, object: ObjectId, distance: Option<f32>) -> Result<u32, Error> {
+    fn check_cull(&self, object: ObjectId, distance: Option<f32>) -> Result<ObjectIndex, Error> {
         let root = self.world().index.resolve_root(object, "a cull distance")?;
         if let Some(distance) = distance {
             check_cull_distance(distance)?;
@@ -129,7 +133,7 @@ impl<D: Driver> Replicator<D> {
         Ok(())
     }
 
-    fn roots(&self, [a, b]: [ObjectId; 2], what: &'static str) -> Result<[u32; 2], Error> {
+    fn roots(&self, [a, b]: [ObjectId; 2], what: &'static str) -> Result<[ObjectIndex; 2], Error> {
         let index = &self.world().index;
         Ok([index.resolve_root(a, what)?, index.resolve_root(b, what)?])
     }

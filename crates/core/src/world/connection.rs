@@ -1,6 +1,6 @@
 use std::fmt;
 
-use relevancy_index::{Connection, ConnectionId, ObjectId, View};
+use relevancy_index::{Connection, ConnectionId, ConnectionIndex, ObjectId, View};
 
 use super::World;
 
@@ -8,57 +8,57 @@ use super::World;
 #[derive(Clone, Copy)]
 pub struct ConnectionRef<'a> {
     pub(crate) world: &'a World,
-    pub(crate) index: u32,
+    pub(crate) index: ConnectionIndex,
 }
 
 impl<'a> ConnectionRef<'a> {
     fn data(self) -> &'a Connection {
-        &self.world.index.connections[self.index]
+        &self.world.index.connections()[self.index]
     }
 
     /// Its handle.
     #[inline]
     pub fn id(self) -> ConnectionId {
-        self.world.index.connections.id(self.index)
+        self.world.index.connections().id(self.index)
     }
 
     /// The connection that gets its output, if it is a split-screen child.
     pub fn parent(self) -> Option<ConnectionId> {
-        self.data().parent.map(|parent| self.world.index.connections.id(parent))
+        self.data().parent().map(|parent| self.world.index.connections().id(parent))
     }
 
     /// Its split-screen children.
     pub fn children(self) -> impl Iterator<Item = ConnectionId> + 'a {
-        self.data().children.iter().map(|&child| self.world.index.connections.id(child))
+        self.data().children().iter().map(|&child| self.world.index.connections().id(child))
     }
 
     /// Whether it uses the views of all other connections.
     pub fn is_replay(self) -> bool {
-        self.data().replay
+        self.data().is_replay()
     }
 
     /// Its own views, each with its slot. A target that has been destroyed reads as none.
     pub fn views(self) -> impl Iterator<Item = (u32, View)> + 'a {
-        self.data().eyes.iter().map(|eye| {
-            let mut view = eye.view;
+        self.data().viewpoints().iter().map(|viewpoint| {
+            let mut view = viewpoint.view;
             view.target = view.target.filter(|&target| self.world.index.locate(target).is_ok());
-            (eye.slot, view)
+            (viewpoint.slot, view)
         })
     }
 
     /// Its bytes a tick.
     pub fn budget(self) -> Option<u32> {
-        self.data().budget
+        self.data().budget()
     }
 
     /// The most objects that it may have by range alone.
     pub fn cap(self) -> Option<u32> {
-        self.data().cap
+        self.data().cap()
     }
 
     /// The root objects that it owns itself.
     pub fn owned(self) -> impl Iterator<Item = ObjectId> + 'a {
-        self.world.live_ids(self.data().owned.iter().copied())
+        self.world.live_ids(self.data().owned())
     }
 }
 

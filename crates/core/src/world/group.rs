@@ -1,7 +1,7 @@
 use std::fmt;
 
 use relevancy_groups::{Group, GroupKind};
-use relevancy_index::{ConnectionId, GroupId, ObjectId};
+use relevancy_index::{ConnectionId, GroupId, GroupIndex, ObjectId};
 
 use super::World;
 
@@ -9,7 +9,7 @@ use super::World;
 #[derive(Clone, Copy)]
 pub struct GroupRef<'a> {
     pub(crate) world: &'a World,
-    pub(crate) index: u32,
+    pub(crate) index: GroupIndex,
 }
 
 impl<'a> GroupRef<'a> {
@@ -24,38 +24,38 @@ impl<'a> GroupRef<'a> {
 
     /// Its unique name.
     pub fn name(self) -> &'a str {
-        &self.data().name
+        self.data().name()
     }
 
     /// What it does. Without a kind it filters nothing.
     pub fn kind(self) -> Option<GroupKind> {
-        self.data().kind
+        self.data().kind()
     }
 
     /// Whether it allows a connection that was never set.
     pub fn allows_by_default(self) -> bool {
-        self.data().default
+        self.data().allows_by_default()
     }
 
     /// What a connection was set to, if it was.
     pub fn status(self, connection: ConnectionId) -> Option<bool> {
-        self.data().status.get(&self.world.index.connections.resolve(connection).ok()?).copied()
+        self.data().status(self.world.index.connections().resolve(connection).ok()?)
     }
 
     /// Whether it allows a connection, by its status, its children's or the default.
     pub fn allows(self, connection: ConnectionId) -> bool {
-        let all = &self.world.index.connections;
+        let all = self.world.index.connections();
         all.resolve(connection).is_ok_and(|connection| self.data().allows(all, connection))
     }
 
     /// Whether an object is a member.
     pub fn contains(self, object: ObjectId) -> bool {
-        self.world.index.resolve(object).is_ok_and(|object| self.data().members.contains(&object))
+        self.world.index.resolve(object).is_ok_and(|object| self.data().contains(object))
     }
 
     /// Its members.
     pub fn members(self) -> impl Iterator<Item = ObjectId> + 'a {
-        self.world.live_ids(self.data().members.iter().copied())
+        self.world.live_ids(self.data().members())
     }
 }
 

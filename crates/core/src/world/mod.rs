@@ -6,10 +6,13 @@ mod object;
 
 use std::collections::HashMap;
 
-use relevancy_grid::Grid;
+use relevancy_grid::{Grid, Query};
 use relevancy_groups::Groups;
 use relevancy_index::lanes::InstructionSet;
-use relevancy_index::{Class, ClassId, ConnectionId, Error, GroupId, Index, ObjectId};
+use relevancy_index::{
+    Class, ClassId, ConnectionId, Error, GroupId, Index, ObjectId, ObjectIndex, RouteIndex,
+    Viewpoint,
+};
 
 pub use connection::ConnectionRef;
 pub use group::GroupRef;
@@ -28,7 +31,7 @@ pub struct World {
     pub(crate) config: Config,
     pub(crate) instructions: InstructionSet,
     /// Whether a cull distance has ever been set for one connection. Most games never look for any.
-    pub(crate) any_personal_cull: bool,
+    pub(crate) any_cull_override: bool,
     classes_by_name: HashMap<String, u16>,
 }
 
@@ -42,18 +45,18 @@ impl World {
             grid: Grid::new(config.up_axis.ground_axes()),
             config: config.clone(),
             instructions: InstructionSet::detect(),
-            any_personal_cull: false,
+            any_cull_override: false,
             index,
             plan,
             classes_by_name,
         }
     }
 
-    /// The number of the last tick. The first is 1. It is
-    /// [`Replicator::tick`](crate::Replicator::tick) that runs one.
+    /// The number of the last tick that [`Replicator::tick`](crate::Replicator::tick) ran. The first
+    /// is 1.
     #[inline]
     pub fn tick(&self) -> u64 {
-        self.index.tick
+        self.index.tick()
     }
 
     /// The config that the replicator was made from.
@@ -99,18 +102,17 @@ impl World {
 
     /// Every live object.
     pub fn objects(&self) -> impl Iterator<Item = ObjectRef<'_>> {
-        self.index.object_ids().map(|id| self.object_at(id.index() as u32))
+        self.index.object_ids().map(|id| self.object_at(ObjectIndex::of(id)))
     }
 
     /// A connection.
     pub fn connection(&self, id: ConnectionId) -> Result<ConnectionRef<'_>, Error> {
-        self.index.connections.resolve(id).map(|index| ConnectionRef { world: self, index })
+        self.index.connections().resolve(id).map(|index| ConnectionRef { world: self, index })
     }
 
     /// Every connection, children included.
     pub fn connections(&self) -> impl Iterator<Item = ConnectionRef<'_>> {
-        let all = self.index.connections.iter();
-        all.map(|(id, _)| ConnectionRef { world: self, index: id.index() as u32 })
+        self.index.connections().iter().map(|(index, _)| ConnectionRef { world: self, index })
     }
 
     /// A group.
@@ -125,20 +127,39 @@ impl World {
 
     /// Every group.
     pub fn groups(&self) -> impl Iterator<Item = GroupRef<'_>> {
-        self.groups.iter().map(|(id, _)| GroupRef { world: self, index: id.index() as u32 })
+        self.groups.iter().map(|(index, _)| GroupRef { world: self, index })
     }
 
     #[inline]
-    pub(crate) fn object_at(&self, object: u32) -> ObjectRef<'_> {
+    pub(crate) fn object_at(&self, object: ObjectIndex) -> ObjectRef<'_> {
         ObjectRef::new(self, self.index.slot(object))
     }
 
-    /// The handles of those of some objects that are not ghosts.
+    /// The handles of those of some objects that are not tombstones.
     pub(crate) fn live_ids(
         &self,
-        objects: impl Iterator<Item = u32>,
+        objects: impl Iterator<Item = ObjectIndex>,
     ) -> impl Iterator<Item = ObjectId> {
-        objects.map(|object| self.index.tag(object).id).filter(|&id| self.index.locate(id).is_ok())
+        objects.map(|object| self.index.id(object)).filter(|&id| self.index.locate(id).is_ok())
+    }
+
+    /// Whether every connection wants every object of a route.
+    #[inline]
+    pub(crate) fn is_open(&self, route: RouteIndex) -> bool {
+        self.plan.route(route).is_open() || !self.config.cull
+    }
+
+    /// What a probe needs to catch up with some views.
+    #[inline]
+    pub(crate) fn query<'a>(&'a self, viewpoints: &'a [Viewpoint], scaled: bool) -> Query<'a> {
+        Query {
+            grid: &self.grid,
+            store: self.index.store(),
+            pools: self.index.pools(),
+            instructions: self.instructions,
+            viewpoints,
+            scaled,
+        }
     }
 
     pub(crate) fn destruction_distance(&self) -> f32 {

@@ -1,8 +1,8 @@
 use std::fmt;
 
 use relevancy_index::{
-    Audience, Class, ClassId, ConnectionId, Flag, GroupId, ObjectData, ObjectId, Order, Page,
-    Personal, Slot,
+    Audience, Class, ClassId, ConnectionId, Flag, GroupId, ObjectData, ObjectId, ObjectIndex,
+    Order, Overrides, Page, Slot,
 };
 
 use super::World;
@@ -19,11 +19,11 @@ pub struct ObjectRef<'a> {
 impl<'a> ObjectRef<'a> {
     #[inline]
     pub(crate) fn new(world: &'a World, slot: Slot) -> Self {
-        Self { world, slot, page: &world.index.store[slot.page()] }
+        Self { world, slot, page: &world.index.store()[slot.page()] }
     }
 
     #[inline]
-    pub(crate) fn index(self) -> u32 {
+    pub(crate) fn index(self) -> ObjectIndex {
         self.page.object(self.slot.lane())
     }
 
@@ -35,20 +35,20 @@ impl<'a> ObjectRef<'a> {
         self.world.index.data(self.world.index.root(self.index()))
     }
 
-    fn personal(self, data: &'a ObjectData, connection: ConnectionId) -> Option<&'a Personal> {
-        data.personal(self.world.index.connections.resolve(connection).ok()?)
+    fn overrides(self, data: &'a ObjectData, connection: ConnectionId) -> Option<&'a Overrides> {
+        data.overrides_for(self.world.index.connections().resolve(connection).ok()?)
     }
 
     /// Its handle.
     #[inline]
     pub fn id(self) -> ObjectId {
-        self.page.tag(self.slot.lane()).id
+        self.page.id(self.slot.lane())
     }
 
     /// The game's key for it.
     #[inline]
     pub fn key(self) -> u64 {
-        self.page.tag(self.slot.lane()).key
+        self.page.identity(self.slot.lane()).key
     }
 
     /// Its lane in a batch, below 32.
@@ -72,20 +72,22 @@ impl<'a> ObjectRef<'a> {
     /// Its position, or its root's.
     #[inline]
     pub fn position(self) -> Option<[f32; 3]> {
-        match self.page.flagged(Flag::Carried) & self.slot.bit() {
-            0 => self.page.position(self.slot.lane()),
-            _ => self.world.index.position(self.world.index.root(self.index())),
+        // A subobject's own lane follows its root only on the next tick.
+        if self.slot.is_in(self.page.flagged(Flag::Carried)) {
+            self.world.index.position(self.world.index.root(self.index()))
+        } else {
+            self.page.position(self.slot.lane())
         }
     }
 
     /// Its space.
     pub fn space(self) -> u32 {
-        self.data().space
+        self.data().space()
     }
 
     /// Its owner, or its root's.
     pub fn owner(self) -> Option<ConnectionId> {
-        self.data().owner().map(|owner| self.world.index.connections.id(owner))
+        self.data().owner().map(|owner| self.world.index.connections().id(owner))
     }
 
     /// Whether its owner has authority over it.
@@ -111,19 +113,20 @@ impl<'a> ObjectRef<'a> {
     /// The objects that it depends on.
     pub fn dependencies(self) -> impl Iterator<Item = (ObjectId, Order)> + 'a {
         let index = &self.world.index;
-        index.dependencies(self.index()).map(|(other, order)| (index.tag(other).id, order))
+        index.dependencies(self.index()).map(|(other, order)| (index.id(other), order))
     }
 
     /// The objects that depend on it.
     pub fn dependents(self) -> impl Iterator<Item = ObjectId> + 'a {
-        self.world.live_ids(self.world.index.dependents(self.index()).map(|link| link.0))
+        self.world
+            .live_ids(self.world.index.dependents(self.index()).map(|(dependent, _)| dependent))
     }
 
     /// Its audience.
     pub fn audience(self) -> Audience {
         let mut audience = self.data().audience().clone();
         if let Audience::Only(set) | Audience::Except(set) = &mut audience {
-            set.retain(|&connection| self.world.index.connections.resolve(connection).is_ok());
+            set.retain(|&connection| self.world.index.connections().resolve(connection).is_ok());
         }
         audience
     }
@@ -136,7 +139,7 @@ impl<'a> ObjectRef<'a> {
     /// Its cull distance: its own, or else its class's or its profile's.
     #[inline]
     pub fn cull_distance(self) -> f32 {
-        self.page.radii()[self.slot.lane()]
+        self.page.cull_distances()[self.slot.lane()]
     }
 
     /// The cull distance that was set on this very object.
@@ -146,7 +149,7 @@ impl<'a> ObjectRef<'a> {
 
     /// The cull distance that was set on it for one connection.
     pub fn cull_distance_for(self, connection: ConnectionId) -> Option<f32> {
-        self.personal(self.data(), connection)?.cull_distance
+        self.overrides(self.data(), connection)?.cull_distance
     }
 
     /// The ticks for which it lingers.
@@ -167,36 +170,36 @@ impl<'a> ObjectRef<'a> {
 
     /// The period that was set on it for one connection.
     pub fn period_for(self, connection: ConnectionId) -> Option<u32> {
-        self.personal(self.data(), connection)?.period
+        self.overrides(self.data(), connection)?.period
     }
 
-    /// Whether it was last made dormant for all connections, and not woken for all.
+    /// Whether it is dormant. A connection's own setting is in [`is_dormant_for`](Self::is_dormant_for).
     pub fn is_dormant(self) -> bool {
-        self.page.flagged(Flag::Dormant) & self.slot.bit() != 0
+        self.slot.is_in(self.page.flagged(Flag::Dormant))
     }
 
     /// Whether it is dormant for one connection.
     pub fn is_dormant_for(self, connection: ConnectionId) -> bool {
-        let personal = self.personal(self.root_data(), connection);
-        personal.and_then(|personal| personal.dormant).unwrap_or(self.is_dormant())
+        let overrides = self.overrides(self.root_data(), connection);
+        overrides.and_then(|overrides| overrides.dormant).unwrap_or(self.is_dormant())
     }
 
     /// Whether it was torn off for one connection.
     pub fn is_torn_off_for(self, connection: ConnectionId) -> bool {
-        self.personal(self.root_data(), connection).is_some_and(|own| own.torn)
+        self.overrides(self.root_data(), connection).is_some_and(|own| own.torn_off)
     }
 
     /// Whether clients have it from the level.
     pub fn is_preplaced(self) -> bool {
-        self.page.flagged(Flag::Preplaced) & self.slot.bit() != 0
+        self.slot.is_in(self.page.flagged(Flag::Preplaced))
     }
 }
 
 #[doc(hidden)]
 impl ObjectInternals for ObjectRef<'_> {
     fn cull_overrides(self) -> impl Iterator<Item = f32> {
-        let personal = self.data().personals().filter_map(|(_, own)| own.cull_distance);
-        self.own_cull_distance().into_iter().chain(personal)
+        let overrides = self.data().overrides().filter_map(|(_, own)| own.cull_distance);
+        self.own_cull_distance().into_iter().chain(overrides)
     }
 }
 

@@ -1,0 +1,279 @@
+//! Works out a connection's scope, 32 objects at a time, in the pages where it may have changed.
+
+mod cap;
+mod changes;
+mod row;
+
+use relevancy_bitset::{ones, ones_where};
+use relevancy_hysteresis::{Lingers, throttled};
+use relevancy_index::{
+    Flag, ObjectId, PageId, PageTable, RowIndex, Slot, prefetch, prefetch_lines,
+};
+
+use row::Reselection;
+pub(crate) use row::ScopeRow;
+
+use super::{EventLog, Sources, Want};
+use crate::World;
+use crate::driver::Viewer;
+use crate::tick::Tick;
+
+/// A row to be worked out again. Visits go in the order of their pages, so that the order of events
+/// does not depend on how they were found.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Visit {
+    page: PageId,
+    row: RowIndex,
+}
+
+/// The lists that one thread reuses from scope to scope.
+#[derive(Default)]
+pub(super) struct Scratch {
+    visits: Vec<Visit>,
+    /// What the driver wants of each of the first visits.
+    wants: Vec<Want>,
+    /// The rows of the followers of what has just entered or left.
+    followers: Vec<Visit>,
+    rows: Vec<RowIndex>,
+    targets: Vec<ObjectId>,
+    contenders: Vec<cap::Contender>,
+    rescoped: Vec<(PageId, u32)>,
+}
+
+impl Scratch {
+    /// Each page whose scope the last update changed, with that scope.
+    #[inline]
+    pub(super) fn rescoped(&self) -> &[(PageId, u32)] {
+        &self.rescoped
+    }
+}
+
+/// One connection's scope, and the steps that led to it.
+#[derive(Default)]
+#[repr(C)] // Keeps the fields that every tick reads first.
+pub(crate) struct Scope {
+    rows: PageTable<ScopeRow>,
+    /// A deadline for exactly the `lingering` lanes.
+    lingers: Lingers,
+    /// Whether any lane is `displaced`.
+    any_displaced: bool,
+    /// The views' targets and what carries them, sorted.
+    targets: Vec<ObjectId>,
+}
+
+/// Questions.
+impl Scope {
+    /// Whether the object in a slot is in scope.
+    #[inline]
+    pub(crate) fn contains(&self, slot: Slot) -> bool {
+        self.test(slot, |row| row.scope())
+    }
+
+    /// Whether a slot's bit is set in a mask of its row.
+    #[inline]
+    pub(crate) fn test(&self, slot: Slot, mask: impl FnOnce(&ScopeRow) -> u32) -> bool {
+        self.rows.get(slot.page()).is_some_and(|row| slot.is_in(mask(row)))
+    }
+
+    pub(crate) fn row(&self, page: PageId) -> ScopeRow {
+        self.rows.get(page).copied().unwrap_or_default()
+    }
+
+    pub(crate) fn rows(&self) -> impl Iterator<Item = (PageId, &ScopeRow)> {
+        self.rows.iter()
+    }
+
+    /// The slots in one mask of every row.
+    pub(crate) fn slots(&self, mask: impl Fn(&ScopeRow) -> u32) -> impl Iterator<Item = Slot> {
+        self.rows().flat_map(move |(page, row)| Slot::each(page, mask(row)))
+    }
+
+    /// The views' targets and what carries them, sorted.
+    #[inline]
+    pub(crate) fn targets(&self) -> &[ObjectId] {
+        &self.targets
+    }
+
+    /// The first tick on which a lingering object is gone.
+    pub(crate) fn linger_deadline(&self, slot: Slot) -> Option<u64> {
+        self.lingers.deadline(slot)
+    }
+
+    #[inline]
+    pub(super) fn has_lingers(&self) -> bool {
+        !self.lingers.is_empty()
+    }
+
+    #[inline]
+    pub(super) fn prefetch_lists(&self) {
+        prefetch_lines(self.rows.pages(), 16);
+        self.lingers.prefetch();
+    }
+
+    /// Checks each row's masks against each other, just after a tick.
+    pub(crate) fn check(&self, viewer: Viewer<'_>) -> Result<(), String> {
+        for (page, row) in self.rows() {
+            row.check(viewer, &viewer.world.index.store()[page])
+                .map_err(|broken| format!("page {}: {broken}, in {row:x?}", page.get()))?;
+        }
+        if self.any_displaced != self.rows().any(|(_, row)| row.displaced() != 0) {
+            return Err("the cap would not be applied again".to_owned());
+        }
+        Ok(())
+    }
+}
+
+/// The steps of a tick.
+impl Scope {
+    /// Works out the scope in the dirty pages, and empties that list.
+    #[inline]
+    pub(super) fn update(
+        &mut self,
+        tick: &Tick<'_>,
+        viewer: Viewer<'_>,
+        sources: &Sources,
+        dirty_pages: &mut Vec<PageId>,
+        scratch: &mut Scratch,
+        events: &mut EventLog,
+    ) {
+        let cap = viewer.world.index.connections()[viewer.connection].cap();
+        let applies_cap = cap.is_some() || self.any_displaced;
+        scratch.rescoped.clear();
+        if dirty_pages.is_empty() && !applies_cap {
+            return;
+        }
+        self.find_rows(viewer.world, sources, dirty_pages, scratch);
+        for (&visit, &want) in scratch.visits.iter().zip(&scratch.wants) {
+            self.select(tick, viewer, visit, want);
+        }
+        self.lingers.sort();
+        if applies_cap {
+            self.any_displaced = cap::apply(&mut self.rows, viewer, cap, scratch);
+        }
+
+        // Links have no cycles, so following them until nothing flips reaches the one right answer.
+        let Scratch { visits, followers, .. } = scratch;
+        let mut resolved = 0;
+        while resolved < visits.len() {
+            for &visit in &visits[resolved..] {
+                self.resolve(viewer, visit, followers);
+            }
+            resolved = visits.len();
+            sort_and_dedup(followers);
+            visits.append(followers);
+        }
+        self.report(viewer, scratch, events);
+    }
+
+    /// Turns pages into visits, for those that have a row or need one.
+    #[inline]
+    fn find_rows(
+        &mut self,
+        world: &World,
+        sources: &Sources,
+        pages: &mut Vec<PageId>,
+        Scratch { visits, wants, .. }: &mut Scratch,
+    ) {
+        sort_and_dedup(pages);
+        visits.clear();
+        wants.clear();
+        for page in pages.drain(..) {
+            let row = self.rows.find(page);
+            if let Some(row) = row {
+                prefetch(&self.rows[row]);
+            }
+            let want = sources.want(world, page);
+            if row.is_some() || want.lanes(0) & world.index.store()[page].alive() != 0 {
+                visits.push(Visit { page, row: row.unwrap_or_else(|| self.rows.add(page)) });
+                wants.push(want);
+            }
+        }
+    }
+
+    /// Applies the rules and lingering to what the driver wants.
+    #[inline]
+    fn select(&mut self, tick: &Tick<'_>, viewer: Viewer<'_>, visit: Visit, want: Want) {
+        let world = viewer.world;
+        let page = &world.index.store()[visit.page];
+        let row = &mut self.rows[visit.row];
+        row.update_pins(viewer, page, &self.targets);
+        let Reselection { dropped, mut may_linger } = row.select(viewer, page, want);
+        if dropped | row.lingering() == 0 {
+            return;
+        }
+        // Nothing lingers in a space that the connection has left.
+        if world.plan.route(page.route()).is_ranged()
+            && !viewer.views().any(|view| Some(view.space) == page.space())
+        {
+            may_linger = 0;
+        }
+        if row.lingering() & !may_linger != 0 {
+            self.lingers.cancel(visit.page, !may_linger);
+            row.set_lingering(!may_linger, false);
+        }
+        for slot in Slot::each(visit.page, dropped & may_linger) {
+            let linger = world.index.linger_in(page, slot.lane());
+            if linger > 0 {
+                let deadline = world.tick() + u64::from(linger);
+                let throttle = tick.tuning.linger_throttle;
+                self.lingers.start(slot, throttled(deadline, viewer.connection, throttle));
+                row.set_lingering(slot.bit(), true);
+            }
+        }
+    }
+
+    /// Sets a row's scope, and lists the rows of the followers of what entered or left.
+    #[inline]
+    fn resolve(&mut self, viewer: Viewer<'_>, visit: Visit, followers: &mut Vec<Visit>) {
+        let index = &viewer.world.index;
+        let page = &index.store()[visit.page];
+        let now_led = ones_where(self.rows[visit.row].stale_leads(page), |lane| {
+            index.leaders(page.object(lane)).any(|leader| self.contains(index.slot(leader)))
+        });
+        let flipped = self.rows[visit.row].resolve(viewer, page, now_led);
+        for leader in page.objects(flipped & page.flagged(Flag::Leads)) {
+            for slot in index.followers(leader).map(|follower| index.slot(follower)) {
+                let row = self.rows.find_or_add(slot.page());
+                self.rows[row].invalidate_lead(slot.bit());
+                followers.push(Visit { page: slot.page(), row });
+            }
+        }
+    }
+
+    /// Turns the visited rows' differences into events, and drops the rows that are left empty.
+    #[inline]
+    fn report(&mut self, viewer: Viewer<'_>, scratch: &mut Scratch, events: &mut EventLog) {
+        let Scratch { visits, rows: empty_rows, rescoped, .. } = scratch;
+        let world = viewer.world;
+        empty_rows.clear();
+        for visit in visits.iter() {
+            let page = &world.index.store()[visit.page];
+            let row = &mut self.rows[visit.row];
+            let before = row.report();
+            if before != row.scope() {
+                debug_assert!(
+                    ones(row.scope())
+                        .all(|lane| world.admits(page.object(lane), viewer.connection)),
+                    "a forbidden object is in scope: its rule was set without `Index::change_rules`"
+                );
+                events.push(page, before, row.scope());
+                rescoped.push((visit.page, row.scope()));
+            }
+            if row.known() == 0 {
+                empty_rows.push(visit.row);
+            }
+        }
+        // Removing a row moves the last, so the later ones go first.
+        sort_and_dedup(empty_rows);
+        for &row in empty_rows.iter().rev() {
+            self.rows.swap_remove(row);
+        }
+        self.rows.fit(world.index.pools());
+    }
+}
+
+#[inline]
+fn sort_and_dedup<T: Ord>(list: &mut Vec<T>) {
+    list.sort_unstable();
+    list.dedup();
+}

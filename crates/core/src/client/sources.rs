@@ -1,0 +1,277 @@
+//! What each source has selected for one connection, and what that adds up to.
+
+use std::any::Any;
+
+use relevancy_bitset::SparseSet;
+use relevancy_grid::{InRange, Probe};
+use relevancy_index::{PageId, Relocation, Slot};
+use smallvec::SmallVec;
+
+use crate::driver::{Plan, Source, Viewer};
+use crate::internal::ViewerInternals;
+use crate::{ObjectRef, World};
+
+/// What one source has selected for one connection.
+///
+/// The methods that change it add to `dirty_pages` each page whose answer may differ.
+#[derive(Default)]
+pub(crate) struct Selected {
+    /// The objects that are selected by range.
+    probe: Probe,
+    /// The objects that the source has named.
+    listed: SparseSet<PageId>,
+    overridden: Option<Box<Overridden>>,
+    /// What the filter or node keeps for this connection.
+    state: Option<Box<dyn Any + Send + Sync>>,
+    has_run: bool,
+}
+
+/// The range of the few objects that have a cull distance for this connection alone. It replaces the
+/// probe's answer for them.
+#[derive(Default)]
+struct Overridden {
+    all: SparseSet<PageId>,
+    inner: SparseSet<PageId>,
+    outer: SparseSet<PageId>,
+}
+
+impl Selected {
+    #[inline]
+    pub(crate) fn get(&self, page: PageId) -> InRange {
+        let mut lanes = self.probe.get(page);
+        if let Some(Overridden { all, inner, outer }) = self.overridden.as_deref() {
+            lanes = lanes.among(!all.word(page))
+                | InRange { inner: inner.word(page), outer: outer.word(page) };
+        }
+        lanes | InRange::of(self.listed.word(page))
+    }
+
+    /// The pages in which it may have selected something. One can come twice.
+    pub(crate) fn pages(&self) -> impl Iterator<Item = PageId> {
+        let overridden = self.overridden.iter().flat_map(|overridden| overridden.outer.keys());
+        self.probe.iter().map(|(page, _)| page).chain(self.listed.keys()).chain(overridden)
+    }
+
+    /// The probe's own answer, if the source selects by range.
+    pub(crate) fn probed(&self, page: PageId) -> Option<InRange> {
+        self.probe.is_active().then(|| self.probe.get(page))
+    }
+
+    #[inline]
+    pub(crate) fn has_run(&self) -> bool {
+        self.has_run
+    }
+
+    /// Ends a run of the source. A selection by range lasts only while each run renews it.
+    #[inline]
+    pub(crate) fn end_run(&mut self, selected_by_range: bool, dirty_pages: &mut Vec<PageId>) {
+        self.has_run = true;
+        if selected_by_range {
+            return;
+        }
+        if self.probe.is_active() {
+            self.probe.clear(dirty_pages);
+        }
+        if let Some(overridden) = self.overridden.take() {
+            dirty_pages.extend(overridden.all.keys());
+        }
+    }
+
+    pub(crate) fn state_mut(&mut self) -> &mut Option<Box<dyn Any + Send + Sync>> {
+        &mut self.state
+    }
+
+    pub(crate) fn set_listed(&mut self, slot: Slot, on: bool, dirty_pages: &mut Vec<PageId>) {
+        if self.listed.assign(slot.page(), slot.bit(), on) {
+            dirty_pages.push(slot.page());
+        }
+    }
+
+    pub(crate) fn replace_listed(
+        &mut self,
+        new: &SparseSet<PageId>,
+        dirty_pages: &mut Vec<PageId>,
+    ) {
+        self.listed.copy_from(new, |page| dirty_pages.push(page));
+    }
+
+    /// Selects those of a source's objects that are in range of the connection's views.
+    #[inline]
+    pub(crate) fn select_in_range(
+        &mut self,
+        viewer: Viewer<'_>,
+        source: Source,
+        dirty_pages: &mut Vec<PageId>,
+        spare: &mut SparseSet<PageId>,
+    ) {
+        let world = viewer.world;
+        let query = world.query(viewer.viewpoints, true);
+        self.probe.update(&query, |route| world.plan.serves(source, route), dirty_pages);
+        if world.any_cull_override {
+            self.update_overridden(viewer, source, dirty_pages, spare);
+        }
+    }
+
+    fn update_overridden(
+        &mut self,
+        viewer: Viewer<'_>,
+        source: Source,
+        dirty_pages: &mut Vec<PageId>,
+        spare: &mut SparseSet<PageId>,
+    ) {
+        let world = viewer.world;
+        let store = world.index.store();
+        let objects = || {
+            viewer.exceptions().filter(|object| {
+                world.plan.serves(source, store[object.slot.page()].route())
+                    && viewer.family().any(|member| object.cull_distance_for(member).is_some())
+            })
+        };
+        if self.overridden.is_none() && objects().next().is_none() {
+            return;
+        }
+        let Overridden { all, inner, outer } = &mut **self.overridden.get_or_insert_default();
+        let mut update = |set: &mut SparseSet<PageId>, test: &dyn Fn(ObjectRef<'_>) -> bool| {
+            let slots = objects().filter(|&object| test(object)).map(|object| object.slot);
+            spare.refill(slots.map(|slot| (slot.page(), slot.bit())));
+            set.copy_from(spare, |page| dirty_pages.push(page));
+        };
+        update(all, &|_| true);
+        update(inner, &|object| is_in_range(viewer, object, 0.0));
+        update(outer, &|object| is_in_range(viewer, object, object.class().leave_margin));
+        // The same lane may now hold another object.
+        dirty_pages.extend(outer.keys().filter(|&page| store.touched().contains(page)));
+        if all.is_empty() {
+            self.overridden = None;
+        }
+    }
+
+    /// Follows the listed objects that have changed page, and drops those that were destroyed.
+    #[inline]
+    fn follow_relocations(&mut self, world: &World, source: Source, dirty_pages: &mut Vec<PageId>) {
+        // There is no `..`, so a new field must say how it follows. The probe tests both pages
+        // again, and the overridden objects are found anew on every run.
+        let Self { listed, probe: _, overridden: _, state: _, has_run: _ } = self;
+        let store = world.index.store();
+        let first = dirty_pages.len();
+        dirty_pages.extend(listed.keys().filter(|&page| store.touched().contains(page)));
+        for at in first..dirty_pages.len() {
+            let page = dirty_pages[at];
+            let lanes = listed.word(page);
+            listed.assign(page, !store[page].alive(), false);
+            for Relocation { to, .. } in store.relocations(page, lanes) {
+                let new_page = &store[to.page()];
+                if world.plan.serves(source, new_page.route()) {
+                    listed.assign(to.page(), to.bit() & new_page.alive(), true);
+                    dirty_pages.push(to.page());
+                }
+            }
+        }
+    }
+}
+
+fn is_in_range(viewer: Viewer<'_>, object: ObjectRef<'_>, margin: f32) -> bool {
+    let Some(position) = object.position() else { return false };
+    viewer.cull_distances(object).any(|(view, distance)| {
+        let range = (distance + margin) * view.scale;
+        view.space == object.space() && view.distance_squared(position) <= range * range
+    })
+}
+
+/// What each source has selected for one connection. Most games have one source.
+#[derive(Default)]
+pub(crate) struct Sources(SmallVec<[Selected; 1]>);
+
+impl Sources {
+    /// By source. One that has been added since the connection's last tick is missing.
+    #[inline]
+    pub(crate) fn as_slice(&self) -> &[Selected] {
+        &self.0
+    }
+
+    #[inline]
+    pub(super) fn one_for_each(&mut self, plan: &Plan) -> &mut [Selected] {
+        self.0.resize_with(plan.source_count(), Selected::default);
+        &mut self.0
+    }
+
+    #[inline]
+    pub(super) fn follow_relocations(&mut self, world: &World, dirty_pages: &mut Vec<PageId>) {
+        if !world.index.store().touched().is_empty() {
+            for (source, selected) in self.0.iter_mut().enumerate() {
+                selected.follow_relocations(world, Source(source), dirty_pages);
+            }
+        }
+    }
+
+    /// What the driver wants of a page.
+    #[inline]
+    pub(crate) fn want(&self, world: &World, page: PageId) -> Want {
+        let route = world.index.store()[page].route();
+        let listed = if world.is_open(route) { !0 } else { 0 };
+        let mut want = Want { listed, ranged: InRange::default() };
+        for path in world.plan.route(route).paths() {
+            let lanes = selected_on_path(world, &self.0, path.last, page);
+            if path.is_ranged {
+                want.ranged = want.ranged | lanes;
+            } else {
+                want.listed |= lanes.inner;
+            }
+        }
+        want
+    }
+
+    pub(super) fn listed_pages(&self) -> impl Iterator<Item = PageId> {
+        self.0.iter().flat_map(|selected| selected.listed.keys())
+    }
+
+    /// The number of pages that its probes look at.
+    #[inline]
+    pub(super) fn workload(&self) -> usize {
+        self.0.iter().map(|selected| selected.probe.workload()).sum()
+    }
+
+    #[inline]
+    pub(super) fn prefetch_lists(&self) {
+        for selected in &self.0 {
+            selected.probe.prefetch();
+        }
+    }
+
+    #[inline]
+    pub(super) fn prefetch_pages(&self, world: &World) {
+        for selected in &self.0 {
+            selected.probe.prefetch_pages(&world.grid, world.index.store());
+        }
+    }
+}
+
+/// The lanes of a page that a source and all its parents have selected.
+#[inline]
+pub(crate) fn selected_on_path(
+    world: &World,
+    sources: &[Selected],
+    last: Source,
+    page: PageId,
+) -> InRange {
+    world.plan.with_parents(last).fold(InRange::of(!0), |lanes, source| {
+        lanes & sources.get(source.0).map(|selected| selected.get(page)).unwrap_or_default()
+    })
+}
+
+/// What the driver wants of a page.
+#[derive(Clone, Copy)]
+pub(crate) struct Want {
+    /// By something other than distance.
+    pub(super) listed: u32,
+    /// By distance.
+    ranged: InRange,
+}
+
+impl Want {
+    /// The wanted lanes. The leave margin counts only for those that were selected before.
+    #[inline]
+    pub(crate) fn lanes(self, selected_before: u32) -> u32 {
+        self.listed | self.ranged.inner | self.ranged.outer & selected_before
+    }
+}

@@ -1,0 +1,50 @@
+use relevancy_index::{ConnectionId, ObjectId};
+
+use super::Batch;
+use crate::World;
+
+/// The start of a tick, before any connection.
+pub struct Preparation<'a> {
+    pub(crate) world: &'a World,
+    pub(crate) requests: &'a mut Requests,
+}
+
+#[derive(Default)]
+pub(crate) struct Requests {
+    pub(crate) wake_all: bool,
+    pub(crate) wake: Vec<ConnectionId>,
+    pub(crate) tear_off: Vec<(ObjectId, ConnectionId)>,
+}
+
+impl<'a> Preparation<'a> {
+    /// The world. Its tick is the one that is starting.
+    pub fn world(&self) -> &'a World {
+        self.world
+    }
+
+    /// The objects that were spawned, moved or changed since the last tick, and are alive.
+    pub fn changed(&self) -> impl Iterator<Item = Batch<'a>> + 'a {
+        let world = self.world;
+        let store = world.index.store();
+        let batches = store.changed().as_slice().iter().map(move |&id| {
+            let changes = store[id].changes();
+            Batch::new(world, id, (changes.changed() | changes.spawned()) & store[id].alive())
+        });
+        batches.filter(|batch| !batch.is_empty())
+    }
+
+    /// Asks to be called for a connection on this tick, even if nothing else has changed for it.
+    pub fn wake(&mut self, connection: ConnectionId) {
+        self.requests.wake.push(connection);
+    }
+
+    /// Asks to be called for every connection on this tick.
+    pub fn wake_all(&mut self) {
+        self.requests.wake_all = true;
+    }
+
+    /// Tears a root object off for one connection, on this tick. A bad handle is ignored.
+    pub fn tear_off(&mut self, object: ObjectId, connection: ConnectionId) {
+        self.requests.tear_off.push((object, connection));
+    }
+}

@@ -1,0 +1,26 @@
+/// The bytes that may still be sent on this tick. Below 0, it is a debt for the next ones.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Budget(i64);
+
+impl Budget {
+    /// Starts a tick. A debt is carried over, and what was left unused is not.
+    #[inline]
+    pub(super) fn renew(&mut self, bytes: Option<u32>) {
+        self.0 = bytes.map_or(i64::MAX, |bytes| self.0.min(0) + i64::from(bytes));
+    }
+
+    #[inline]
+    pub(super) fn spend(&mut self, bytes: u32) {
+        self.0 = self.0.saturating_sub(bytes.into());
+    }
+
+    #[inline]
+    pub(super) fn remains(self) -> bool {
+        self.0 > 0
+    }
+
+    #[inline]
+    pub(super) fn is_in_debt(self) -> bool {
+        self.0 < 0
+    }
+}

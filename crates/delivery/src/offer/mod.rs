@@ -1,0 +1,311 @@
+//! Offering items to the game, within the budget, and taking its answers.
+
+mod budget;
+mod fast;
+mod gate;
+mod positions;
+mod stack;
+
+use relevancy_index::{ConnectionIndex, Flag, Index, ObjectIndex, Store};
+
+use budget::Budget;
+use fast::FastPath;
+pub(crate) use gate::{Books, Gate, Reader};
+use positions::Positions;
+use stack::Stack;
+
+use crate::schedule::{links, rank};
+use crate::state::{Masks, State, WaitLane};
+use crate::{Clock, Context, Item, ItemKind};
+
+/// The fewest items that are worth ranking at a time.
+const MIN_BATCH: usize = 16;
+
+/// What has been sent to a client since it connected.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Traffic {
+    /// The number of items.
+    pub items: u64,
+    /// Their bytes.
+    pub bytes: u64,
+    /// The most ticks that one of them waited.
+    pub longest_wait: u32,
+}
+
+/// The item that the game has yet to answer for.
+#[derive(Clone, Copy, Default)]
+enum OnOffer {
+    #[default]
+    Nothing,
+    /// The top of the stack, which is plain.
+    Plain,
+    /// The top of the stack, or the next of the fast shared path.
+    Other(WaitLane, ItemKind),
+}
+
+/// One tick's items, from the tick until the game has taken them.
+#[derive(Default)]
+#[repr(C)] // What a plain item needs comes first.
+pub(crate) struct Offer {
+    stack: Stack,
+    budget: Budget,
+    on_offer: OnOffer,
+    /// The items that the game has taken, which is the best guess at how many it will take next.
+    taken: usize,
+    items_sent: u64,
+    bytes_sent: u64,
+    tick: u64,
+    /// Whether items are due that are not on the stack.
+    has_more: bool,
+    is_acked: bool,
+    /// Whether anything has been written since the last packet was closed. Only with acks.
+    packet_is_open: bool,
+    fast: FastPath,
+    positions: Positions,
+}
+
+impl Offer {
+    pub(crate) fn new(is_acked: bool) -> Self {
+        Self { is_acked, ..Self::default() }
+    }
+
+    /// Starts a tick's offer. The last one has been withdrawn.
+    pub(crate) fn open(&mut self, state: &mut State, cx: &Context<'_>) {
+        debug_assert!(!self.has_items() && !self.packet_is_open);
+        self.tick = cx.clock.tick();
+        self.budget.renew(cx.index.connections()[cx.connection].budget());
+        let wanted = MIN_BATCH.max(std::mem::take(&mut self.taken));
+        if !state.waits().is_empty() && self.budget.remains() {
+            self.fill_stack(state, cx, wanted);
+        }
+        self.stack.fit(cx.index.pools());
+        self.fast.open(state, cx.settings.fast_budget);
+    }
+
+    fn fill_stack(&mut self, state: &mut State, cx: &Context<'_>, wanted: usize) {
+        rank::first_few(state, cx, wanted, |state, ranked| {
+            self.has_more = ranked.has_more();
+            self.stack.push_ranked(state, ranked.items());
+        });
+    }
+
+    #[inline]
+    fn withdraw(&mut self) {
+        self.stack.clear();
+        self.has_more = false;
+        self.fast.clear();
+        self.retract_item();
+    }
+
+    /// Takes back the item on offer, since what goes next may have changed.
+    #[inline]
+    fn retract_item(&mut self) {
+        self.on_offer = OnOffer::Nothing;
+        self.positions.invalidate();
+    }
+
+    /// Invalidates the cached item kinds. The item on offer keeps the kind that the game was told.
+    fn invalidate(&mut self, state: &State, clock: Clock) {
+        if let Some((at, kind)) = self.item_on_offer(state, clock) {
+            self.on_offer = OnOffer::Other(at, kind);
+        }
+        self.stack.invalidate();
+        self.positions.invalidate();
+    }
+
+    fn item_on_offer(&self, state: &State, clock: Clock) -> Option<(WaitLane, ItemKind)> {
+        match self.on_offer {
+            OnOffer::Nothing => None,
+            OnOffer::Plain => self.stack.peek().map(|top| (top.at(), state.kind(top.at(), clock))),
+            OnOffer::Other(at, kind) => Some((at, kind)),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn has_items(&self) -> bool {
+        !self.stack.is_empty() || self.has_more || !self.fast.queue().is_empty()
+    }
+
+    /// Whether the next tick has a debt to pay off, or a packet to close.
+    #[inline]
+    pub(crate) fn is_busy(&self) -> bool {
+        self.budget.is_in_debt() || self.fast.is_in_debt() || self.packet_is_open
+    }
+
+    #[inline(always)]
+    pub(crate) fn next_plain(
+        &mut self,
+        index: &Index,
+        clock: Clock,
+        to: ConnectionIndex,
+    ) -> Option<Item> {
+        let entry = self.stack.peek().filter(|_| self.budget.remains())?;
+        let kind = entry.kind(clock)?;
+        self.on_offer = OnOffer::Plain;
+        Some(Item::new(index, to, entry.slot(), kind))
+    }
+
+    #[inline(always)]
+    pub(crate) fn sent_plain(&mut self, bytes: u32) -> bool {
+        let OnOffer::Plain = self.on_offer else { return false };
+        self.on_offer = OnOffer::Nothing;
+        self.stack.pop_sent();
+        self.taken += 1;
+        self.budget.spend(bytes);
+        self.count_sent(bytes);
+        true
+    }
+
+    #[inline(always)]
+    fn count_sent(&mut self, bytes: u32) {
+        self.items_sent += 1;
+        self.bytes_sent = self.bytes_sent.saturating_add(bytes.into());
+        self.packet_is_open = self.is_acked;
+    }
+
+    pub(crate) fn next_item(&mut self, gate: &mut Gate, cx: &Context<'_>) -> Option<Item> {
+        let (at, kind) = match self.on_offer {
+            // It is not on the stack, so a spawn that has been forced since would overtake it.
+            OnOffer::Other(at, kind @ ItemKind::FastShared) => (at, kind),
+            OnOffer::Nothing | OnOffer::Plain | OnOffer::Other(..) => self.find_next(gate, cx)?,
+        };
+        self.on_offer = OnOffer::Other(at, kind);
+        Some(Item::new(cx.index, cx.connection, gate.for_top_item().state.slot(at), kind))
+    }
+
+    fn find_next(&mut self, gate: &mut Gate, cx: &Context<'_>) -> Option<(WaitLane, ItemKind)> {
+        self.retract_item();
+        let due = self.next_due(gate, cx);
+        if due.is_some() || self.fast.queue().is_empty() {
+            return due;
+        }
+        let state = &gate.book(self, cx).state;
+        Some((self.fast.peek(state)?, ItemKind::FastShared))
+    }
+
+    /// Works through the stack until its top may go.
+    #[inline]
+    fn next_due(&mut self, gate: &mut Gate, cx: &Context<'_>) -> Option<(WaitLane, ItemKind)> {
+        while self.budget.remains() {
+            let Some(at) = self.stack.peek().map(|top| top.at()) else {
+                if !self.has_more {
+                    break;
+                }
+                // The batches grow fast, so that a game that takes everything needs few rankings.
+                let state = &mut gate.book(self, cx).state;
+                self.fill_stack(state, cx, MIN_BATCH.max(3 * self.taken));
+                continue;
+            };
+            let state = &mut gate.for_top_item().state;
+            let schedule = state.wait(at).schedule();
+            if !at.is_in(schedule.due()) {
+                // It has gone along with an object that it is linked to, or is no longer needed.
+                self.stack.pop();
+            } else if !at.is_in(schedule.ordered()) {
+                self.stack.pop();
+                let state = &mut gate.book(self, cx).state;
+                links::order(state, cx, at, |state, items| self.stack.push_linked(state, items));
+            } else {
+                let kind = state.kind(at, cx.clock);
+                if !links::is_blocked(state, cx, at, kind) {
+                    return Some((at, kind));
+                }
+                state.schedule_mut(at).cancel(at.bit());
+                self.stack.pop();
+            }
+        }
+        None
+    }
+
+    /// Takes the item on offer off its stack.
+    fn take_item(&mut self, state: &State, clock: Clock) -> Option<(WaitLane, ItemKind)> {
+        let item = self.item_on_offer(state, clock);
+        self.on_offer = OnOffer::Nothing;
+        let (at, kind) = item?;
+        if kind == ItemKind::FastShared {
+            self.fast.pop();
+        } else {
+            self.stack.pop();
+            self.taken += 1;
+        }
+        Some((at, kind))
+    }
+
+    pub(crate) fn sent(&mut self, gate: &mut Gate, cx: &Context<'_>, bytes: u32) -> bool {
+        let Books { state, packets } = gate.for_top_item();
+        let Some((at, kind)) = self.take_item(state, cx.clock) else { return false };
+        self.count_sent(bytes);
+        let slot = state.slot(at);
+        if kind == ItemKind::FastShared {
+            self.fast.note_sent(slot, bytes);
+            state.book_fast(at);
+            return true;
+        }
+        self.budget.spend(bytes);
+        state.book(cx, at, kind, cx.clock.now(), |receipt| packets.push(receipt));
+        if cx.index.store().has(slot, Flag::Leads) {
+            links::note_leader_sent(state, cx, cx.index.store().object(slot));
+        }
+        true
+    }
+
+    pub(crate) fn skip(&mut self, gate: &mut Gate, cx: &Context<'_>) -> bool {
+        let state = &mut gate.for_top_item().state;
+        let Some((at, kind)) = self.take_item(state, cx.clock) else { return false };
+        let schedule = state.schedule_mut(at);
+        schedule.skip(at.bit());
+        if kind != ItemKind::FastShared {
+            schedule.cancel(at.bit());
+        }
+        true
+    }
+
+    /// Forces an object's spawn, and has all that is due ranked again.
+    pub(crate) fn force_spawn(&mut self, gate: &mut Gate, cx: &Context<'_>, object: ObjectIndex) {
+        if gate.book(self, cx).state.rows().test(cx.index.slot(object), Masks::forced) {
+            return;
+        }
+        let state = &mut gate.open(self, cx).state;
+        state.force_spawn(cx, object);
+        // The game may be writing the item on offer, so that one stays on top.
+        let writing = match self.on_offer {
+            OnOffer::Other(_, ItemKind::FastShared) | OnOffer::Nothing | OnOffer::Plain => None,
+            OnOffer::Other(at, _) => Some(at),
+        };
+        if writing.is_some() {
+            self.stack.pop();
+        }
+        for entry in self.stack.remaining() {
+            state.schedule_mut(entry.at()).set_ordered(entry.at().bit(), false);
+        }
+        self.stack.clear();
+        self.stack.push_linked(state, writing.as_slice());
+        self.has_more = true;
+    }
+
+    /// Ends the packet being written. Returns the tick on which that was, unless it is empty.
+    #[inline]
+    pub(crate) fn end_packet(&mut self) -> Option<u64> {
+        std::mem::take(&mut self.packet_is_open).then_some(self.tick)
+    }
+
+    pub(crate) fn close_packet(&mut self, gate: &mut Gate, cx: &Context<'_>) -> Option<u64> {
+        // A subobject's spawn may have been offered only because its parent's is in this packet.
+        self.retract_item();
+        let written_on = self.end_packet()?;
+        let Books { state, packets } = gate.book(self, cx);
+        Some(packets.close(state, cx, written_on))
+    }
+
+    #[inline]
+    pub(crate) fn prefetch_stack(&self) {
+        self.stack.prefetch();
+    }
+
+    #[inline]
+    pub(crate) fn prefetch_items(&self, store: &Store) {
+        for entry in self.stack.remaining().iter().rev().take(128) {
+            store[entry.slot().page()].prefetch_identity(entry.slot().lane());
+        }
+    }
+}

@@ -1,0 +1,210 @@
+//! The items that come next, in order.
+
+use relevancy_index::{PooledVec, Pools, Slot, prefetch_lines};
+
+use crate::clock::Stamp;
+use crate::state::{State, WaitLane};
+use crate::{Clock, DespawnReason, ItemKind};
+
+/// The longest stack in which a spawn or a despawn can be plain. While one is unbooked, asking what
+/// the client holds takes a scan of the stack.
+const MAX_SCANNED: usize = 256;
+
+/// The kinds of item that can be offered without their row: those that wait for no other, and that
+/// no other waits for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Plain {
+    Update,
+    Spawn,
+    OutOfScope,
+    Destroyed,
+}
+
+/// An item in line.
+#[derive(Clone, Copy)]
+pub(super) struct Entry {
+    at: WaitLane,
+    slot: Slot,
+    /// The `since` of a plain update.
+    since: Stamp,
+    /// Absent if its row has to say what it is, and whether it may go.
+    plain: Option<Plain>,
+    /// Whether it has been sent, though its row does not yet say so.
+    unbooked: bool,
+}
+
+impl Entry {
+    /// An entry that is plain if it can be. With `updates_only`, no spawn or despawn is.
+    #[inline(always)]
+    fn new(state: &State, at: WaitLane, updates_only: bool) -> Self {
+        let wait = state.wait(at);
+        let masks = state.masks(at);
+        let plain = if !at.is_in(wait.schedule().unlinked() & wait.schedule().ordered()) {
+            None
+        } else if at.is_in(masks.scope() & masks.confirmed()) {
+            Some(Plain::Update)
+        } else if updates_only || at.is_in(masks.torn_off() | masks.level_copy_removed()) {
+            None
+        } else if at.is_in(masks.scope()) {
+            Some(Plain::Spawn)
+        } else if at.is_in(masks.destroyed()) {
+            Some(Plain::Destroyed)
+        } else {
+            Some(Plain::OutOfScope)
+        };
+        Self {
+            plain,
+            since: state.rows().since(wait.row(), at.lane()),
+            ..Self::not_plain(state, at)
+        }
+    }
+
+    #[inline(always)]
+    fn not_plain(state: &State, at: WaitLane) -> Self {
+        Self { at, slot: state.slot(at), since: 0, plain: None, unbooked: false }
+    }
+
+    #[inline(always)]
+    pub(super) fn at(&self) -> WaitLane {
+        self.at
+    }
+
+    #[inline(always)]
+    pub(super) fn slot(&self) -> Slot {
+        self.slot
+    }
+
+    /// Its kind, if it is plain.
+    #[inline(always)]
+    pub(super) fn kind(&self, clock: Clock) -> Option<ItemKind> {
+        // Most items are updates, and one predictable branch beats a jump table.
+        if self.plain == Some(Plain::Update) {
+            return Some(ItemKind::Update { since: clock.tick_of(self.since) });
+        }
+        self.spawn_or_despawn()
+    }
+
+    #[inline(always)]
+    fn spawn_or_despawn(&self) -> Option<ItemKind> {
+        match self.plain? {
+            Plain::Update => None,
+            Plain::Spawn => Some(ItemKind::Spawn),
+            Plain::OutOfScope => Some(ItemKind::Despawn { reason: DespawnReason::OutOfScope }),
+            Plain::Destroyed => Some(ItemKind::Despawn { reason: DespawnReason::Destroyed }),
+        }
+    }
+}
+
+/// The next few items. A plain one stays here once it is sent, until it is booked.
+#[derive(Default)]
+pub(super) struct Stack {
+    /// Those below `top` are to come, the highest first. The rest have been taken.
+    entries: PooledVec<Entry>,
+    top: usize,
+    any_unbooked_spawn_or_despawn: bool,
+}
+
+impl Stack {
+    #[inline]
+    pub(super) fn is_empty(&self) -> bool {
+        self.top == 0
+    }
+
+    #[inline]
+    pub(super) fn peek(&self) -> Option<&Entry> {
+        // On an empty stack the index wraps, so one bounds check serves for both tests.
+        self.entries.get(self.top.wrapping_sub(1))
+    }
+
+    #[inline]
+    pub(super) fn pop(&mut self) {
+        self.top = self.top.saturating_sub(1);
+    }
+
+    /// Takes the top entry, which is plain, as sent.
+    #[inline]
+    pub(super) fn pop_sent(&mut self) {
+        if let Some(entry) = self.entries.get_mut(self.top.wrapping_sub(1)) {
+            debug_assert!(entry.plain.is_some());
+            entry.unbooked = true;
+            self.any_unbooked_spawn_or_despawn |= entry.plain != Some(Plain::Update);
+            self.top -= 1;
+        }
+    }
+
+    /// The entries to come. The last goes first.
+    #[inline]
+    pub(super) fn remaining(&self) -> &[Entry] {
+        &self.entries[..self.top]
+    }
+
+    /// The entries that have been sent and not booked.
+    #[inline]
+    pub(super) fn unbooked(&self) -> impl Iterator<Item = &Entry> {
+        self.entries[self.top..].iter().filter(|entry| entry.unbooked)
+    }
+
+    /// The kind of a slot's unbooked item, unless that is an update.
+    pub(super) fn unbooked_spawn_or_despawn(&self, slot: Slot) -> Option<ItemKind> {
+        if !self.any_unbooked_spawn_or_despawn {
+            return None;
+        }
+        self.unbooked().find(|entry| entry.slot == slot)?.spawn_or_despawn()
+    }
+
+    /// Gives `book` each unbooked entry, and drops all that have been taken.
+    #[inline]
+    pub(super) fn drain_taken(&mut self, book: impl FnMut(&Entry)) {
+        self.unbooked().for_each(book);
+        self.entries.truncate(self.top);
+        self.any_unbooked_spawn_or_despawn = false;
+    }
+
+    /// Invalidates the cached item kinds. Call it before changing a row.
+    pub(super) fn invalidate(&mut self) {
+        for entry in &mut self.entries[..self.top] {
+            entry.plain = None;
+        }
+    }
+
+    /// Pushes items that are in the order of their rank, most urgent first.
+    #[inline]
+    pub(super) fn push_ranked(
+        &mut self,
+        state: &State,
+        items: impl DoubleEndedIterator<Item = WaitLane> + ExactSizeIterator,
+    ) {
+        // Under acks a spawn may have to wait, and a despawn counts towards a stall at once.
+        let updates_only = items.len() > MAX_SCANNED || state.rows().is_acked();
+        self.push(items.rev().map(|at| Entry::new(state, at, updates_only)));
+    }
+
+    /// Pushes linked items, of which the first is to go first.
+    pub(super) fn push_linked(&mut self, state: &State, items: &[WaitLane]) {
+        self.push(items.iter().rev().map(|&at| Entry::not_plain(state, at)));
+    }
+
+    #[inline]
+    fn push(&mut self, entries: impl ExactSizeIterator<Item = Entry>) {
+        debug_assert_eq!(self.top, self.entries.len(), "what was taken must be drained first");
+        self.entries.extend(entries);
+        self.top = self.entries.len();
+    }
+
+    #[inline]
+    pub(super) fn clear(&mut self) {
+        debug_assert!(self.unbooked().next().is_none(), "a sent item would never be booked");
+        self.entries.clear();
+        self.top = 0;
+    }
+
+    #[inline]
+    pub(super) fn fit(&mut self, pools: &Pools) {
+        self.entries.fit(pools);
+    }
+
+    #[inline]
+    pub(super) fn prefetch(&self) {
+        prefetch_lines(&self.entries, 32);
+    }
+}

@@ -1,0 +1,206 @@
+//! The order among linked objects: parents before subobjects, and dependents with their leaders.
+
+use std::cell::Cell;
+use std::collections::VecDeque;
+
+use relevancy_index::{Flag, ObjectIndex, Order};
+
+use crate::state::{Masks, State, WaitLane};
+use crate::{Context, ItemKind};
+
+/// Where a linked item goes, beside the one that is being ordered.
+#[derive(Clone, Copy, PartialEq)]
+enum Side {
+    Before,
+    After,
+}
+
+impl Side {
+    /// The side of its leader on which a follower goes.
+    fn of_follower(order: Order, follower_is_held: bool) -> Self {
+        if relevancy_index::goes_first(order, follower_is_held) {
+            Self::Before
+        } else {
+            Self::After
+        }
+    }
+}
+
+enum Step {
+    /// Find what goes before and after this item.
+    Expand(WaitLane),
+    /// All that goes before this item has been emitted.
+    Emit(WaitLane),
+}
+
+#[derive(Default)]
+struct Scratch {
+    steps: Vec<Step>,
+    later: VecDeque<WaitLane>,
+    sequence: Vec<WaitLane>,
+}
+
+/// Gives `take` an item together with the due items that go just before or after it, in order.
+///
+/// Nothing recurses, since a chain of dependents can be as long as the world is large.
+pub(crate) fn order(
+    state: &mut State,
+    cx: &Context<'_>,
+    first: WaitLane,
+    take: impl FnOnce(&State, &[WaitLane]),
+) {
+    thread_local!(static SCRATCH: Cell<Scratch> = Cell::default());
+    let mut scratch = SCRATCH.take();
+    let Scratch { steps, later, sequence } = &mut scratch;
+    later.push_back(first);
+    while let Some(start) = later.pop_front() {
+        steps.push(Step::Expand(start));
+        while let Some(step) = steps.pop() {
+            match step {
+                Step::Emit(at) => sequence.push(at),
+                Step::Expand(at) if at.is_in(state.wait(at).schedule().ordered()) => {}
+                Step::Expand(at) => {
+                    state.schedule_mut(at).set_ordered(at.bit(), true);
+                    steps.push(Step::Emit(at));
+                    visit_links(state, cx, at, |other, side| match side {
+                        Side::Before => steps.push(Step::Expand(other)),
+                        Side::After => later.push_back(other),
+                    });
+                }
+            }
+        }
+    }
+    take(state, sequence);
+    sequence.clear();
+    SCRATCH.set(scratch);
+}
+
+/// Visits the due items that are linked to one.
+fn visit_links(
+    state: &mut State,
+    cx: &Context<'_>,
+    at: WaitLane,
+    mut visit: impl FnMut(WaitLane, Side),
+) {
+    let index = cx.index;
+    let masks = *state.masks(at);
+    let object = index.store().object(state.slot(at));
+    // Despawns are in order by their rank alone.
+    if !at.is_in(masks.scope() | masks.torn_off()) {
+        return;
+    }
+    if at.is_in(!masks.confirmed() | masks.torn_off()) {
+        if let Some(parent) = index.data(object).parent() {
+            // A forced spawn is of no use without its parent's, whatever that one's priority.
+            if at.is_in(masks.forced()) {
+                state.force_spawn(cx, parent);
+            }
+            if let Some(parent) = due_in(state, cx, parent, whole_state) {
+                visit(parent, Side::Before);
+            }
+        }
+        for child in index.subobjects(object) {
+            if let Some(child) = due_in(state, cx, child, whole_state) {
+                visit(child, Side::After);
+            }
+        }
+    }
+    let carrier = index.data(object).carrier().map(|carrier| (carrier, Order::After));
+    for (leader, order) in index.dependencies(object).chain(carrier) {
+        if Side::of_follower(order, at.is_in(masks.held())) == Side::After
+            && let Some(leader) = due_in(state, cx, leader, Masks::scope)
+        {
+            visit(leader, Side::Before);
+        }
+    }
+    for (follower, order) in followers(cx, object) {
+        let side = Side::of_follower(order, state.rows().test(index.slot(follower), Masks::held));
+        for member in with_silenced_subobjects(cx, follower) {
+            release(state, cx, member);
+            if let Some(member) = due_in(state, cx, member, Masks::scope) {
+                visit(member, side);
+            }
+        }
+    }
+}
+
+/// Lets the followers of an object that was just sent go early, should this tick end first.
+pub(crate) fn note_leader_sent(state: &mut State, cx: &Context<'_>, leader: ObjectIndex) {
+    for (follower, _) in followers(cx, leader) {
+        for member in with_silenced_subobjects(cx, follower) {
+            if let Some(at) = due_in(state, cx, member, Masks::scope) {
+                state.note_leader_sent(at);
+            }
+        }
+    }
+}
+
+/// Whether an item must wait for a parent, for a subobject, or for a stalled client.
+pub(crate) fn is_blocked(state: &State, cx: &Context<'_>, at: WaitLane, kind: ItemKind) -> bool {
+    let index = cx.index;
+    if kind == ItemKind::Spawn && state.is_stalled(index) {
+        return true;
+    }
+    let page = cx.page(state.wait(at).page());
+    if !at.is_in(page.linked()) {
+        return false;
+    }
+    let object = page.object(at.lane());
+    match kind {
+        ItemKind::Despawn { .. } => index.subobjects(object).any(|child| {
+            state.rows().test(index.slot(child), |masks| masks.removing() & !masks.torn_off())
+        }),
+        ItemKind::Spawn | ItemKind::TearOff => index.data(object).parent().is_some_and(|parent| {
+            // A parent of priority 0 may never be spawned, and a tear-off cannot wait for that.
+            let is_optional = kind == ItemKind::TearOff && index.has(parent, Flag::ZeroPriority);
+            state.rows().test(index.slot(parent), |masks| {
+                let unspawned = if is_optional { 0 } else { masks.unspawned() };
+                (unspawned | masks.torn_off()) & !masks.in_packet()
+            })
+        }),
+        ItemKind::Update { .. } | ItemKind::FastShared => false,
+    }
+}
+
+/// Makes a waiting follower due along with its leader.
+fn release(state: &mut State, cx: &Context<'_>, follower: ObjectIndex) {
+    let slot = cx.index.slot(follower);
+    let Some(at) = state.find_wait(slot) else { return };
+    let masks = *state.masks(at);
+    let waiting = at.bit() & state.wait(at).lanes();
+    state.schedule_mut(at).release(waiting, &masks, cx.page(slot.page()));
+}
+
+/// An object's lane, if it is due and in a mask of its row.
+fn due_in(
+    state: &State,
+    cx: &Context<'_>,
+    object: ObjectIndex,
+    mask: fn(&Masks) -> u32,
+) -> Option<WaitLane> {
+    let at = state.find_wait(cx.index.slot(object))?;
+    at.is_in(state.wait(at).schedule().due() & mask(state.masks(at))).then_some(at)
+}
+
+/// The lanes whose item is a spawn or a tear-off.
+fn whole_state(masks: &Masks) -> u32 {
+    masks.unspawned() | masks.torn_off()
+}
+
+fn followers(cx: &Context<'_>, leader: ObjectIndex) -> impl Iterator<Item = (ObjectIndex, Order)> {
+    let attached = cx.index.attachments(leader).map(|object| (object, Order::After));
+    cx.index.dependents(leader).chain(attached)
+}
+
+/// A follower, and those of its subobjects that only the follower's priority of 0 holds back.
+fn with_silenced_subobjects(
+    cx: &Context<'_>,
+    follower: ObjectIndex,
+) -> impl Iterator<Item = ObjectIndex> {
+    let index = cx.index;
+    let members = index.has(follower, Flag::ZeroPriority).then(|| index.with_subobjects(follower));
+    let has_priority = move |member| member == follower || index.priority(member) > 0.0;
+    let subobjects = members.into_iter().flatten().skip(1);
+    std::iter::once(follower)
+        .chain(subobjects.filter(move |&member| index.with_parents(member).all(has_priority)))
+}

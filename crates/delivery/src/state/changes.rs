@@ -1,0 +1,124 @@
+//! How a tick brings the state up to date.
+
+use relevancy_bitset::{assign, ones};
+use relevancy_index::{Flag, ObjectIndex, Page, PageId, Relocation, RowIndex};
+
+use super::{Prefetcher, State};
+use crate::Context;
+
+/// A tombstone that a client has started or stopped needing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Retention {
+    /// The tombstone.
+    pub object: ObjectIndex,
+    /// Whether the client needs it from now on.
+    pub needed: bool,
+}
+
+impl State {
+    /// Follows the objects that have gone to other pages. Nothing else may read a page before this.
+    pub(crate) fn follow_relocations(&mut self, cx: &Context<'_>) {
+        let store = cx.index.store();
+        let mut touched = self.rows.table().rows_in(store.touched());
+        while let Some(row) = touched.next_in(self.rows.table()) {
+            for relocation in store.relocations(self.rows.page(row), self.rows.masks(row).known()) {
+                self.relocate(row, relocation);
+            }
+        }
+    }
+
+    fn relocate(&mut self, from: RowIndex, relocation: Relocation) {
+        // There is no `..`, so a new part must say how it follows. Departures go by object index.
+        let Self { rows, waits, departures: _, longest_wait: _ } = self;
+        let to = rows.find_or_add(relocation.to.page());
+        rows.relocate(from, to, relocation);
+        waits.relocate(rows, [from, to], relocation);
+    }
+
+    /// Takes the new scope of a page.
+    pub(crate) fn set_scope(&mut self, cx: &Context<'_>, id: PageId, scope: u32) {
+        let page = cx.page(id);
+        let row = self.rows.find_or_add(id);
+        let masks = self.rows.masks_mut(row);
+        let unacked = masks.removal_unacked();
+        let change = masks.set_scope(scope, page);
+        self.departures.count_owed_acks(unacked & change.entered, unacked & change.left);
+        self.departures.stop_keeping(page, change.returned);
+        // The level's copy is as of the start of time.
+        for lane in ones(change.from_level) {
+            self.rows.set_since(row, lane, 0);
+            self.rows.set_last_sent(row, lane, 0);
+        }
+        self.rows.mark_dirty(row);
+    }
+
+    /// Reads each page's changes as masks, so that a change costs nothing for each of its watchers.
+    pub(crate) fn take_changes(&mut self, cx: &Context<'_>, next: Option<Prefetcher<'_>>) {
+        let mut changed = self.rows.table().rows_in(cx.index.store().changed());
+        while let Some(row) = changed.next_in(self.rows.table()) {
+            if let Some(next) = next {
+                next.row(row);
+            }
+            let page = cx.page(self.rows.page(row));
+            let masks = self.rows.masks_mut(row);
+            masks.take_changes(page, |lanes| passing_dormancy(cx, page, lanes));
+
+            // A change of rules reaches what is in scope through the scope. The rest need a review.
+            // Most pages have no touched lane, and then the row's later masks need not be loaded.
+            let touched = page.changes().touched();
+            let needs_review = touched != 0 && touched & masks.known() & !masks.scope() != 0;
+            if masks.outstanding() != 0 && self.rows.wait(row).is_none() {
+                self.waits.find_or_add(&mut self.rows, row);
+            }
+            if needs_review {
+                self.rows.mark_dirty(row);
+            }
+        }
+    }
+
+    /// Goes through the dirty rows: retains tombstones, starts waits, and drops what is empty.
+    pub(crate) fn clean_up(&mut self, cx: &Context<'_>, retentions: &mut Vec<Retention>) {
+        if self.rows.dirty().is_empty() {
+            return;
+        }
+        self.rows.sort_dirty();
+        while let Some(row) = self.rows.pop_dirty() {
+            let page = cx.page(self.rows.page(row));
+            let masks = self.rows.masks_mut(row);
+            for lane in ones(masks.update_retained(page)) {
+                let needed = masks.retained() >> lane & 1 != 0;
+                retentions.push(Retention { object: page.object(lane), needed });
+            }
+            if masks.known() == 0 {
+                self.waits.remove_row(&mut self.rows, row);
+            } else if masks.outstanding() != 0 {
+                self.waits.find_or_add(&mut self.rows, row);
+            }
+        }
+        self.rows.fit(cx.index.pools());
+    }
+
+    /// Forgets what the client holds, as if it had just connected with the present scope.
+    pub(crate) fn resync(&mut self, cx: &Context<'_>) {
+        self.waits.clear(&mut self.rows);
+        self.departures.forget();
+        for row in self.rows.table().indices() {
+            let scope = self.rows.forget(row);
+            self.set_scope(cx, self.rows.page(row), scope);
+        }
+    }
+}
+
+/// Those of some lanes whose changes dormancy lets through on this tick.
+#[inline]
+fn passing_dormancy(cx: &Context<'_>, page: &Page, lanes: u32) -> u32 {
+    let mut awake = !page.flagged(Flag::Dormant) | page.changes().was_awake();
+    for lane in ones(lanes & page.flagged(Flag::Overridden)) {
+        if let Some(overrides) = cx.index.root_overrides(page.object(lane), cx.connection)
+            && let Some(dormant) = overrides.dormant
+        {
+            assign(&mut awake, 1 << lane, !dormant || overrides.was_awake_on == cx.clock.tick());
+        }
+    }
+    lanes & (awake | page.changes().flushed())
+}

@@ -1,0 +1,207 @@
+//! One client's rows.
+
+use std::num::NonZeroU32;
+
+use relevancy_index::{PageId, PageTable, PooledVec, Pools, Relocation, RowIndex, Slot};
+
+use super::stamps::Stamps;
+use super::{Masks, WaitIndex};
+use crate::clock::Stamp;
+
+/// What one client has of one page.
+#[derive(Debug, Default)]
+#[repr(C)] // What every tick reads comes first.
+pub(super) struct Row {
+    /// The index of its wait, plus one.
+    wait: Option<NonZeroU32>,
+    masks: Masks,
+    /// The tick of the newest state that the client is known to have. Until a spawn or a removal is
+    /// acked, the tick on which it was first sent: older acks do not count.
+    since: Stamps,
+}
+
+#[derive(Default)]
+pub(crate) struct Rows {
+    table: PageTable<Row>,
+    /// The rows in which lanes have come or gone. One can come twice. Rows are removed only while
+    /// this list is emptied, so its indices stay valid.
+    dirty: PooledVec<RowIndex>,
+    /// By row, the tick on which each lane was last sent. On a reliable link that is `since`.
+    last_sent: Option<PooledVec<Stamps>>,
+}
+
+impl Rows {
+    pub(super) fn new(acked: bool) -> Self {
+        Self { last_sent: acked.then(PooledVec::default), ..Self::default() }
+    }
+
+    /// Whether packets can be lost, and are acked.
+    #[inline]
+    pub(crate) fn is_acked(&self) -> bool {
+        self.last_sent.is_some()
+    }
+
+    #[inline]
+    pub(super) fn table(&self) -> &PageTable<Row> {
+        &self.table
+    }
+
+    #[inline]
+    pub(crate) fn find(&self, page: PageId) -> Option<RowIndex> {
+        self.table.find(page)
+    }
+
+    pub(crate) fn pages(&self) -> &[PageId] {
+        self.table.pages()
+    }
+
+    #[inline]
+    pub(super) fn page(&self, row: RowIndex) -> PageId {
+        self.table.page(row)
+    }
+
+    #[inline]
+    pub(crate) fn masks(&self, row: RowIndex) -> &Masks {
+        &self.table[row].masks
+    }
+
+    #[inline]
+    pub(super) fn masks_mut(&mut self, row: RowIndex) -> &mut Masks {
+        &mut self.table[row].masks
+    }
+
+    /// Whether a slot's bit is set in a mask of its row.
+    #[inline]
+    pub(crate) fn test(&self, slot: Slot, mask: impl FnOnce(&Masks) -> u32) -> bool {
+        self.table.get(slot.page()).is_some_and(|row| slot.is_in(mask(&row.masks)))
+    }
+
+    /// The slots in one mask of every row.
+    pub(crate) fn slots(&self, mask: fn(&Masks) -> u32) -> impl Iterator<Item = Slot> {
+        self.table.iter().flat_map(move |(page, row)| Slot::each(page, mask(&row.masks)))
+    }
+
+    #[inline]
+    pub(crate) fn since(&self, row: RowIndex, lane: usize) -> Stamp {
+        self.table[row].since.get(lane)
+    }
+
+    #[inline]
+    pub(super) fn set_since(&mut self, row: RowIndex, lane: usize, stamp: Stamp) {
+        self.table[row].since.set(lane, stamp);
+    }
+
+    #[inline]
+    pub(crate) fn last_sent(&self, row: RowIndex) -> &Stamps {
+        match &self.last_sent {
+            Some(last_sent) => &last_sent[row.get()],
+            None => &self.table[row].since,
+        }
+    }
+
+    #[inline]
+    pub(super) fn set_last_sent(&mut self, row: RowIndex, lane: usize, stamp: Stamp) {
+        match &mut self.last_sent {
+            Some(last_sent) => last_sent[row.get()].set(lane, stamp),
+            None => self.table[row].since.set(lane, stamp),
+        }
+    }
+
+    #[inline]
+    pub(super) fn wait(&self, row: RowIndex) -> Option<WaitIndex> {
+        self.table[row].wait.map(|wait| WaitIndex::new(wait.get() as usize - 1))
+    }
+
+    /// Only [`Waits`](super::Waits) calls this, since the link goes both ways.
+    #[inline]
+    pub(super) fn link_wait(&mut self, row: RowIndex, wait: Option<WaitIndex>) {
+        self.table[row].wait = wait.and_then(|wait| NonZeroU32::new(wait.get() as u32 + 1));
+    }
+
+    #[inline]
+    pub(super) fn find_or_add(&mut self, page: PageId) -> RowIndex {
+        let row = self.table.find_or_add(page);
+        if let Some(last_sent) = &mut self.last_sent
+            && row.get() == last_sent.len()
+        {
+            last_sent.push(Stamps::default());
+        }
+        row
+    }
+
+    /// Removes a row that has no wait. The last row takes its index: returns that one's wait.
+    pub(super) fn swap_remove(&mut self, row: RowIndex) -> Option<WaitIndex> {
+        debug_assert!(self.wait(row).is_none());
+        debug_assert!(self.dirty.last().is_none_or(|&last| last < row), "a dirty row would move");
+        self.table.swap_remove(row);
+        if let Some(last_sent) = &mut self.last_sent {
+            last_sent.swap_remove(row.get());
+        }
+        if row.get() < self.table.len() { self.wait(row) } else { None }
+    }
+
+    /// Makes a row as it would be for a new client, and returns its scope.
+    pub(super) fn forget(&mut self, row: RowIndex) -> u32 {
+        let masks = self.table[row].masks;
+        self.table[row] = Row { masks: masks.forgotten(), ..Row::default() };
+        masks.scope()
+    }
+
+    /// Moves what is kept of an object from the row of its old page to that of its new one.
+    pub(super) fn relocate(&mut self, from: RowIndex, to: RowIndex, relocation: Relocation) {
+        let Self { table, dirty, last_sent } = self;
+        let Some([old, new]) = table.pair_mut(from, to) else { return };
+        let Row { wait: _, masks, since } = old;
+        masks.relocate(&mut new.masks, relocation);
+        new.since.set(relocation.to.lane(), since.get(relocation.from.lane()));
+        if let Some(last_sent) = last_sent {
+            let sent_on = last_sent[from.get()].get(relocation.from.lane());
+            last_sent[to.get()].set(relocation.to.lane(), sent_on);
+        }
+        dirty.extend([from, to].into_iter());
+    }
+
+    pub(super) fn rebase(&mut self, shift: u32) {
+        let since = self.table.iter_mut().map(|(_, row)| &mut row.since);
+        for stamps in since.chain(self.last_sent.iter_mut().flat_map(|all| all.iter_mut())) {
+            stamps.edit(|stamps| *stamps = stamps.map(|stamp| stamp.saturating_sub(shift)));
+        }
+    }
+
+    #[inline]
+    pub(super) fn dirty(&self) -> &[RowIndex] {
+        &self.dirty
+    }
+
+    #[inline]
+    pub(super) fn mark_dirty(&mut self, row: RowIndex) {
+        self.dirty.push(row);
+    }
+
+    pub(super) fn mark_all_dirty(&mut self) {
+        self.dirty.extend(self.table.indices());
+    }
+
+    /// Readies the dirty rows for [`pop_dirty`](Self::pop_dirty).
+    pub(super) fn sort_dirty(&mut self) {
+        self.dirty.sort_unstable();
+    }
+
+    /// Takes the highest dirty row. Removing that one moves no other that is dirty.
+    #[inline]
+    pub(super) fn pop_dirty(&mut self) -> Option<RowIndex> {
+        let &row = self.dirty.last()?;
+        let repeats = self.dirty.iter().rev().take_while(|&&other| other == row).count();
+        self.dirty.truncate(self.dirty.len() - repeats);
+        Some(row)
+    }
+
+    #[inline]
+    pub(super) fn fit(&mut self, pools: &Pools) {
+        self.dirty.fit(pools);
+        self.table.fit(pools);
+        if let Some(last_sent) = &mut self.last_sent {
+            last_sent.fit(pools);
+        }
+    }
+}

@@ -1,0 +1,173 @@
+//! Every fact that the game has stated, but for groups.
+//!
+//! [`Index`] keeps an object's hot data in its page and the rest in [`ObjectData`], and keeps the
+//! two in step. Its methods are sorted into files by what they change.
+
+mod check;
+mod class;
+mod connection;
+mod data;
+mod limits;
+mod links;
+mod object;
+mod placement;
+mod read;
+mod rules;
+mod settings;
+mod spawn;
+mod view;
+
+pub use class::{Class, Dormancy, Mobility, OnLeave, Relevance, default_class};
+pub use connection::{Connection, ConnectionKind, Connections, Dirty};
+pub use data::ObjectData;
+use data::{ObjectMeta, Profiles};
+pub use limits::Limits;
+pub use links::{Order, goes_first};
+pub use object::{Blueprint, Object};
+pub use rules::{Audience, Overrides, Rule, RuleChange};
+pub use spawn::Ending;
+pub use view::{View, Viewpoint};
+
+use crate::memory::{Chunks, Salt};
+use crate::{
+    Arena, ClassId, Error, GroupId, GroupIndex, ObjectId, ObjectIndex, Pools, Slot, Store, TickVec,
+};
+
+/// Every fact that the game has stated, but for groups.
+///
+/// Its methods take indices, which [`Index::resolve`] and [`Connections::resolve`] get from handles.
+/// A destroyed object stays as a *tombstone*, with its index and its slot, until no client needs to
+/// hear of it.
+pub struct Index {
+    store: Store,
+    connections: Connections,
+    /// Objects whose page may no longer suit them. The next tick looks at each.
+    misplaced: TickVec<ObjectIndex>,
+    /// Objects destroyed since the last tick.
+    destroyed: TickVec<ObjectIndex>,
+    tick: u64,
+    limits: Limits,
+    pools: Pools,
+    /// Apart from the rest of an object, so that a move reads eight bytes to find its page.
+    slots: Arena<ObjectId, ObjectIndex, Slot>,
+    meta: Chunks<ObjectMeta>,
+    data: Chunks<ObjectData>,
+    classes: Vec<Class>,
+    profiles: Profiles,
+    next_serial: u32,
+    /// The live root objects whose class is not `Dynamic`, minus those whose class is.
+    still_minus_dynamic: isize,
+}
+
+impl Index {
+    /// An empty world. There are at most 65,535 classes.
+    pub fn new(classes: Vec<Class>, limits: Limits) -> Self {
+        let salt = Salt::fresh();
+        Self {
+            store: Store::default(),
+            connections: Connections::new(salt),
+            misplaced: TickVec::default(),
+            destroyed: TickVec::default(),
+            tick: 0,
+            limits,
+            pools: Pools::default(),
+            // Games move objects in the order of spawning, so large blocks are read in sequence.
+            slots: Arena::new(salt).with_blocks_of(256),
+            meta: Chunks::default(),
+            data: Chunks::default(),
+            classes,
+            profiles: Profiles::default(),
+            next_serial: 0,
+            still_minus_dynamic: 0,
+        }
+    }
+
+    /// The pages that hold the objects.
+    #[inline(always)]
+    pub fn store(&self) -> &Store {
+        &self.store
+    }
+
+    /// The store, for the grid to open and close pages in.
+    #[inline]
+    pub fn store_mut(&mut self) -> &mut Store {
+        &mut self.store
+    }
+
+    /// The clients.
+    #[inline(always)]
+    pub fn connections(&self) -> &Connections {
+        &self.connections
+    }
+
+    /// The clients, to change.
+    #[inline]
+    pub fn connections_mut(&mut self) -> &mut Connections {
+        &mut self.connections
+    }
+
+    /// The number of the last tick.
+    #[inline(always)]
+    pub fn tick(&self) -> u64 {
+        self.tick
+    }
+
+    /// The bounds on this world.
+    #[inline(always)]
+    pub fn limits(&self) -> &Limits {
+        &self.limits
+    }
+
+    /// The memory of the connections' lists.
+    #[inline(always)]
+    pub fn pools(&self) -> &Pools {
+        &self.pools
+    }
+
+    /// The objects that were destroyed since the last tick.
+    pub fn destroyed(&self) -> &[ObjectIndex] {
+        &self.destroyed
+    }
+
+    /// An arena for this world's groups.
+    pub fn group_arena<T: Default>(&self) -> Arena<GroupId, GroupIndex, T> {
+        Arena::new(self.slots.salt().for_groups())
+    }
+
+    /// Every class, by index.
+    pub fn classes(&self) -> &[Class] {
+        &self.classes
+    }
+
+    /// The handle of the class at `index`.
+    #[inline]
+    pub fn class_id(&self, index: u16) -> ClassId {
+        ClassId { index, world: self.slots.salt().for_classes() }
+    }
+
+    /// The class behind a handle.
+    pub fn resolve_class(&self, id: ClassId) -> Result<&Class, Error> {
+        let class = self.classes.get(id.index()).filter(|_| self.class_id(id.index) == id);
+        class.ok_or(Error::ForeignClass)
+    }
+
+    /// Lets ticks pass without running them.
+    pub fn skip_ticks(&mut self, ticks: u32) {
+        self.tick += u64::from(ticks);
+    }
+
+    /// Starts the next tick. The moves so far count as changes of state; later ones do not, since
+    /// they are subobjects following their roots.
+    pub fn begin_tick(&mut self) {
+        self.tick += 1;
+        self.store.count_moves_as_changes();
+    }
+
+    /// Forgets what changed, once a tick has dealt with it.
+    pub fn end_tick(&mut self) {
+        self.store.end_tick();
+        self.connections.end_tick();
+        self.misplaced.reset();
+        self.destroyed.reset();
+    }
+}

@@ -1,0 +1,237 @@
+//! How objects begin and end.
+//!
+//! An object is *reserved* in the staging slot, where the driver can read it, and then either
+//! *committed* to a page or *cancelled*. Destroying it leaves a tombstone, which is *released* once
+//! no client needs it.
+
+use super::data::Ancestry;
+use crate::error::check_finite;
+use crate::store::{Change, NewLane};
+use crate::{
+    Blueprint, ConnectionIndex, Dormancy, Error, Flag, Identity, Index, Mobility, ObjectIndex,
+    PageId, Store, check_cull_distance,
+};
+
+/// How an object ends.
+#[derive(Clone, Copy)]
+pub struct Ending {
+    /// Whether it stays on the clients that have it.
+    pub torn_off: bool,
+    /// Whether it is a subobject whose root lives on.
+    pub before_root: bool,
+    /// Whether a preplaced object leaves a destruction record.
+    pub leaves_record: bool,
+}
+
+/// What a new object gets from its description if it is a root, and from its root if it is not.
+struct Inherited {
+    position: Option<[f32; 3]>,
+    space: u32,
+    owner: Option<ConnectionIndex>,
+    cull_distance: f32,
+    dormant: bool,
+    moving: bool,
+    overridden: bool,
+}
+
+impl Index {
+    fn check_blueprint(&self, new: &Blueprint) -> Result<(), Error> {
+        let class = self.resolve_class(new.class)?;
+        if let Some(position) = new.position {
+            check_finite("position", position)?;
+        }
+        if let Some(distance) = new.cull_distance {
+            check_cull_distance(distance)?;
+        }
+        if let Some(owner) = new.owner {
+            self.connections.resolve(owner)?;
+        }
+        if let Some(parent) = new.parent {
+            let parent = self.resolve(parent)?;
+            if let Some(what) = new.root_only() {
+                return Err(Error::Subobject(what));
+            }
+            if new.preplaced && !self.has(parent, Flag::Preplaced) {
+                return Err(Error::ParentNotPreplaced);
+            }
+            if self.data(parent).depth() >= self.limits.nesting {
+                return Err(Error::Limit { name: "nesting", limit: self.limits.nesting });
+            }
+        }
+        if new.dormant == Some(true) && class.dormancy == Dormancy::Never {
+            return Err(Error::RefusesDormancy(class.name.clone()));
+        }
+        if self.slots.live() >= self.limits.objects as usize {
+            return Err(Error::Limit { name: "objects", limit: self.limits.objects });
+        }
+        Ok(())
+    }
+
+    fn inherited(&self, new: &Blueprint) -> Inherited {
+        if let Some(parent) = new.parent {
+            let root = self.root(ObjectIndex::of(parent));
+            return Inherited {
+                position: self.position(root),
+                space: self.data(root).space,
+                owner: self.data(root).owner(),
+                cull_distance: self.cull_distance(root),
+                dormant: self.has(root, Flag::Dormant),
+                moving: self.has(root, Flag::Moving),
+                overridden: self.has(root, Flag::Overridden),
+            };
+        }
+        let class = &self.classes[new.class.index()];
+        Inherited {
+            position: new.position,
+            space: new.space.unwrap_or(0),
+            owner: new.owner.map(ConnectionIndex::of),
+            cull_distance: new.cull_distance.unwrap_or(class.cull_distance),
+            dormant: new.dormant.unwrap_or(class.dormancy == Dormancy::Dormant),
+            // `Dynamic` is the default, so it counts only in a game that marks most objects as still.
+            moving: class.mobility == Mobility::Dynamic && self.still_minus_dynamic > 0,
+            overridden: false,
+        }
+    }
+
+    /// Makes an object in the staging slot. [`commit`](Self::commit) or [`cancel`](Self::cancel)
+    /// must follow before any other change.
+    pub fn reserve(&mut self, new: &Blueprint) -> Result<ObjectIndex, Error> {
+        self.check_blueprint(new)?;
+        let inherited = self.inherited(new);
+        let parent = new.parent.map(ObjectIndex::of);
+        let class = &self.classes[new.class.index()];
+        let is_owner_only = class.is_owner_only();
+        let zero_priority = class.priority == 0.0
+            || parent.is_some_and(|parent| self.has(parent, Flag::ZeroPriority));
+
+        let id = self.slots.insert_in(class.mobility != Mobility::Dynamic, Store::STAGING);
+        self.store.stage(&NewLane {
+            identity: Identity { id, key: new.key },
+            class: new.class.index,
+            position: inherited.position,
+            cull_distance: inherited.cull_distance,
+            priority: class.priority,
+            period: class.period,
+        });
+        for (flag, on) in [
+            (Flag::Carried, parent.is_some()),
+            (Flag::Follows, parent.is_some()),
+            (Flag::HasRules, is_owner_only),
+            (Flag::Dormant, inherited.dormant),
+            (Flag::ZeroPriority, zero_priority),
+            (Flag::Moving, inherited.moving),
+            (Flag::Preplaced, new.preplaced),
+            (Flag::OwnCullDistance, new.cull_distance.is_some()),
+        ] {
+            self.store.set_flag(Store::STAGING, flag, on);
+        }
+
+        let object = ObjectIndex::of(id);
+        self.meta.open(object);
+        self.meta[object].serial = self.next_serial;
+        // Only what differs from the default is written, so that scenery takes no memory here.
+        self.data.open(object);
+        if inherited.space != 0 {
+            self.data[object].space = inherited.space;
+        }
+        if inherited.owner.is_some() {
+            self.write_owner(object, inherited.owner);
+        }
+        if inherited.overridden {
+            self.inherit_overrides(object);
+        }
+        if let Some(parent) = parent {
+            let depth = self.data(parent).depth() + 1;
+            let ancestry = Ancestry { parent, root: self.root(parent), depth };
+            self.data[object].extras_mut().ancestry = Some(ancestry);
+        }
+        Ok(object)
+    }
+
+    /// Undoes [`reserve`](Self::reserve).
+    pub fn cancel(&mut self, object: ObjectIndex) {
+        debug_assert_eq!(self.slot(object), Store::STAGING);
+        self.store.unstage();
+        self.meta.close(object);
+        self.data.close(object);
+        self.slots.remove(object);
+    }
+
+    /// Moves a reserved object into a page that has room.
+    pub fn commit(&mut self, object: ObjectIndex, page: PageId) {
+        debug_assert_eq!(self.slot(object), Store::STAGING);
+        self.next_serial = self.next_serial.wrapping_add(1);
+        self.still_minus_dynamic += self.stillness(object);
+        self.relocate(object, page);
+        if let Some(parent) = self.data(object).parent() {
+            self.links_mut(parent).subobjects.insert(object);
+            self.store.set_flag(self.slot(parent), Flag::Leads, true);
+        } else if let Some(owner) = self.data(object).owner() {
+            self.connections.add_owned(owner, object);
+        }
+    }
+
+    /// An object's term in `still_minus_dynamic`.
+    fn stillness(&self, object: ObjectIndex) -> isize {
+        if self.data(object).parent().is_some() {
+            0
+        } else if self.class_of(object).mobility == Mobility::Dynamic {
+            -1
+        } else {
+            1
+        }
+    }
+
+    /// Turns one live object into a tombstone. Destroy its subobjects first.
+    pub fn destroy(&mut self, object: ObjectIndex, ending: Ending) {
+        debug_assert!(self.subobjects(object).all(|child| self.has(child, Flag::Destroyed)));
+        if ending.before_root {
+            self.data[object].extras_mut().destroyed_before_root = true;
+        }
+        self.still_minus_dynamic -= self.stillness(object);
+        self.unlink(object);
+        self.slots.invalidate(object);
+        self.destroyed.push(object);
+        let slot = self.slot(object);
+        self.store.set_flag(slot, Flag::Destroyed, true);
+        self.store.set_flag(slot, Flag::TornOff, ending.torn_off);
+        self.store.mark(slot, Change::Touched);
+        if ending.leaves_record && self.has(object, Flag::Preplaced) {
+            self.store.set_flag(slot, Flag::Record, true);
+            self.misplaced.push(object);
+        }
+    }
+
+    /// Makes a destruction record an ordinary tombstone.
+    pub fn drop_record(&mut self, record: ObjectIndex) {
+        let slot = self.slot(record);
+        self.store.set_flag(slot, Flag::Record, false);
+        self.store.mark(slot, Change::Touched);
+    }
+
+    /// Whether an index names a tombstone that only the needs of clients may still keep.
+    pub fn can_release(&self, object: ObjectIndex) -> bool {
+        self.slot(object) != Store::RELEASED
+            && self.has(object, Flag::Destroyed)
+            && !self.has(object, Flag::Record)
+            && self.subobjects(object).next().is_none()
+    }
+
+    /// Removes a tombstone, and frees its index.
+    pub fn release(&mut self, object: ObjectIndex) {
+        debug_assert!(self.can_release(object));
+        self.meta.close(object);
+        let data = self.data.close(object);
+        if let Some(parent) = data.parent() {
+            self.links_mut(parent).subobjects.swap_remove(&object);
+        } else if let Some(owner) = data.owner() {
+            self.connections.remove_owned(owner, object);
+        }
+        for (connection, _) in data.overrides() {
+            self.connections.remove_overridden(connection, object);
+        }
+        self.store.remove(self.slot(object));
+        self.slots[object] = Store::RELEASED;
+        self.slots.recycle(object);
+    }
+}

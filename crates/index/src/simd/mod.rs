@@ -1,0 +1,8 @@
+//! Vector code, with the instruction set chosen at run time.
+
+mod instructions;
+mod kernel;
+pub mod lanes;
+mod sort;
+
+pub use sort::sort_distinct;
