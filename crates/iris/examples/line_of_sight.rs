@@ -4,6 +4,7 @@
 
 use std::error::Error;
 
+use glam::Vec2;
 use iris::{Config, Filter, Iris, IrisControl, Object, Replicator, Selection, View};
 use serde::Deserialize;
 
@@ -28,7 +29,8 @@ struct LineOfSight {
 
 impl Filter for LineOfSight {
     fn filter(&self, selection: &mut Selection<'_>) {
-        let (viewer, world) = (selection.viewer(), selection.viewer().world());
+        let viewer = selection.viewer();
+        let world = viewer.world();
         selection.retain(|object| {
             let Some(position) = object.position() else { return false };
             viewer.views().filter(|view| view.space == object.space()).any(|view| {
@@ -46,10 +48,10 @@ impl Filter for LineOfSight {
 
 /// Whether each of two segments has its ends on opposite sides of the other.
 fn crosses(first: [Point; 2], second: [Point; 2]) -> bool {
-    let side = |[a, b]: [Point; 2], p: Point| {
-        (b[0] - a[0]) * (p[1] - a[1]) - (b[1] - a[1]) * (p[0] - a[0])
-    };
-    let splits = |line, [p, q]: [Point; 2]| side(line, p) * side(line, q) < 0.0;
+    let first = first.map(Vec2::from);
+    let second = second.map(Vec2::from);
+    let side = |[a, b]: [Vec2; 2], point: Vec2| (b - a).perp_dot(point - a);
+    let splits = |line, [p, q]: [Vec2; 2]| side(line, p) * side(line, q) < 0.0;
     splits(first, second) && splits(second, first)
 }
 

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct IrisConfig {
-    /// Filters by name. Each registered kind is also there under its own name, with its defaults:
+    /// Filters by name. Each registered kind also exists under its own name, with its defaults:
     /// `Grid`, `Connection`, `Nop` and `FilterOut`.
     #[serde(skip_serializing_if = "Named::is_empty")]
     pub filters: Named<ComponentConfig>,
@@ -17,13 +17,13 @@ pub struct IrisConfig {
     /// `FieldOfView` and `CountLimiter`.
     #[serde(skip_serializing_if = "Named::is_empty")]
     pub prioritizers: Named<ComponentConfig>,
-    /// What classes choose. Default none. Subclasses inherit it, but not filters or a profile
-    /// across a change of relevance.
+    /// Settings by class. Default none. A subclass inherits them, except that it inherits neither
+    /// filters nor a profile if its relevance differs from its parent's.
     #[serde(skip_serializing_if = "Named::is_empty")]
     pub classes: Named<IrisClass>,
     /// How dropped objects linger. See [`HysteresisConfig`] for the defaults.
     pub hysteresis: HysteresisConfig,
-    /// The priority that an update must have gathered to be due. Default 0. At 1, an object of
+    /// The priority that an update must accumulate to be due. Default 0. At 1, an object of
     /// priority 0.2 goes on every fifth tick even when there is budget for more.
     pub send_threshold: f32,
     /// Whether to check each tick against a full recomputation, which visits every object for
@@ -31,8 +31,8 @@ pub struct IrisConfig {
     pub validate: bool,
 }
 
-/// What one class chooses. Each filter chain and prioritizer in use has pages of its own, so many
-/// different choices in one place cost some speed.
+/// The Iris settings of one class. Objects with different filters or prioritizers are stored in
+/// different pages, so many combinations in one area cost some speed.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
@@ -59,9 +59,10 @@ pub struct HysteresisConfig {
     /// Default true. With false nothing lingers, and objects at the edge of range flicker.
     pub enabled: bool,
     /// A connection's objects expire only every so many ticks, from 1 to 128. Default 1. Raising
-    /// it batches despawns, and lets objects linger up to this less one ticks longer.
+    /// it batches despawns, and lets objects linger up to `throttle - 1` ticks longer.
     pub throttle: u32,
-    /// Lingers by name, beside `Default` (4), `Important` (8), `Decoration` (2) and `Pawn` (30).
+    /// Lingers in ticks, by profile name. They add to the built-in `Default` (4), `Important` (8),
+    /// `Decoration` (2) and `Pawn` (30).
     #[serde(skip_serializing_if = "Named::is_empty")]
     pub profiles: Named<u32>,
 }

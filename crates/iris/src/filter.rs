@@ -39,12 +39,12 @@ pub trait Filter: Any + Send + Sync {
         None
     }
 
-    /// Whether it gives one answer for every object and connection, and so need never be called.
+    /// The answer, if it is the same for every object and connection. The filter is then never run.
     fn constant(&self) -> Option<bool> {
         None
     }
 
-    /// Whether [`filter`](Self::filter) may be left out for a connection while neither the world
+    /// Whether [`filter`](Self::filter) may be skipped for a connection while neither the world
     /// nor its views change, and [`prepare`](Self::prepare) does not wake it. That makes a quiet
     /// tick free.
     fn only_reports_changes(&self) -> bool {
@@ -61,19 +61,19 @@ pub trait Filter: Any + Send + Sync {
         Named::default()
     }
 
-    /// Takes in a connection, which may be a split-screen child.
+    /// Called when a connection is added. It may be a split-screen child.
     fn add_connection(&mut self, _connection: ConnectionId) {}
 
-    /// Forgets a connection.
+    /// Called when a connection is removed.
     fn remove_connection(&mut self, _connection: ConnectionId) {}
 
-    /// Takes in a root object, or refuses it with a reason for the caller. It is told again of
-    /// one that it has whenever the game sets that object's filters.
+    /// Accepts a root object, or refuses it with a reason for the caller. It is called again for
+    /// an object that the filter already has whenever the game sets its filters or its profile.
     fn add_object(&mut self, _admission: Admission<'_>) -> Result<(), String> {
         Ok(())
     }
 
-    /// Forgets an object.
+    /// Called when one of its objects is destroyed, or no longer has this filter.
     fn remove_object(&mut self, _object: ObjectRef<'_>) {}
 
     /// Accepts or refuses a cull distance, for a new object or for one that it has.
@@ -81,22 +81,22 @@ pub trait Filter: Any + Send + Sync {
         Ok(())
     }
 
-    /// Takes some of its objects that were spawned, moved or changed since the last tick.
+    /// Called for each batch of its objects that were spawned, moved or changed since the last tick.
     fn objects_changed(&mut self, _batch: Batch<'_>) {}
 
-    /// Gets ready for a tick, before any connection.
+    /// Called at the start of a tick, before any connection is filtered.
     fn prepare(&mut self, _preparation: &mut Preparation<'_>) {}
 
-    /// Ends a tick, after every connection.
+    /// Called at the end of a tick, after every connection is filtered.
     fn finish(&mut self, _world: &World) {}
 
-    /// The calls that would set again what earlier ones have set, for a recording begun mid-game.
-    /// Their target is filled in.
+    /// The calls that would rebuild the state that [`call`](Self::call) has set, for a recording
+    /// that begins mid-game. The driver fills in their target.
     fn restate(&self, _world: &World) -> Vec<Call> {
         Vec::new()
     }
 
-    /// Carries out a call that names it as its target. Unlike a change made through
+    /// Handles a call whose target is this filter. Unlike a change made through
     /// [`filter_mut`](crate::IrisControl::filter_mut), a call is recorded.
     ///
     /// ```

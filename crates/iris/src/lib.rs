@@ -27,14 +27,23 @@
 //!
 //! [`IrisConfig`] tunes the pipeline. A game adds to it with a [`Filter`] or a [`Prioritizer`].
 
-mod choice;
+#![warn(clippy::wildcard_enum_match_arm)]
+
+mod calls;
+mod classes;
 mod config;
 mod control;
 mod filter;
+mod filter_set;
 mod filters;
+mod limiting;
+mod object_settings;
 mod pipeline;
 mod prioritizer;
+mod prioritizer_set;
 mod prioritizers;
+mod profiles;
+mod routes;
 mod setup;
 
 pub use relevancy_core::api::*;

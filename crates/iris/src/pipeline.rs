@@ -1,7 +1,4 @@
-//! The stages of a tick, in order.
-
-use std::cell::Cell;
-use std::collections::HashMap;
+//! The driver: its parts, and the order in which each call and each stage of a tick uses them.
 
 use relevancy_core::driver::lanes::{mask_of, max, min};
 use relevancy_core::driver::{
@@ -9,14 +6,21 @@ use relevancy_core::driver::{
     Tuning,
 };
 use relevancy_core::internal::{BatchInternals, Locate};
-use relevancy_core::{Class, ConfigError, ConnectionId, Error, Named, ObjectId, ObjectRef, World};
+use relevancy_core::{Class, ConfigError, ConnectionId, DriverKind, Error, ObjectRef, World};
 use tracing::{debug_span, trace_span};
 
-use crate::choice::{Choice, Routes};
-use crate::{Candidate, Filter, Prioritizer, Profile, filters, prioritizers};
+use crate::calls::SettingsChange;
+use crate::classes::{self, MergedClass};
+use crate::filter_set::{FilterId, FilterSet};
+use crate::object_settings::{ObjectSettings, SettingsTable};
+use crate::prioritizer_set::PrioritizerSet;
+use crate::profiles::{ProfileRef, Profiles};
+use crate::routes::Routes;
+use crate::setup::{make_components, parse_config, tuning};
+use crate::{Filter, Prioritizer, filters, limiting, prioritizers};
 
-/// Keeps a sum finite however long its update waits.
-const MOST_PRIORITY: f32 = 1e20;
+/// Keeps a sum of priorities finite however long its update waits.
+const MAX_PRIORITY: f32 = 1e20;
 
 /// The Iris driver. Register a game's own filters and prioritizers on it, and hand it to
 /// `Replicator::with_driver`.
@@ -26,32 +30,23 @@ const MOST_PRIORITY: f32 = 1e20;
 ///
 /// | Stage | Span | |
 /// |---|---|---|
-/// | 1 | `connections` | Filters hear of connections as those come and go; the tick sets up new ones. |
-/// | 2 | `objects_changed`, `changes` | Takes what was added, removed or changed. |
+/// | 1 | `connections` | Sets up new connections. Filters were told of each as it connected. |
+/// | 2 | `objects_changed`, `changes` | Processes the objects that were added, removed or changed. |
 /// | 3 | `filter` | The dynamic filters, each on what the one before it admitted, allowed or not. |
 /// | 4 | `scope` | Owners, audiences and groups, which mask whatever the filters say. |
 /// | 5 | `scope` | Hysteresis, for what a filter has just dropped. |
 /// | 6 | `relevant` | What is relevant to anyone, when `Replicator::relevant` asks. |
 /// | 7 | `prioritize` | The prioritizers. |
 pub struct Iris {
-    pub(crate) filter_kinds: Registry<dyn Filter>,
-    pub(crate) prioritizer_kinds: Registry<dyn Prioritizer>,
-    pub(crate) filters: Vec<NamedFilter>,
-    pub(crate) prioritizers: Vec<(String, Box<dyn Prioritizer>)>,
-    /// `None` when hysteresis is off.
-    pub(crate) lingers: Option<Named<u32>>,
-    /// The names that are valid as profiles even then.
-    pub(crate) linger_names: Vec<String>,
-    pub(crate) send_threshold: f32,
-    pub(crate) by_class: Vec<Choice>,
-    pub(crate) by_object: HashMap<ObjectId, Choice>,
-    pub(crate) routes: Routes,
-}
-
-pub(crate) struct NamedFilter {
-    pub(crate) name: String,
-    pub(crate) filter: Box<dyn Filter>,
-    pub(crate) profiles: Named<Profile>,
+    filter_kinds: Registry<dyn Filter>,
+    prioritizer_kinds: Registry<dyn Prioritizer>,
+    // The rest is empty until `start` has read the config.
+    filters: FilterSet,
+    prioritizers: PrioritizerSet,
+    profiles: Profiles,
+    settings: SettingsTable,
+    routes: Routes,
+    send_threshold: f32,
 }
 
 impl Default for Iris {
@@ -59,14 +54,12 @@ impl Default for Iris {
         Self {
             filter_kinds: filters::built_in(),
             prioritizer_kinds: prioritizers::built_in(),
-            filters: Vec::new(),
-            prioritizers: Vec::new(),
-            lingers: None,
-            linger_names: Vec::new(),
-            send_threshold: 0.0,
-            by_class: Vec::new(),
-            by_object: HashMap::new(),
+            filters: FilterSet::default(),
+            prioritizers: PrioritizerSet::default(),
+            profiles: Profiles::default(),
+            settings: SettingsTable::default(),
             routes: Routes::default(),
+            send_threshold: 0.0,
         }
     }
 }
@@ -100,49 +93,130 @@ impl Iris {
         self
     }
 
-    fn each_filter(&mut self) -> impl Iterator<Item = &mut Box<dyn Filter>> {
-        self.filters.iter_mut().map(|named| &mut named.filter)
+    pub(crate) fn filters(&self) -> &FilterSet {
+        &self.filters
     }
 
-    /// Gives a filter its changed objects. One whose filters were set since the last tick is still
-    /// in a batch of its old route, so it is the object's choice that counts.
-    fn report_changes(&mut self, filter: usize, preparation: &Preparation<'_>) {
-        let _stage = debug_span!("objects_changed", filter = self.filters[filter].name).entered();
+    pub(crate) fn prioritizers(&self) -> &PrioritizerSet {
+        &self.prioritizers
+    }
+
+    pub(crate) fn settings_of(&self, object: ObjectRef<'_>) -> &ObjectSettings {
+        self.settings.get(object)
+    }
+
+    pub(crate) fn filter_mut(&mut self, name: &str) -> Option<&mut dyn Filter> {
+        let id = self.filters.find(name).ok()?;
+        Some(self.filters.get_mut(id))
+    }
+
+    pub(crate) fn prioritizer_mut(&mut self, name: &str) -> Option<&mut dyn Prioritizer> {
+        let id = self.prioritizers.find(name).ok()?;
+        Some(self.prioritizers.get_mut(id))
+    }
+
+    fn configure(&mut self, setup: &Setup<'_>) -> Result<Tuning, ConfigError> {
+        let config = parse_config(setup)?;
+        self.send_threshold = config.send_threshold;
+        self.profiles = Profiles::new(&config.hysteresis);
+        let classes = MergedClass::all(&config.classes, setup)?;
+
+        let is_named = |name: &str| classes.iter().any(|class| class.names_filter(name));
+        let kinds = &self.filter_kinds;
+        for (name, filter) in make_components("filter", kinds, &config.filters, is_named, setup)? {
+            self.filters.add(name, filter)?;
+        }
+
+        let is_named = |name: &str| classes.iter().any(|class| class.names_prioritizer(name));
+        let kinds = &self.prioritizer_kinds;
+        for (name, prioritizer) in
+            make_components("prioritizer", kinds, &config.prioritizers, is_named, setup)?
+        {
+            self.prioritizers.add(name, prioritizer);
+        }
+
+        for (class, merged) in setup.classes.iter().zip(&classes) {
+            let settings = merged
+                .resolve(class, &self.filters, &self.prioritizers, &self.profiles)
+                .map_err(|error| ConfigError::from(error).about("class", &class.name))?;
+            self.settings.push_class(settings);
+        }
+        Ok(tuning(&config))
+    }
+
+    /// Gives an object settings of its own. If that fails, nothing has changed.
+    fn change_settings(
+        &mut self,
+        object: ObjectRef<'_>,
+        change: SettingsChange,
+    ) -> Result<(), Error> {
+        let old = self.settings.get(object);
+        let (chain, profile) = match change {
+            SettingsChange::Prioritizer(name) => {
+                let new = old.with_prioritizer(self.prioritizers.find(&name)?);
+                self.settings.set_own(object.id(), new);
+                return Ok(());
+            }
+            SettingsChange::Filters(names) => {
+                (self.filters.find_chain(&names)?, old.profile().clone())
+            }
+            SettingsChange::Profile(profile) => {
+                (old.chain().to_vec(), ProfileRef::new(profile.as_deref()))
+            }
+            SettingsChange::FiltersAndProfile(names, profile) => {
+                (self.filters.find_chain(&names)?, ProfileRef::new(profile.as_deref()))
+            }
+        };
+        let new =
+            ObjectSettings::new(chain, profile, old.prioritizer(), &self.filters, &self.profiles)?;
+        self.filters.assign_object(object, Some(old), &new)?;
+        self.settings.set_own(object.id(), new);
+        Ok(())
+    }
+
+    /// Adds the calls that lead from the settings of an object's class to its own, if it has any.
+    fn restate_settings(&self, object: ObjectRef<'_>, calls: &mut Vec<Call>) {
+        let Some(own) = self.settings.own(object.id()) else { return };
+        let of_class = self.settings.of_class(object);
+        let filters = own.chain().iter().map(|&id| self.filters.name(id).to_owned()).collect();
+        if own.profile() != of_class.profile() {
+            let change = SettingsChange::FiltersAndProfile(filters, own.profile().name.clone());
+            calls.push(change.into_call(object.id()));
+        } else if own.chain() != of_class.chain() {
+            calls.push(SettingsChange::Filters(filters).into_call(object.id()));
+        }
+        let prioritizer = self.prioritizers.name(own.prioritizer()).to_owned();
+        calls.push(SettingsChange::Prioritizer(prioritizer).into_call(object.id()));
+    }
+
+    /// Passes a call on to the filter that it names, which must have the call's object.
+    fn call_filter(
+        &mut self,
+        call: &Call,
+        object: Option<ObjectRef<'_>>,
+        world: &World,
+    ) -> Result<(), Error> {
+        let filter = self.filters.find(&call.target)?;
+        if let Some(object) = object
+            && !self.settings.has_filter(object, filter)
+        {
+            let message = format!("{object:?} does not have the filter {:?}", call.target);
+            return Err(Error::Refused(message));
+        }
+        self.filters.get_mut(filter).call(call, world)
+    }
+
+    /// Gives a filter those of its objects that have changed.
+    fn report_changes(&mut self, filter: FilterId, preparation: &Preparation<'_>) {
+        let _span = debug_span!("objects_changed", filter = self.filters.name(filter)).entered();
         for batch in preparation.changed() {
-            let own = batch.filter(|object| self.has_filter(object, filter));
+            // An object whose filters were set since the last tick is still in a batch of its old
+            // route, so each object is asked, and not the route.
+            let own = batch.filter(|object| self.settings.has_filter(object, filter));
             if !own.is_empty() {
-                self.filters[filter].filter.objects_changed(own);
+                self.filters.get_mut(filter).objects_changed(own);
             }
         }
-    }
-
-    /// Lets one prioritizer choose among all of a connection's due updates that it has scored.
-    fn limit(&self, prioritizer: usize, backlog: &mut Backlog<'_>) {
-        thread_local!(static DUE: Cell<Vec<Candidate>> = Cell::default());
-        let (mut due, viewer) = (DUE.take(), backlog.viewer());
-        for pending in backlog.iter_mut() {
-            if self.routes.prioritizer_of(pending.batch().route()) == prioritizer {
-                let owned = viewer.owned(pending.holdable()).mask();
-                due.extend(pending.holdable().iter().map(|object| Candidate {
-                    object: object.id(),
-                    owned: owned >> object.lane() & 1 != 0,
-                    waited: pending.waited(object.lane()),
-                    since_sent: pending.since_sent(object.lane()),
-                }));
-            }
-        }
-        let allowed = self.prioritizers[prioritizer].1.limit(viewer, &mut due);
-        due.truncate(allowed);
-        due.sort_unstable_by_key(|update| update.object);
-        // It may have written any handle there, so only its own objects are looked at.
-        for mut pending in backlog.iter_mut() {
-            if self.routes.prioritizer_of(pending.batch().route()) == prioritizer {
-                let is_allowed = |id| due.binary_search_by_key(&id, |update| update.object).is_ok();
-                pending.hold(pending.holdable().filter(|object| !is_allowed(object.id())).mask());
-            }
-        }
-        due.clear();
-        DUE.set(due);
     }
 }
 
@@ -152,90 +226,110 @@ impl Driver for Iris {
     }
 
     fn start(&mut self, setup: &mut Setup<'_>) -> Result<Tuning, ConfigError> {
-        setup.expect_driver(relevancy_core::DriverKind::Iris)?;
+        setup.expect_driver(DriverKind::Iris)?;
         self.configure(setup).map_err(|error| error.within("iris"))
     }
 
-    fn narrowing(&self, at: usize, class: &Class) -> Option<String> {
-        self.narrows(at, class)
+    fn narrowing(&self, index: usize, class: &Class) -> Option<String> {
+        let settings = self.settings.of_class_index(index)?;
+        classes::narrowing(class, settings, &self.filters, &self.profiles)
     }
 
     fn connect(&mut self, connection: ConnectionId) {
-        self.each_filter().for_each(|filter| filter.add_connection(connection));
+        for filter in self.filters.iter_mut() {
+            filter.add_connection(connection);
+        }
     }
 
     fn disconnect(&mut self, connection: ConnectionId) {
-        self.each_filter().for_each(|filter| filter.remove_connection(connection));
+        for filter in self.filters.iter_mut() {
+            filter.remove_connection(connection);
+        }
     }
 
     fn add(&mut self, object: ObjectRef<'_>) -> Result<(), Error> {
-        self.admit_new(object)
+        debug_assert!(self.settings.own(object.id()).is_none(), "a handle is never issued twice");
+        if object.parent().is_some() {
+            return Ok(());
+        }
+        self.filters.assign_object(object, None, self.settings.of_class(object))
     }
 
     fn route(&mut self, object: ObjectRef<'_>, plan: &mut Plan) -> Result<Routing, Error> {
-        self.routing(object, plan)
+        self.settings.get_mut(object).routing(object, |settings| {
+            self.routes.find_or_add(object, settings, &self.filters, &self.prioritizers, plan)
+        })
     }
 
     fn remove(&mut self, object: ObjectRef<'_>) {
-        self.dismiss(object);
+        let own = self.settings.remove_own(object.id());
+        if object.parent().is_none() {
+            let settings = own.as_ref().unwrap_or(self.settings.of_class(object));
+            self.filters.remove_object(object, settings.chain());
+        }
     }
 
     fn check_cull_distance(&self, object: ObjectRef<'_>, distance: f32) -> Result<(), Error> {
-        self.check_distance(self.choice_of(object), distance)
+        self.filters.check_cull_distance(self.settings.get(object).chain(), distance)
     }
 
     fn restate(&self, world: &World) -> Vec<Call> {
-        self.calls_so_far(world)
+        let mut calls = Vec::new();
+        // Settings go first, since a filter refuses a call about an object that it does not have.
+        for object in world.objects() {
+            self.restate_settings(object, &mut calls);
+        }
+        for id in self.filters.ids() {
+            for call in self.filters.get(id).restate(world) {
+                calls.push(call.to(self.filters.name(id)));
+            }
+        }
+        calls
     }
 
     fn call(&mut self, call: &Call, world: &World) -> Result<(), Error> {
-        self.carry_out(call, world)
+        let object = call.object.map(|object| world.object(object)).transpose()?;
+        if !call.target.is_empty() {
+            return self.call_filter(call, object, world);
+        }
+        let object = object.ok_or_else(|| call.refusal())?;
+        self.change_settings(object, SettingsChange::from_call(call, object)?)
     }
 
     fn prepare(&mut self, preparation: &mut Preparation<'_>) {
-        for at in 0..self.filters.len() {
-            if self.filters[at].filter.wants_changes() {
-                self.report_changes(at, preparation);
+        for id in self.filters.ids() {
+            if self.filters.get(id).wants_changes() {
+                self.report_changes(id, preparation);
             }
-            self.filters[at].filter.prepare(preparation);
+            self.filters.get_mut(id).prepare(preparation);
         }
-        if self
-            .routes
-            .stages
-            .iter()
-            .any(|stage| !self.filters[stage.filter].filter.only_reports_changes())
-        {
+        // Such a filter may change its answer for a reason that the replicator cannot see.
+        if self.routes.active_filters().any(|id| !self.filters.get(id).only_reports_changes()) {
             preparation.wake_all();
         }
     }
 
     fn select(&self, selector: &mut Selector<'_>) {
-        for stage in &self.routes.stages {
-            let NamedFilter { name, filter, .. } = &self.filters[stage.filter];
-            let _stage = trace_span!("filter", name).entered();
-            selector.run(stage.source, |selection| filter.filter(selection));
-        }
-        if let Some((source, owned)) = &self.routes.owner_only {
-            selector.run(*source, |selection| owned.select(selection, |_| true));
-        }
+        self.routes.select(selector, &self.filters);
     }
 
     fn pace(&self, backlog: &mut Backlog<'_>) {
-        let (_stage, viewer) = (trace_span!("prioritize").entered(), backlog.viewer());
-        // Five times 0.2 must reach 1, however it rounds.
+        let _span = trace_span!("prioritize").entered();
+        let viewer = backlog.viewer();
+        // Lowered a little, so that five times 0.2 reaches 1 however the sum rounds.
         let threshold = self.send_threshold * (1.0 - 1e-5);
         viewer.world().instruction_set().vectorize(
             #[inline(always)]
             || {
                 for mut pending in backlog.iter_mut() {
-                    let (batch, mut priorities) = (pending.batch(), [1.0; LANES]);
-                    let (_, prioritizer) =
-                        &self.prioritizers[self.routes.prioritizer_of(batch.route())];
+                    let batch = pending.batch();
+                    let mut priorities = [1.0; LANES];
+                    let prioritizer =
+                        self.prioritizers.get(self.routes.prioritizer_of(batch.route()));
                     prioritizer.prioritize(viewer, batch, &mut priorities);
                     let (factors, mut sums) = (batch.priorities(), *pending.credit());
                     for lane in 0..LANES {
-                        sums[lane] +=
-                            min(max(priorities[lane] * factors[lane], 0.0), MOST_PRIORITY);
+                        sums[lane] += min(max(priorities[lane] * factors[lane], 0.0), MAX_PRIORITY);
                     }
                     *pending.credit_mut() = sums;
                     if threshold > 0.0 {
@@ -244,11 +338,17 @@ impl Driver for Iris {
                 }
             },
         );
-        self.routes.limiters.iter().for_each(|&prioritizer| self.limit(prioritizer, backlog));
+        // After the threshold, so that a limiter spends its count only on updates that can go.
+        for &limiter in self.routes.limiters() {
+            let is_its_route = |route| self.routes.prioritizer_of(route) == limiter;
+            limiting::limit(self.prioritizers.get(limiter), is_its_route, backlog);
+        }
     }
 
     fn finish(&mut self, world: &World) {
-        self.each_filter().for_each(|filter| filter.finish(world));
+        for filter in self.filters.iter_mut() {
+            filter.finish(world);
+        }
     }
 }
 

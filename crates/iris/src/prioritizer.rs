@@ -7,7 +7,7 @@ use relevancy_core::driver::{Batch, Lanes, Viewer};
 
 /// Says how much urgency a pending update gains on each tick.
 ///
-/// The highest sum goes first, and sending starts it over.
+/// The update with the highest sum goes first, and sending it resets its sum.
 ///
 /// ```
 /// use iris::{Batch, Lanes, Prioritizer, Viewer};
@@ -46,7 +46,7 @@ pub trait Prioritizer: Any + Send + Sync {
 pub struct Candidate {
     /// Its object.
     pub object: ObjectId,
-    /// Whether the connection owns that.
+    /// Whether the connection owns the object.
     pub owned: bool,
     /// The ticks for which it has waited, this one included.
     pub waited: u32,

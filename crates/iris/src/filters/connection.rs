@@ -8,7 +8,7 @@ pub(crate) const STATUS_CALL: &str = "status";
 /// A status for each object and connection, denied until it is set.
 #[derive(Default)]
 pub(crate) struct ConnectionFilter {
-    /// Each connection reads its own list.
+    /// One list for each connection, which only that connection reads.
     admitted: Roster<ConnectionId>,
 }
 

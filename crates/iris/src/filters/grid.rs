@@ -5,6 +5,14 @@ use serde::{Deserialize, Serialize};
 use super::cells::Cells;
 use crate::{Filter, Profile};
 
+/// The name, the cull distance in metres, and the linger in ticks.
+const BUILT_IN_PROFILES: [(&str, f32, u32); 4] = [
+    ("Default", 150.0, 4),
+    ("LongRange", 300.0, 8),
+    ("ShortRange", 50.0, 2),
+    ("VeryLongRange", 500.0, 16),
+];
+
 /// How the grid filter decides.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -42,8 +50,8 @@ pub struct GridSettings {
     /// each search covers the whole space, which is slow in a large world.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub bounds: Option<[[f32; 2]; 2]>,
-    /// Profiles by name, beside `Default` (150 m, 4 ticks), `LongRange` (300 m, 8), `ShortRange`
-    /// (50 m, 2) and `VeryLongRange` (500 m, 16).
+    /// Profiles by name. They add to the built-in `Default` (150 m, 4 ticks), `LongRange` (300 m,
+    /// 8), `ShortRange` (50 m, 2) and `VeryLongRange` (500 m, 16).
     #[serde(skip_serializing_if = "Named::is_empty")]
     pub profiles: Named<Profile>,
 }
@@ -96,34 +104,29 @@ impl Grid {
     pub(crate) fn new(source: Settings<'_>) -> Result<Self, ConfigError> {
         let settings: GridSettings = source.parse()?;
         settings.check()?;
-        let shipped = [
-            ("Default", 150.0, 4),
-            ("LongRange", 300.0, 8),
-            ("ShortRange", 50.0, 2),
-            ("VeryLongRange", 500.0, 16),
-        ];
-        let shipped = shipped.map(|(name, meters, linger)| {
-            (name, Profile { cull_distance: Some(source.meters(meters)), linger: Some(linger) })
-        });
+        let mut profiles = Named::default();
+        for (name, meters, linger) in BUILT_IN_PROFILES {
+            let cull_distance = Some(source.meters(meters));
+            profiles.insert(name, Profile { cull_distance, linger: Some(linger) });
+        }
+        for (name, profile) in settings.profiles.iter() {
+            profiles.insert(name, profile.clone());
+        }
         let mut layout = CellLayout::default();
         layout.size = settings.cell_size;
-        let cells = (settings.mode == GridMode::Cells).then(|| Cells {
-            size: settings.cell_size.unwrap_or([source.meters(200.0); 2]),
-            memory: settings.view_cell_ticks.into(),
-            bounds: settings.bounds.unwrap_or([[f32::MIN; 2], [f32::MAX; 2]]),
-        });
+        let cells = match settings.mode {
+            GridMode::Exact => None,
+            GridMode::Cells => Some(Cells::new(&settings, source.meters(200.0))),
+        };
         Ok(Self {
             layout,
             cells,
             max_cull_distance: settings.max_cull_distance.unwrap_or(f32::INFINITY),
-            profiles: shipped
-                .into_iter()
-                .chain(settings.profiles.iter().map(|(name, own)| (name, own.clone())))
-                .collect(),
+            profiles,
         })
     }
 
-    pub(crate) fn has_margin(&self) -> bool {
+    pub(crate) fn has_leave_margin(&self) -> bool {
         self.cells.is_none()
     }
 }
@@ -141,6 +144,7 @@ impl Filter for Grid {
     }
 
     fn only_reports_changes(&self) -> bool {
+        // In `Cells` mode a cell that a view has left expires even while nothing moves.
         self.cells.is_none()
     }
 

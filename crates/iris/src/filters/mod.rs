@@ -16,11 +16,13 @@ pub(crate) fn built_in() -> Registry<dyn Filter> {
     let mut registry = Registry::<dyn Filter>::new("filter kind");
     registry.add("Grid", |settings| Ok(Box::new(Grid::new(settings)?)));
     registry.add("Connection", |settings| {
-        settings.expect_none().map(|()| Box::<ConnectionFilter>::default() as _)
+        settings.expect_none()?;
+        Ok(Box::new(ConnectionFilter::default()))
     });
     for (kind, admits) in [("Nop", true), ("FilterOut", false)] {
         registry.add(kind, move |settings| {
-            settings.expect_none().map(|()| Box::new(Constant(admits)) as _)
+            settings.expect_none()?;
+            Ok(Box::new(Constant(admits)))
         });
     }
     registry

@@ -3,7 +3,7 @@ use relevancy_core::driver::{Batch, LANES, Lanes, Settings, Viewer};
 use relevancy_core::{ConfigError, View};
 use serde::{Deserialize, Serialize};
 
-use super::{Ramp, check_amounts};
+use super::{Ramp, check_non_negative};
 use crate::Prioritizer;
 
 /// The settings of the `FieldOfView` prioritizer, which gives an object the highest priority of
@@ -79,14 +79,14 @@ pub(super) struct FieldOfView {
 impl FieldOfView {
     pub(super) fn new(source: Settings<'_>) -> Result<Self, ConfigError> {
         let settings: FieldOfViewSettings = source.parse()?;
-        let or = |given: Option<f32>, meters| given.unwrap_or(source.meters(meters));
-        let cone = [or(settings.cone_inner_length, 30.0), or(settings.cone_length, 200.0)];
-        let (inner_radius, outer_radius) =
-            (or(settings.inner_radius, 30.0), or(settings.outer_radius, 100.0));
-        let sight_width = or(settings.sight_width, 2.0);
-        check_amounts(&[
-            ("cone_inner_length", cone[0]),
-            ("cone_length", cone[1]),
+        let cone_inner_length = settings.cone_inner_length.unwrap_or(source.meters(30.0));
+        let cone_length = settings.cone_length.unwrap_or(source.meters(200.0));
+        let inner_radius = settings.inner_radius.unwrap_or(source.meters(30.0));
+        let outer_radius = settings.outer_radius.unwrap_or(source.meters(100.0));
+        let sight_width = settings.sight_width.unwrap_or(source.meters(2.0));
+        check_non_negative(&[
+            ("cone_inner_length", cone_inner_length),
+            ("cone_length", cone_length),
             ("cone_inner_priority", settings.cone_inner_priority),
             ("cone_outer_priority", settings.cone_outer_priority),
             ("inner_radius", inner_radius),
@@ -103,17 +103,30 @@ impl FieldOfView {
             "cone_degrees",
             "above 0 and at most 360",
         )?;
-        ConfigError::unless(cone[0] <= cone[1], "cone_inner_length", "at most `cone_length`")?;
-        let cone = Ramp::new(cone, [settings.cone_inner_priority, settings.cone_outer_priority]);
+        ConfigError::unless(
+            cone_inner_length <= cone_length,
+            "cone_inner_length",
+            "at most `cone_length`",
+        )?;
+        let cone = Ramp::new(
+            [cone_inner_length, cone_length],
+            [settings.cone_inner_priority, settings.cone_outer_priority],
+        );
         Ok(Self { settings, cone, inner_radius, outer_radius, sight_radius: sight_width / 2.0 })
     }
 
+    /// Raises each lane to the priority that one view gives it.
+    ///
+    /// The loop has no branch and works on plain floats, so that it compiles to vector code. It
+    /// takes `self` by value, so that the settings can stay in registers.
     #[inline(always)]
     fn raise(self, view: &View, batch: Batch<'_>, priorities: &mut Lanes) {
         let Self { settings, cone, .. } = self;
-        let (directed, forward) = (view.direction.is_some(), view.forward().unwrap_or_default());
+        let directed = view.direction.is_some();
+        let forward = view.forward().unwrap_or_default();
         let cosine = cosine_of_half(view.fov.unwrap_or(settings.cone_degrees));
-        let ([x, y, z], squares) = (batch.positions(), batch.distances_squared(view.position));
+        let [x, y, z] = batch.positions();
+        let squares = batch.distances_squared(view.position);
         let within = |inside: bool, priority: f32| if inside { priority } else { 0.0 };
         for lane in 0..LANES {
             let offset = [
@@ -122,16 +135,18 @@ impl FieldOfView {
                 z[lane] - view.position[2],
             ];
             let along = (offset[0] * forward[0] + offset[1] * forward[1]) + offset[2] * forward[2];
-            let (distance, foot) = (squares[lane].sqrt(), max(min(along, cone.end), 0.0));
+            let distance = squares[lane].sqrt();
+            // How far along the line of sight its closest point to the object is.
+            let closest = max(min(along, cone.end), 0.0);
             let aside = [
-                offset[0] - forward[0] * foot,
-                offset[1] - forward[1] * foot,
-                offset[2] - forward[2] * foot,
+                offset[0] - forward[0] * closest,
+                offset[1] - forward[1] * closest,
+                offset[2] - forward[2] * closest,
             ];
-            let off_line = (aside[0] * aside[0] + aside[1] * aside[1]) + aside[2] * aside[2];
+            let aside_squared = (aside[0] * aside[0] + aside[1] * aside[1]) + aside[2] * aside[2];
 
             let in_cone = directed & (along >= distance * cosine) & (distance <= cone.end);
-            let in_sight = directed & (off_line <= self.sight_radius * self.sight_radius);
+            let in_sight = directed & (aside_squared <= self.sight_radius * self.sight_radius);
             let ahead =
                 max(within(in_cone, cone.at(distance)), within(in_sight, settings.sight_priority));
             let inner = within(distance <= self.inner_radius, settings.inner_priority);
@@ -141,9 +156,11 @@ impl FieldOfView {
     }
 }
 
-/// By a series, since the platform's cosine differs between machines in its last bit.
+/// The cosine of half an angle, from its Taylor series. The platform's own cosine differs between
+/// machines in its last bit, and priorities must not.
 fn cosine_of_half(degrees: f32) -> f32 {
-    let squared = f64::from(degrees / 2.0).to_radians() * f64::from(degrees / 2.0).to_radians();
+    let radians = f64::from(degrees / 2.0).to_radians();
+    let squared = radians * radians;
     (1..=10).rev().fold(1.0, |rest, n| 1.0 - rest * squared / f64::from(2 * n * (2 * n - 1))) as f32
 }
 

@@ -4,17 +4,17 @@ use relevancy_core::ConfigError;
 use relevancy_core::driver::{Batch, LANES, Lanes, Settings, Viewer};
 use serde::{Deserialize, Serialize};
 
-use super::check_amounts;
+use super::check_non_negative;
 use crate::{Candidate, Prioritizer};
 
 /// Which updates a count limiter lets go first.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum LimiterOrder {
-    /// That of the object which the connection was sent least recently.
+    /// The update whose object was sent to the connection least recently.
     #[default]
     InTurn,
-    /// The one that has been pending longest.
+    /// The update that has been pending longest.
     LongestWaiting,
 }
 
@@ -23,8 +23,8 @@ pub enum LimiterOrder {
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct CountLimiterSettings {
-    /// The most updates a tick for each connection, beside those of its own objects. Default 2.
-    /// With n changing objects, each is n over this many ticks stale.
+    /// The most updates a tick for each connection, not counting those of the objects that it owns.
+    /// Default 2. With `n` changing objects, each is up to `n / count` ticks stale.
     pub count: u32,
     /// Which updates go when there are more than that. Default `InTurn`.
     pub order: LimiterOrder,
@@ -45,7 +45,8 @@ impl CountLimiter {
     pub(super) fn new(source: Settings<'_>) -> Result<Self, ConfigError> {
         let settings: CountLimiterSettings = source.parse()?;
         ConfigError::unless(settings.count > 0, "count", "at least 1")?;
-        check_amounts(&[("priority", settings.priority)]).map(|()| Self(settings))
+        check_non_negative(&[("priority", settings.priority)])?;
+        Ok(Self(settings))
     }
 }
 
@@ -61,6 +62,8 @@ impl Prioritizer for CountLimiter {
     fn limit(&self, _viewer: Viewer<'_>, due: &mut [Candidate]) -> usize {
         let allowed = due.iter().filter(|update| update.owned).count() + self.0.count as usize;
         if allowed < due.len() {
+            // Owned objects sort first. The handle breaks ties, so that the order in which the
+            // updates were collected does not matter.
             due.select_nth_unstable_by_key(allowed, |update| {
                 let ticks = match self.0.order {
                     LimiterOrder::InTurn => update.since_sent,

@@ -19,7 +19,8 @@ pub(crate) fn built_in() -> Registry<dyn Prioritizer> {
     let mut registry = Registry::<dyn Prioritizer>::new("prioritizer kind");
     registry.add("Static", |settings| {
         let StaticSettings { priority } = settings.parse()?;
-        check_amounts(&[("priority", priority)]).map(|()| Box::new(Static(priority)) as _)
+        check_non_negative(&[("priority", priority)])?;
+        Ok(Box::new(Static(priority)))
     });
     registry.add("Sphere", |settings| Ok(Box::new(sphere::Sphere::new(settings, 0.0)?)));
     registry
@@ -54,11 +55,11 @@ impl Prioritizer for Static {
     }
 }
 
-fn check_amounts(fields: &[(&str, f32)]) -> Result<(), ConfigError> {
-    let check = |&(name, value): &(&str, f32)| {
-        ConfigError::unless(value.is_finite() && value >= 0.0, name, "finite and at least 0")
-    };
-    fields.iter().try_for_each(check)
+fn check_non_negative(fields: &[(&str, f32)]) -> Result<(), ConfigError> {
+    for &(name, value) in fields {
+        ConfigError::unless(value.is_finite() && value >= 0.0, name, "finite and at least 0")?;
+    }
+    Ok(())
 }
 
 /// A priority that is flat up to one distance, and changes linearly from there to another.

@@ -3,7 +3,7 @@ use relevancy_core::driver::lanes::{self, Across, Kernel, max};
 use relevancy_core::driver::{Batch, LANES, Lanes, Settings, Viewer};
 use serde::{Deserialize, Serialize};
 
-use super::{Ramp, check_amounts};
+use super::{Ramp, check_non_negative};
 use crate::Prioritizer;
 
 /// The settings of the `Sphere` and `SphereWithOwnerBoost` prioritizers.
@@ -58,7 +58,7 @@ impl Sphere {
         let inner = settings.inner_radius.unwrap_or(source.meters(20.0));
         let outer = settings.outer_radius.unwrap_or(source.meters(100.0));
         let owner_boost = settings.owner_boost.unwrap_or(default_boost);
-        check_amounts(&[
+        check_non_negative(&[
             ("inner_radius", inner),
             ("outer_radius", outer),
             ("inner_priority", settings.inner_priority),
@@ -76,36 +76,46 @@ impl Prioritizer for Sphere {
     fn prioritize(&self, viewer: Viewer<'_>, batch: Batch<'_>, priorities: &mut Lanes) {
         let instructions = viewer.world().instruction_set();
         let mut views = viewer.views_of(batch);
+        // Most connections have one view, so the first writes straight into the result.
         match views.next() {
-            Some(view) => lanes::run(instructions, OneView(self, batch, view.position, priorities)),
+            Some(view) => {
+                let kernel = OneView { sphere: self, batch, eye: view.position, priorities };
+                lanes::run(instructions, kernel);
+            }
             None => *priorities = [self.outside; LANES],
         }
         for view in views {
             let mut others = [0.0; LANES];
-            lanes::run(instructions, OneView(self, batch, view.position, &mut others));
-            priorities
-                .iter_mut()
-                .zip(others)
-                .for_each(|(highest, other)| *highest = max(other, *highest));
+            let kernel =
+                OneView { sphere: self, batch, eye: view.position, priorities: &mut others };
+            lanes::run(instructions, kernel);
+            for lane in 0..LANES {
+                priorities[lane] = max(others[lane], priorities[lane]);
+            }
         }
         if self.owner_boost != 0.0 {
-            viewer
-                .owned(batch)
-                .iter()
-                .for_each(|object| priorities[object.lane()] += self.owner_boost);
+            for object in viewer.owned(batch).iter() {
+                priorities[object.lane()] += self.owner_boost;
+            }
         }
     }
 }
 
-/// The priorities of a batch, seen from one point.
-struct OneView<'a>(&'a Sphere, Batch<'a>, [f32; 3], &'a mut Lanes);
+/// Writes the priorities of a batch, as seen from one point.
+struct OneView<'a> {
+    sphere: &'a Sphere,
+    batch: Batch<'a>,
+    eye: [f32; 3],
+    priorities: &'a mut Lanes,
+}
 
 impl Kernel for OneView<'_> {
     type Output = ();
 
     #[inline(always)]
     fn run(self, across: impl Across) {
-        let Self(&Sphere { ramp, outside, .. }, batch, eye, priorities) = self;
+        let Self { sphere, batch, eye, priorities } = self;
+        let Sphere { ramp, outside, .. } = *sphere;
         let distances = across.roots(&batch.distances_squared(eye));
         let mut inside = [0.0; LANES];
         for lane in 0..LANES {
