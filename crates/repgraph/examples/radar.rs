@@ -38,7 +38,8 @@ struct Radar {
 impl Radar {
     fn new(settings: Settings<'_>) -> Result<Self, ConfigError> {
         let radar: Self = settings.parse()?;
-        ConfigError::unless(radar.sweep > 0, "sweep", "at least 1").map(|()| radar)
+        ConfigError::unless(radar.sweep > 0, "sweep", "at least 1")?;
+        Ok(radar)
     }
 }
 

@@ -15,8 +15,8 @@ pub struct RepGraphConfig {
     /// `always` and `owner`, and holds nothing back.
     #[serde(skip_serializing_if = "Named::is_empty")]
     pub nodes: Named<NodeConfig>,
-    /// What classes choose. Default none. Subclasses inherit it, but not a route across a change of
-    /// relevance.
+    /// Settings by class. Default none. A subclass inherits them, except that it inherits no route
+    /// if its relevance differs from its parent's.
     #[serde(skip_serializing_if = "Named::is_empty")]
     pub classes: Named<RepGraphClass>,
     /// The distance at which an update's urgency stops falling. Default 600 m. Lowering it favours
@@ -82,8 +82,8 @@ impl NodeConfig {
     }
 }
 
-/// What one class chooses. Each different choice has pages of its own, so many in one place cost
-/// some speed.
+/// The RepGraph settings of one class. Objects with different settings are stored in different
+/// pages, so many combinations in one area cost some speed.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
@@ -116,8 +116,9 @@ pub struct FastSharedConfig {
     /// Its bytes a tick for each connection, on top of that connection's budget. Default 256.
     /// Raising it costs that much more bandwidth.
     pub budget: u32,
-    /// An object that is not ahead of a view takes it only within this share of its squared cull
-    /// distance. Default 0.1. Raising it spreads the budget over more objects.
+    /// An object that is not ahead of a view takes the path only if its squared distance is within
+    /// this share of its squared cull distance. Default 0.1. Raising it spreads the budget over
+    /// more objects.
     pub distance_share: f32,
 }
 

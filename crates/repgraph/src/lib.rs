@@ -23,17 +23,20 @@
 //!
 //! [`RepGraphConfig`] describes the graph. A game adds to it with a [`Node`].
 
+#![warn(clippy::wildcard_enum_match_arm)]
+
+mod classes;
 mod config;
 mod control;
 mod graph;
 mod membership;
 mod node;
 mod nodes;
+mod object_settings;
 mod pacing;
 mod print;
 mod routes;
-mod setup;
-mod treatment;
+mod tree;
 mod urgency;
 
 pub use relevancy_core::api::*;

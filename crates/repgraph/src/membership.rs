@@ -1,132 +1,148 @@
 //! Which nodes each object is in.
+//!
+//! Objects that take the same paths share one record of them, so an object costs only an id here.
 
-use std::collections::HashMap;
-
+use ahash::AHashMap;
 use relevancy_core::driver::Route;
 use relevancy_core::{Error, ObjectRef};
-use smallvec::SmallVec;
+use slotmap::{SlotMap, new_key_type};
 
-use crate::graph::Vertex;
-use crate::routes::{Target, Trail};
-use crate::urgency::Scales;
+use crate::tree::{NodeEntry, NodeId, NodePaths, NodeTree};
+use crate::urgency::SendSettings;
+
+new_key_type! {
+    struct MembershipId;
+}
 
 /// Objects with the same key share a membership.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(crate) struct Key {
-    pub(crate) trails: SmallVec<[Trail; 1]>,
-    pub(crate) scales: Scales,
+pub(crate) struct MembershipKey {
+    pub(crate) paths: NodePaths,
+    pub(crate) send: SendSettings,
 }
 
-pub(crate) struct Membership {
-    pub(crate) key: Key,
-    /// Known once an object has needed it.
-    pub(crate) route: Option<Route>,
-    /// Each node and entry on the trails, once.
-    stops: Vec<Target>,
-    objects: usize,
+struct Membership {
+    key: MembershipKey,
+    /// Each node and entry on the paths, once, since paths may share their upper nodes.
+    nodes: Vec<NodeEntry>,
+    /// Cached once an object has needed it.
+    route: Option<Route>,
+    object_count: usize,
 }
 
 impl Membership {
-    fn new(key: Key) -> Self {
-        let mut stops = Vec::new();
-        for stop in key.trails.iter().flatten() {
-            stops.extend((!stops.contains(stop)).then(|| stop.clone()));
+    fn new(key: MembershipKey) -> Self {
+        let mut nodes = Vec::new();
+        for node in key.paths.iter().flatten() {
+            if !nodes.contains(node) {
+                nodes.push(node.clone());
+            }
         }
-        Self { key, route: None, stops, objects: 0 }
+        Self { key, nodes, route: None, object_count: 0 }
     }
 }
 
-#[derive(Default)]
 pub(crate) struct Memberships {
-    all: Vec<Membership>,
-    free: Vec<usize>,
-    by_key: HashMap<Key, usize>,
-    /// By object, its membership plus one, or 0 for none.
-    by_object: Vec<u32>,
+    all: SlotMap<MembershipId, Membership>,
+    /// Seeded, since keys hold entries, and players may choose those as the names of their teams.
+    by_key: AHashMap<MembershipKey, MembershipId>,
+    /// By the index of the object.
+    by_object: Vec<Option<MembershipId>>,
 }
 
 impl Memberships {
-    fn position(&self, object: ObjectRef<'_>) -> Option<usize> {
-        (*self.by_object.get(object.id().index())? as usize).checked_sub(1)
+    pub(crate) fn new() -> Self {
+        Self { all: SlotMap::with_key(), by_key: AHashMap::new(), by_object: Vec::new() }
     }
 
-    pub(crate) fn of_mut(&mut self, object: ObjectRef<'_>) -> Option<&mut Membership> {
-        self.position(object).map(|at| &mut self.all[at])
+    pub(crate) fn is_in_node(&self, object: ObjectRef<'_>, node: NodeId) -> bool {
+        self.nodes_of(object).iter().any(|member_of| member_of.node == node)
     }
 
-    /// The nodes that an object is in.
-    pub(crate) fn stops(&self, object: ObjectRef<'_>) -> &[Target] {
-        self.position(object).map_or(&[], |at| &self.all[at].stops)
+    /// The route of an object that has joined. `find_route` is called only if none is cached.
+    pub(crate) fn route(
+        &mut self,
+        object: ObjectRef<'_>,
+        find_route: impl FnOnce(&MembershipKey) -> Result<Route, Error>,
+    ) -> Result<Route, Error> {
+        let id = self.id_of(object).ok_or(Error::StaleObject(object.id()))?;
+        let membership = &mut self.all[id];
+        let route = match membership.route {
+            Some(route) => route,
+            None => find_route(&membership.key)?,
+        };
+        membership.route = Some(route);
+        Ok(route)
     }
 
-    /// Moves an object to the nodes of a key, or leaves it where it was.
+    /// Moves an object to the nodes of a key. If one of them refuses it, it stays where it was.
     pub(crate) fn join(
         &mut self,
         object: ObjectRef<'_>,
-        key: Key,
-        nodes: &mut [Vertex],
+        key: MembershipKey,
+        tree: &mut NodeTree,
     ) -> Result<(), Error> {
-        let (before, at) = (self.position(object), self.claim(key));
-        transfer(object, self.stops(object), &self.all[at].stops, nodes)
-            .inspect_err(|_| self.release(at))?;
-        before.inspect(|&before| self.release(before));
-        self.by_object.resize(self.by_object.len().max(object.id().index() + 1), 0);
-        self.by_object[object.id().index()] = at as u32 + 1;
+        // Acquired before the old one is released, which may be the same and must not be dropped.
+        let new = self.acquire(key);
+        if let Err(refusal) = tree.move_object(object, self.nodes_of(object), &self.all[new].nodes)
+        {
+            self.release(new);
+            return Err(refusal);
+        }
+
+        let index = object.id().index();
+        if index >= self.by_object.len() {
+            self.by_object.resize(index + 1, None);
+        }
+        if let Some(old) = self.by_object[index].replace(new) {
+            self.release(old);
+        }
         Ok(())
     }
 
-    pub(crate) fn leave(&mut self, object: ObjectRef<'_>, nodes: &mut [Vertex]) {
-        let Some(at) = self.position(object) else { return };
-        self.all[at].stops.iter().for_each(|stop| remove(nodes, stop, object));
-        self.by_object[object.id().index()] = 0;
-        self.release(at);
+    /// Takes an object out of all its nodes.
+    pub(crate) fn leave(&mut self, object: ObjectRef<'_>, tree: &mut NodeTree) {
+        // An object that was refused when it was spawned never joined.
+        let Some(id) = self.id_of(object) else { return };
+        for node in &self.all[id].nodes {
+            tree.remove_object(object, node);
+        }
+        self.by_object[object.id().index()] = None;
+        self.release(id);
     }
 
-    fn claim(&mut self, key: Key) -> usize {
-        let at = *self.by_key.entry(key).or_insert_with_key(|key| {
-            self.all.push(Membership::new(key.clone()));
-            let reused = self.free.pop().inspect(|&at| drop(self.all.swap_remove(at)));
-            reused.unwrap_or(self.all.len() - 1)
-        });
-        self.all[at].objects += 1;
-        at
+    fn id_of(&self, object: ObjectRef<'_>) -> Option<MembershipId> {
+        *self.by_object.get(object.id().index())?
     }
 
-    /// A game makes up entries without end, as teams come and go, so an empty membership that has
-    /// one is dropped. The others are few, and are kept for the next object.
-    fn release(&mut self, at: usize) {
-        let membership = &mut self.all[at];
-        membership.objects -= 1;
-        if membership.objects == 0 && membership.stops.iter().any(|stop| stop.entry.is_some()) {
+    fn nodes_of(&self, object: ObjectRef<'_>) -> &[NodeEntry] {
+        match self.id_of(object) {
+            Some(id) => &self.all[id].nodes,
+            None => &[],
+        }
+    }
+
+    /// Finds or adds the membership with a key, and counts one more object in it.
+    fn acquire(&mut self, key: MembershipKey) -> MembershipId {
+        let add = |key: &MembershipKey| self.all.insert(Membership::new(key.clone()));
+        let id = *self.by_key.entry(key).or_insert_with_key(add);
+        self.all[id].object_count += 1;
+        id
+    }
+
+    fn release(&mut self, id: MembershipId) {
+        let membership = &mut self.all[id];
+        debug_assert!(membership.object_count > 0, "each release follows an acquire");
+        membership.object_count -= 1;
+        // There is no end to a game's entries, as teams come and go, so an empty membership that
+        // has one is dropped. The others are few, and are kept for the next object.
+        let has_entry = || membership.nodes.iter().any(|node| node.entry.is_some());
+        if membership.object_count == 0 && has_entry() {
             self.by_key.remove(&membership.key);
-            self.free.push(at);
+            self.all.remove(id);
         }
+        debug_assert_eq!(self.all.len(), self.by_key.len(), "each membership has one key");
     }
-}
-
-/// Tells the nodes that gain or lose an object. If one refuses it, none keeps the change.
-fn transfer(
-    object: ObjectRef<'_>,
-    old: &[Target],
-    new: &[Target],
-    nodes: &mut [Vertex],
-) -> Result<(), Error> {
-    let joined = || new.iter().filter(|stop| !old.contains(stop));
-    for (told, stop) in joined().enumerate() {
-        if let Err(reason) = nodes[stop.node].node.add_object(stop.arrival(object)) {
-            joined().take(told).for_each(|stop| remove(nodes, stop, object));
-            let name = &nodes[stop.node].name;
-            return Err(Error::Refused(format!("the node {name:?} refuses the object: {reason}")));
-        }
-        nodes[stop.node].objects += 1;
-    }
-    old.iter().filter(|stop| !new.contains(stop)).for_each(|stop| remove(nodes, stop, object));
-    Ok(())
-}
-
-fn remove(nodes: &mut [Vertex], stop: &Target, object: ObjectRef<'_>) {
-    nodes[stop.node].node.remove_object(stop.arrival(object));
-    nodes[stop.node].objects -= 1;
 }
 
 #[cfg(test)]
@@ -147,7 +163,9 @@ mod tests {
         for team in 0..70_000 {
             net.set_route(flag, &[&format!("teams/{team}")]).unwrap();
         }
-        let memberships = &net.driver_as::<RepGraph>().unwrap().memberships;
-        assert_eq!((memberships.all.len(), memberships.by_key.len()), (3, 2));
+        // What is left is the class's membership and the last team's.
+        let memberships = net.driver_as::<RepGraph>().unwrap().memberships();
+        assert_eq!((memberships.all.len(), memberships.by_key.len()), (2, 2));
+        assert!(memberships.all.capacity() < 16);
     }
 }

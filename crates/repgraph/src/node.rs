@@ -42,7 +42,7 @@ pub trait Node: Any + Send + Sync {
     fn gather(&self, _selection: &mut Selection<'_>) {}
 
     /// Whether everyone gathers all the objects that come in by an entry, so that
-    /// [`gather`](Self::gather) is not needed for them. It is so for a node that only paces.
+    /// [`gather`](Self::gather) is not needed for them. A node that only paces returns true.
     fn gathers_all(&self, _entry: Option<&str>) -> bool {
         false
     }
@@ -53,7 +53,7 @@ pub trait Node: Any + Send + Sync {
         None
     }
 
-    /// Whether [`gather`](Self::gather) may be left out for a connection while neither the world
+    /// Whether [`gather`](Self::gather) may be skipped for a connection while neither the world
     /// nor its views change, and [`prepare`](Self::prepare) does not wake it. That makes a quiet
     /// tick free.
     fn only_reports_changes(&self) -> bool {
@@ -77,42 +77,46 @@ pub trait Node: Any + Send + Sync {
     /// Accepts or refuses a route that brings a class's objects here. An entry is what follows the
     /// slash in `"node/entry"`; by default there may be none.
     fn check_route(&self, _class: &Class, entry: Option<&str>) -> Result<(), String> {
-        entry.map_or(Ok(()), |entry| Err(format!("it has no entry {entry:?}")))
+        match entry {
+            Some(entry) => Err(format!("it has no entry {entry:?}")),
+            None => Ok(()),
+        }
     }
 
-    /// Whether an object goes on to the child at a place. It is asked again when the object's
+    /// Whether an object goes on to the child with this index. It is asked again when the object's
     /// dormancy changes. By default, objects go on to every child.
     fn hands_to(&self, _child: usize, _arrival: Arrival<'_>) -> bool {
         true
     }
 
-    /// Takes in a root object, once for each entry that it comes by, or refuses it with a reason.
+    /// Accepts a root object, or refuses it with a reason for the caller. It is called once for
+    /// each entry that the object comes by.
     fn add_object(&mut self, _arrival: Arrival<'_>) -> Result<(), String> {
         Ok(())
     }
 
-    /// Forgets that an object came by an entry.
+    /// Called when an object leaves, once for each entry that it came by.
     fn remove_object(&mut self, _arrival: Arrival<'_>) {}
 
-    /// Takes in a connection, which may be a split-screen child.
+    /// Called when a connection is added. It may be a split-screen child.
     fn add_connection(&mut self, _connection: ConnectionId) {}
 
-    /// Forgets a connection.
+    /// Called when a connection is removed.
     fn remove_connection(&mut self, _connection: ConnectionId) {}
 
-    /// Gets ready for a tick, before any connection.
+    /// Called at the start of a tick, before any connection is gathered for.
     fn prepare(&mut self, _preparation: &mut Preparation<'_>) {}
 
-    /// Ends a tick, after every connection.
+    /// Called at the end of a tick, after every connection is gathered for.
     fn finish(&mut self, _world: &World) {}
 
-    /// The calls that would set again what earlier ones have set, for a recording begun mid-game.
-    /// Their target is filled in.
+    /// The calls that would rebuild the state that [`call`](Self::call) has set, for a recording
+    /// that begins mid-game. The driver fills in their target.
     fn restate(&self, _world: &World) -> Vec<Call> {
         Vec::new()
     }
 
-    /// Carries out a call that names it as its target. Unlike a change made through
+    /// Handles a call whose target is this node. Unlike a change made through
     /// [`node_mut`](crate::RepGraphControl::node_mut), a call is recorded.
     fn call(&mut self, call: &Call, _world: &World) -> Result<(), Error> {
         Err(call.refusal())
@@ -129,7 +133,7 @@ pub struct Arrival<'a> {
     pub entry: Option<&'a str>,
 }
 
-/// A node of which each connection has its own, in a [`PerConnection`].
+/// A node that has one instance for each connection. [`PerConnection`] makes a [`Node`] of it.
 pub trait ConnectionNode: Any + Send + Sync {
     /// Brings its connection's selection up to date, on every tick.
     fn gather(&mut self, selection: &mut Selection<'_>);

@@ -3,8 +3,9 @@
 use relevancy_core::ObjectRef;
 use relevancy_core::driver::{Batch, Pending, Viewer};
 
-use crate::RepGraph;
-use crate::treatment::Treatment;
+use crate::routes::RouteInfo;
+use crate::tree::NodeTree;
+use crate::urgency::Urgency;
 
 /// A batch of one connection's pending updates, for a node to hold back.
 pub struct Pacing<'a> {
@@ -47,38 +48,50 @@ impl<'a> Pacing<'a> {
     }
 }
 
-impl RepGraph {
-    /// Gives each update the fastest pace among the paths that gather it, and on one path the
-    /// slowest among its nodes. One that no path gathers goes by its period alone.
-    pub(crate) fn pace_batch(
-        &self,
-        viewer: Viewer<'_>,
-        pending: &mut Pending<'_>,
-        treatment: &Treatment,
-    ) {
-        let updates = pending.updates();
-        let sharable =
-            if treatment.scales.fast_shared { self.urgency.sharable(viewer, updates) } else { 0 };
-        let (mut gathered, mut due, mut fast, mut gates) = (0, 0, 0, 0..);
-        for path in &treatment.paths {
-            let batch = path
-                .source
-                .map_or(updates, |source| updates.masked(pending.selected_by(source).mask()));
-            let (mut path_due, mut path_fast) = (batch.mask(), batch.mask() & sharable);
-            for (&node, gate) in path.pacers.iter().zip(&mut gates) {
-                let mut pacing =
-                    Pacing { viewer, pending, batch, due: batch.mask(), fast: path_fast };
-                self.nodes[node].node.pace(&mut pacing);
-                let Pacing { due: turn, fast, .. } = pacing;
-                path_fast = fast;
-                path_due &=
-                    if path.pacers.len() == 1 { turn } else { pass(pending, gate, batch, turn) };
-            }
-            (gathered, due, fast) = (gathered | batch.mask(), due | path_due, fast | path_fast);
+/// Holds back the updates of a batch whose turn it is not, and says which may take the fast shared
+/// path instead.
+///
+/// An update gets the fastest pace among the paths that gather it, and on one path the slowest
+/// among its nodes. One that no path gathers, such as a lingering one, goes by its period alone.
+pub(crate) fn pace_batch(
+    viewer: Viewer<'_>,
+    pending: &mut Pending<'_>,
+    route: &RouteInfo,
+    tree: &NodeTree,
+    urgency: &Urgency,
+) {
+    let updates = pending.updates();
+    let sharable = if route.send.fast_shared { urgency.sharable(viewer, updates) } else { 0 };
+    // Each of these is a mask of lanes, and the union over the paths so far.
+    let mut gathered = 0;
+    let mut due = 0;
+    let mut fast = 0;
+    // Numbers the pacing nodes of all the paths, so that each keeps its own notes in `pass`.
+    let mut gate = 0;
+    for path in &route.paths {
+        let batch = match path.source {
+            Some(source) => updates.masked(pending.selected_by(source).mask()),
+            None => updates,
+        };
+        let mut path_due = batch.mask();
+        let mut path_fast = batch.mask() & sharable;
+        for &node in &path.pacers {
+            // Each node sees the whole batch as due, so that a turn at one node counts even on a
+            // tick when another holds the update.
+            let mut pacing = Pacing { viewer, pending, batch, due: batch.mask(), fast: path_fast };
+            tree.get(node).pace(&mut pacing);
+            let turn = pacing.due;
+            path_fast = pacing.fast;
+            path_due &=
+                if path.pacers.len() == 1 { turn } else { pass(pending, gate, batch, turn) };
+            gate += 1;
         }
-        pending.hold(gathered & !due);
-        pending.share(fast | sharable & !gathered);
+        gathered |= batch.mask();
+        due |= path_due;
+        fast |= path_fast;
     }
+    pending.hold(gathered & !due);
+    pending.share(fast | (sharable & !gathered));
 }
 
 /// Notes whose turn it is at one of several nodes on a path, and returns the lanes that have had a

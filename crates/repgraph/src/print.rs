@@ -1,6 +1,6 @@
 //! The graph as text.
 
-use std::fmt::{self, Write};
+use std::fmt;
 
 use crate::RepGraph;
 
@@ -11,23 +11,26 @@ pub struct GraphView<'a>(pub(crate) &'a RepGraph);
 impl GraphView<'_> {
     /// The number of objects in the node with a name. One that came by two entries counts twice.
     pub fn objects_in(self, node: &str) -> Option<usize> {
-        Some(self.0.nodes[self.0.find_node(node).ok()?].objects)
+        let tree = self.0.tree();
+        Some(tree.object_count(tree.find(node).ok()?))
     }
 
     /// The graph in Graphviz's DOT language.
     pub fn to_graphviz(self) -> String {
+        let tree = self.0.tree();
         let mut dot = String::from(
             "digraph replication {\n    node [shape=box];\n    top [label=\"RepGraph\"];\n",
         );
-        for (at, vertex) in self.0.nodes.iter().enumerate() {
-            let (name, kind) = (dot_text(&vertex.name), dot_text(&vertex.kind));
-            let parent = vertex.parent.map_or("top".to_owned(), |parent| format!("n{parent}"));
-            let _ = writeln!(
-                dot,
-                "    n{at} [label=\"{name}\\n{kind}\\n{}\"];",
-                objects(vertex.objects)
-            );
-            let _ = writeln!(dot, "    {parent} -> n{at};");
+        for id in tree.ids() {
+            let index = id.index();
+            let name = escape_for_dot(tree.name(id));
+            let kind = escape_for_dot(tree.kind(id));
+            let objects = count_in_words(tree.object_count(id));
+            dot += &format!("    n{index} [label=\"{name}\\n{kind}\\n{objects}\"];\n");
+            dot += &match tree.parent(id) {
+                Some(parent) => format!("    n{} -> n{index};\n", parent.index()),
+                None => format!("    top -> n{index};\n"),
+            };
         }
         dot + "}\n"
     }
@@ -35,21 +38,23 @@ impl GraphView<'_> {
 
 impl fmt::Display for GraphView<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (at, vertex) in self.0.nodes.iter().enumerate() {
-            let indent = "  ".repeat(self.0.ancestry(at).count() - 1);
-            let (name, kind) = (vertex.name.escape_debug(), vertex.kind.escape_debug());
-            writeln!(f, "{indent}{name} ({kind}): {}", objects(vertex.objects))?;
+        let tree = self.0.tree();
+        for id in tree.ids() {
+            let indent = "  ".repeat(tree.depth(id));
+            let name = tree.name(id).escape_debug();
+            let kind = tree.kind(id).escape_debug();
+            writeln!(f, "{indent}{name} ({kind}): {}", count_in_words(tree.object_count(id)))?;
         }
         Ok(())
     }
 }
 
-fn objects(count: usize) -> String {
+fn count_in_words(count: usize) -> String {
     format!("{count} object{}", if count == 1 { "" } else { "s" })
 }
 
 /// Keeps a name from ending its label, or from being read as an escape or an entity.
-fn dot_text(text: &str) -> String {
+fn escape_for_dot(text: &str) -> String {
     let visible = text.replace(char::is_control, "\u{fffd}");
     visible.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;")
 }

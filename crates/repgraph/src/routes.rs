@@ -1,114 +1,140 @@
-//! From the names in a route to the trails that an object takes through the graph.
+//! The routes and sources that the objects' paths need, which is all that a tick reads.
+//!
+//! Both are made when the first object needs them, so a node that no object is in is never run.
 
-use std::sync::Arc;
+use relevancy_core::Error;
+use relevancy_core::driver::{Plan, Reach, Route, Selector, Source};
+use relevancy_index::Map;
 
-use relevancy_core::driver::unknown_name;
-use relevancy_core::{Class, Error, ObjectRef};
-use smallvec::SmallVec;
+use crate::membership::MembershipKey;
+use crate::tree::{NodeEntry, NodeId, NodePath, NodeTree};
+use crate::urgency::SendSettings;
 
-use crate::graph::Vertex;
-use crate::membership::Key;
-use crate::{Arrival, RepGraph};
-
-/// A node, and the entry by which an object comes into it.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Target {
-    pub(crate) node: usize,
-    pub(crate) entry: Option<Arc<str>>,
+/// One node, gathering from what the nodes above it have gathered.
+///
+/// A node can have several, since a node above it may narrow some entries and not others.
+struct NodeSource {
+    node: NodeId,
+    /// The source of the nearest node above it that does not gather everything.
+    parent: Option<Source>,
+    source: Source,
 }
 
-impl Target {
-    pub(crate) fn arrival<'a>(&'a self, object: ObjectRef<'a>) -> Arrival<'a> {
-        Arrival { object, entry: self.entry.as_deref() }
+/// A path through the graph, reduced to the nodes that a tick has to call.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(crate) struct RoutePath {
+    /// The source of the last node that does not gather everything, or `None` if all of them do.
+    pub(crate) source: Option<Source>,
+    /// The nodes that pace, from the top down.
+    pub(crate) pacers: Vec<NodeId>,
+}
+
+/// What a tick needs to know of a route. Objects for which it is the same share the route.
+///
+/// Entries play no part in it, so that all teams share one route, and with it their pages.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(crate) struct RouteInfo {
+    pub(crate) paths: Vec<RoutePath>,
+    pub(crate) send: SendSettings,
+}
+
+impl RouteInfo {
+    #[inline]
+    pub(crate) fn is_paced(&self) -> bool {
+        self.send.fast_shared || self.paths.iter().any(|path| !path.pacers.is_empty())
     }
 }
 
-/// The nodes from the top of the graph to where an object stops.
-pub(crate) type Trail = SmallVec<[Target; 3]>;
+#[derive(Default)]
+pub(crate) struct Routes {
+    /// Each comes after its parent, which is the order in which they must run.
+    sources: Vec<NodeSource>,
+    /// By the index of the route.
+    infos: Vec<RouteInfo>,
+    by_info: Map<RouteInfo, Route>,
+    /// Lets a tick skip the walk over each backlog when no route is paced.
+    any_paced: bool,
+}
 
-impl RepGraph {
-    pub(crate) fn find_node(&self, name: &str) -> Result<usize, Error> {
-        let names = || self.nodes.iter().map(|vertex| vertex.name.as_str());
-        names().position(|known| known == name).ok_or_else(|| unknown_name("node", name, names()))
+impl Routes {
+    #[inline]
+    pub(crate) fn info(&self, route: Route) -> &RouteInfo {
+        &self.infos[route.index()]
     }
 
-    /// A node, then those above it.
-    pub(crate) fn ancestry(&self, node: usize) -> impl Iterator<Item = usize> {
-        std::iter::successors(Some(node), |&node| self.nodes[node].parent)
+    #[inline]
+    pub(crate) fn any_paced(&self) -> bool {
+        self.any_paced
     }
 
-    /// Every node that an object sent to a target may pass.
-    pub(crate) fn reach(&self, target: &Target) -> impl Iterator<Item = Target> {
-        let related = move |&node: &usize| {
-            self.ancestry(node).any(|above| above == target.node)
-                || self.ancestry(target.node).any(|above| above == node)
-        };
-        let entry = |node| target.entry.clone().filter(|_| node == target.node);
-        (0..self.nodes.len()).filter(related).map(move |node| Target { node, entry: entry(node) })
+    /// The nodes that a tick asks to gather. One with several sources comes more than once.
+    pub(crate) fn gathering_nodes(&self) -> impl Iterator<Item = NodeId> {
+        self.sources.iter().map(|source| source.node)
     }
 
-    /// Reads `"node"` or `"node/entry"`, as a route for a class's objects.
-    pub(crate) fn target(&self, route: &str, class: &Class) -> Result<Target, Error> {
-        let (name, entry) =
-            route.split_once('/').map_or((route, None), |(name, entry)| (name, Some(entry)));
-        if entry == Some("") {
-            return Err(Error::Refused(format!("the route {route:?} has no entry after its `/`")));
-        }
-        let target = Target { node: self.find_node(name)?, entry: entry.map(Arc::from) };
-        self.check(&target, class).map(|()| target)
-    }
-
-    pub(crate) fn check(&self, target: &Target, class: &Class) -> Result<(), Error> {
-        self.reach(target).try_for_each(|Target { node, entry }| {
-            let Vertex { name, node, .. } = &self.nodes[node];
-            let refusal =
-                |reason| Error::Refused(format!("the node {name:?} refuses the route: {reason}"));
-            node.check_route(class, entry.as_deref()).map_err(refusal)
-        })
-    }
-
-    pub(crate) fn targets_of(&self, object: ObjectRef<'_>) -> &[Target] {
-        match self.by_object.get(&object.id()) {
-            Some(own) => own,
-            None if object.parent().is_some() => &[],
-            None => &self.by_class[object.class_id().index()].targets,
+    /// Brings each source of one connection up to date.
+    #[inline]
+    pub(crate) fn select(&self, selector: &mut Selector<'_>, tree: &NodeTree) {
+        for &NodeSource { node, source, .. } in &self.sources {
+            selector.run(source, |selection| tree.get(node).gather(selection));
         }
     }
 
-    /// Puts an object in the nodes that its targets lead to now.
-    pub(crate) fn settle(&mut self, object: ObjectRef<'_>) -> Result<(), Error> {
-        let mut key = Key {
-            trails: SmallVec::new(),
-            scales: self.by_class[object.class_id().index()].scales,
-        };
-        for target in self.targets_of(object) {
-            let mut trail: Trail = self
-                .ancestry(target.node)
-                .skip(1)
-                .map(|node| Target { node, entry: None })
-                .collect();
-            trail.reverse();
-            self.descend(object, target.clone(), trail, &mut key.trails);
-        }
-        self.memberships.join(object, key, &mut self.nodes)
-    }
-
-    fn descend(
-        &self,
-        object: ObjectRef<'_>,
-        stop: Target,
-        mut trail: Trail,
-        trails: &mut SmallVec<[Trail; 1]>,
-    ) {
-        let (vertex, found) = (&self.nodes[stop.node], trails.len());
-        trail.push(stop.clone());
-        for (place, &node) in vertex.children.iter().enumerate() {
-            if vertex.node.hands_to(place, stop.arrival(object)) {
-                self.descend(object, Target { node, entry: None }, trail.clone(), trails);
+    /// The route of the objects with a membership.
+    pub(crate) fn find_or_add(
+        &mut self,
+        key: &MembershipKey,
+        tree: &NodeTree,
+        plan: &mut Plan,
+    ) -> Result<Route, Error> {
+        let mut info = RouteInfo { paths: Vec::new(), send: key.send };
+        for path in &key.paths {
+            let path = self.reduce(path, tree, plan);
+            if !info.paths.contains(&path) {
+                info.paths.push(path);
             }
         }
-        if trails.len() == found {
-            trails.push(trail);
+        if let Some(&route) = self.by_info.get(&info) {
+            return Ok(route);
         }
+
+        let sources: Vec<_> = info.paths.iter().map(|path| path.source).collect();
+        let route = plan.add_route(&sources)?;
+        debug_assert_eq!(route.index(), self.infos.len(), "only this adds routes");
+        self.any_paced |= info.is_paced();
+        self.infos.push(info.clone());
+        self.by_info.insert(info, route);
+        Ok(route)
+    }
+
+    fn reduce(&mut self, path: &NodePath, tree: &NodeTree, plan: &mut Plan) -> RoutePath {
+        let mut source = None;
+        let mut pacers = Vec::new();
+        for NodeEntry { node, entry } in path {
+            if !tree.get(*node).gathers_all(entry.as_deref()) {
+                source = Some(self.node_source(*node, source, tree, plan));
+            }
+            if tree.get(*node).paces() {
+                pacers.push(*node);
+            }
+        }
+        RoutePath { source, pacers }
+    }
+
+    fn node_source(
+        &mut self,
+        node: NodeId,
+        parent: Option<Source>,
+        tree: &NodeTree,
+        plan: &mut Plan,
+    ) -> Source {
+        let is_same = |known: &&NodeSource| known.node == node && known.parent == parent;
+        if let Some(known) = self.sources.iter().find(is_same) {
+            return known.source;
+        }
+        let reach = tree.get(node).cells().map_or(Reach::Listed, Reach::Grid);
+        let source = plan.add_source(&format!("the node {:?}", tree.name(node)), parent, reach);
+        self.sources.push(NodeSource { node, parent, source });
+        source
     }
 }

@@ -10,14 +10,15 @@ use crate::{Arrival, Node, Pacing};
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct FrequencyBucketsSettings {
-    /// Default 3. Bandwidth falls by this factor, and an update waits up to this less one ticks.
+    /// Default 3. Bandwidth falls by this factor, and an update waits up to `buckets - 1` ticks.
     pub buckets: u32,
-    /// Pairs of (objects, buckets), rising: from so many objects on, there are so many buckets.
-    /// Default none. More buckets save bandwidth, and make objects staler.
+    /// Pairs of `(objects, buckets)`, in rising order of objects. Once the node has that many
+    /// objects, it uses that many buckets. Default none. More buckets save bandwidth, and make
+    /// objects staler.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub thresholds: Vec<(u32, u32)>,
-    /// Off-turn objects may take the fast shared path on every so many ticks, or with 0 on none.
-    /// Default 1. Raising it saves bandwidth, and looks jerkier.
+    /// The ticks between chances to take the fast shared path, for objects whose turn it is not.
+    /// With 0 they never take it. Default 1. Raising it saves bandwidth, and looks jerkier.
     pub fast_shared_every: u32,
 }
 
@@ -30,7 +31,9 @@ impl Default for FrequencyBucketsSettings {
 pub(super) struct Buckets {
     settings: FrequencyBucketsSettings,
     rotation: Rotation,
-    buckets: u32,
+    // The rest is set for each tick by `prepare`.
+    bucket_count: u32,
+    /// The bucket whose turn it is.
     turn: u32,
     fast_turn: bool,
 }
@@ -38,14 +41,21 @@ pub(super) struct Buckets {
 impl Buckets {
     pub(super) fn new(settings: FrequencyBucketsSettings) -> Result<Self, ConfigError> {
         ConfigError::unless(settings.buckets > 0, "buckets", "at least 1")?;
-        let steps = &settings.thresholds;
-        let valid = steps.is_sorted_by(|a, b| a.0 < b.0) && steps.iter().all(|step| step.1 > 0);
+        let thresholds = &settings.thresholds;
+        let valid = thresholds.is_sorted_by(|(fewer, _), (more, _)| fewer < more)
+            && thresholds.iter().all(|&(_, buckets)| buckets > 0);
         ConfigError::unless(
             valid,
             "thresholds",
             "in rising order of objects, each with at least 1 bucket",
         )?;
-        Ok(Self { settings, rotation: Rotation::default(), buckets: 1, turn: 0, fast_turn: false })
+        Ok(Self {
+            settings,
+            rotation: Rotation::default(),
+            bucket_count: 1,
+            turn: 0,
+            fast_turn: false,
+        })
     }
 }
 
@@ -60,11 +70,12 @@ impl Node for Buckets {
     }
 
     fn pace(&self, pacing: &mut Pacing<'_>) {
-        pacing.hold(|object| self.rotation.number(object.id()) % self.buckets != self.turn);
+        pacing.hold(|object| self.rotation.index_of(object.id()) % self.bucket_count != self.turn);
         pacing.hold_fast(|_| !self.fast_turn);
     }
 
     fn add_object(&mut self, arrival: Arrival<'_>) -> Result<(), String> {
+        // The default graph sends every dynamic object through one bucket, which must cost nothing.
         if self.paces() {
             self.rotation.add(arrival.object.id());
         }
@@ -76,11 +87,14 @@ impl Node for Buckets {
     }
 
     fn prepare(&mut self, preparation: &mut Preparation<'_>) {
-        let reached = self.settings.thresholds.iter().rfind(|step| step.0 <= self.rotation.len());
-        self.buckets = reached.map_or(self.settings.buckets, |step| step.1);
-        // By the tick and not by a count of its own, which a recording would lack.
+        let thresholds = &self.settings.thresholds;
+        let reached = thresholds.iter().rfind(|&&(objects, _)| objects <= self.rotation.len());
+        self.bucket_count = reached.map_or(self.settings.buckets, |&(_, buckets)| buckets);
+        // Turns follow the tick number, since a recording that begins mid-game could not restore a
+        // counter of the node's own.
         let tick = preparation.world().tick();
-        self.turn = (tick % u64::from(self.buckets)) as u32;
-        self.fast_turn = tick.checked_rem(self.settings.fast_shared_every.into()) == Some(0);
+        self.turn = (tick % u64::from(self.bucket_count)) as u32;
+        let every = u64::from(self.settings.fast_shared_every);
+        self.fast_turn = every > 0 && tick.is_multiple_of(every);
     }
 }

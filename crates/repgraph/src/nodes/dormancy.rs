@@ -1,6 +1,6 @@
 use crate::{Arrival, Node};
 
-/// Holds dormant objects, and hands awake ones to its first child. Further children get the dormant.
+/// Hands awake objects to its first child, and dormant ones to any further children.
 ///
 /// It keeps nothing for a connection. Delivery marks a pair only while it has something to send, so
 /// a dormant object is not visited for a connection that has its last state.
@@ -13,6 +13,7 @@ impl Node for Dormancy {
     }
 
     fn hands_to(&self, child: usize, arrival: Arrival<'_>) -> bool {
-        (child == 0) != arrival.object.is_dormant()
+        let is_dormant = arrival.object.is_dormant();
+        if child == 0 { !is_dormant } else { is_dormant }
     }
 }

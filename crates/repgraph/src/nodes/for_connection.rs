@@ -7,17 +7,20 @@ pub(crate) const LIST_CALL: &str = "list";
 
 /// A list for each connection, with no distance test: what it owns, and what the game has added.
 #[derive(Default)]
-pub(crate) struct ForConnection(Roster<ConnectionId>);
+pub(crate) struct ForConnection {
+    /// One list for each connection, which only that connection reads.
+    lists: Roster<ConnectionId>,
+}
 
 impl ForConnection {
-    pub(crate) fn lists(&self, object: ObjectId, connection: ConnectionId) -> bool {
-        self.0.contains(&connection, object)
+    pub(crate) fn is_listed(&self, object: ObjectId, connection: ConnectionId) -> bool {
+        self.lists.contains(&connection, object)
     }
 }
 
 impl Node for ForConnection {
     fn gather(&self, selection: &mut Selection<'_>) {
-        self.0.select(selection, |_| true);
+        self.lists.select(selection, |_| true);
     }
 
     fn only_reports_changes(&self) -> bool {
@@ -29,23 +32,23 @@ impl Node for ForConnection {
     }
 
     fn remove_object(&mut self, arrival: Arrival<'_>) {
-        self.0.forget_object(arrival.object.id());
+        self.lists.forget_object(arrival.object.id());
     }
 
     fn remove_connection(&mut self, connection: ConnectionId) {
-        self.0.forget_connection(connection, Some(&connection));
+        self.lists.forget_connection(connection, Some(&connection));
     }
 
     fn prepare(&mut self, preparation: &mut Preparation<'_>) {
-        self.0.prepare(preparation);
+        self.lists.prepare(preparation);
     }
 
     fn finish(&mut self, _world: &World) {
-        self.0.finish();
+        self.lists.finish();
     }
 
     fn restate(&self, world: &World) -> Vec<Call> {
-        self.0.restate(LIST_CALL, world)
+        self.lists.restate(LIST_CALL, world)
     }
 
     fn call(&mut self, call: &Call, _world: &World) -> Result<(), Error> {
@@ -54,8 +57,8 @@ impl Node for ForConnection {
         else {
             return Err(call.refusal());
         };
-        self.0.set_reader(&connection, connection, true);
-        self.0.set_member(&connection, object, call.value);
+        self.lists.set_reader(&connection, connection, true);
+        self.lists.set_member(&connection, object, call.value);
         Ok(())
     }
 }

@@ -28,21 +28,34 @@ impl Grid {
             "cell_size",
             "from 0.000001 to 1e15",
         )?;
-        ConfigError::unless(bias.iter().all(|at| at.abs() <= 1e12), "bias", "within 1e12 of 0")?;
+        ConfigError::unless(
+            bias.iter().all(|coordinate| coordinate.abs() <= 1e12),
+            "bias",
+            "within 1e12 of 0",
+        )?;
         let mut layout = CellLayout::default();
-        (layout.size, layout.origin) = (cell_size.map(|size| [size; 2]), bias);
+        layout.size = cell_size.map(|size| [size; 2]);
+        layout.origin = bias;
         Ok(Self(layout))
     }
 }
 
-/// The route that an entry names, or else the class's.
-fn mobility(class: &Class, entry: Option<&str>) -> Option<Mobility> {
-    match entry {
-        None => Some(class.mobility),
-        Some("Static") => Some(Mobility::Static),
-        Some("Dynamic") => Some(Mobility::Dynamic),
-        Some("Dormancy") => Some(Mobility::Dormancy),
-        Some(_) => None,
+/// Whether an object counts as dynamic, by the mobility that its entry names or else by its class's.
+fn is_dynamic(class: &Class, entry: Option<&str>, is_dormant: bool) -> Result<bool, String> {
+    let mobility = match entry {
+        None => class.mobility,
+        Some("Static") => Mobility::Static,
+        Some("Dynamic") => Mobility::Dynamic,
+        Some("Dormancy") => Mobility::Dormancy,
+        Some(other) => {
+            return Err(format!("its entries are Static, Dynamic and Dormancy, not {other:?}"));
+        }
+    };
+    match mobility {
+        Mobility::Static => Ok(false),
+        Mobility::Dynamic => Ok(true),
+        Mobility::Dormancy => Ok(!is_dormant),
+        unknown => Err(format!("it does not support the mobility {unknown:?}")),
     }
 }
 
@@ -67,21 +80,14 @@ impl Node for Grid {
         if class.relevance == Relevance::Always {
             return Err("a grid would cull an `Always` class".to_owned());
         }
-        let unknown = || {
-            format!(
-                "its entries are Static, Dynamic and Dormancy, not {:?}",
-                entry.unwrap_or_default()
-            )
-        };
-        mobility(class, entry).map(drop).ok_or_else(unknown)
+        is_dynamic(class, entry, false)?;
+        Ok(())
     }
 
     fn hands_to(&self, child: usize, Arrival { object, entry }: Arrival<'_>) -> bool {
-        let dynamic = match mobility(object.class(), entry) {
-            Some(Mobility::Static) => false,
-            Some(Mobility::Dormancy) => !object.is_dormant(),
-            _ => true,
-        };
-        (child == 0) == dynamic
+        let dynamic = is_dynamic(object.class(), entry, object.is_dormant());
+        debug_assert!(dynamic.is_ok(), "`check_route` refuses such a route");
+        let dynamic = dynamic.unwrap_or(true);
+        if child == 0 { dynamic } else { !dynamic }
     }
 }

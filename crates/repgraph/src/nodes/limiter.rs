@@ -10,11 +10,11 @@ use crate::{Arrival, Node, Pacing};
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct FrequencyLimiterSettings {
-    /// The objects whose updates are offered on each tick, in turn. Default 2. With n objects, each
-    /// has a turn every n over this many ticks.
+    /// How many objects have a turn on each tick. Default 2. With `n` objects, each has a turn every
+    /// `n / count` ticks.
     pub count: u32,
-    /// A connection's own objects are also offered on every so many ticks. Default 2. Raising it
-    /// saves bandwidth, and makes them staler.
+    /// The ticks between the extra turns that an object has for its owner. Default 2. Raising it
+    /// saves bandwidth, and makes a connection's own objects staler.
     pub owner_period: u32,
 }
 
@@ -27,7 +27,7 @@ impl Default for FrequencyLimiterSettings {
 pub(super) struct Limiter {
     settings: FrequencyLimiterSettings,
     rotation: Rotation,
-    /// The number of the first object whose turn it is.
+    /// The index in the rotation of the first object whose turn it is.
     first: u32,
     owners_turn: bool,
 }
@@ -50,11 +50,14 @@ impl Node for Limiter {
     }
 
     fn pace(&self, pacing: &mut Pacing<'_>) {
-        let (viewer, objects) = (pacing.viewer(), self.rotation.len().max(1));
+        let viewer = pacing.viewer();
+        let len = self.rotation.len().max(1);
         pacing.hold(|object| {
-            let place_in_line =
-                (self.rotation.number(object.id()) + objects - self.first) % objects;
-            place_in_line >= self.settings.count && !(self.owners_turn && viewer.owns(object))
+            // The turn goes to `count` objects from `first` on, wrapping round at the end.
+            let after_first = (self.rotation.index_of(object.id()) + len - self.first) % len;
+            let has_turn =
+                after_first < self.settings.count || (self.owners_turn && viewer.owns(object));
+            !has_turn
         });
     }
 
@@ -65,7 +68,7 @@ impl Node for Limiter {
 
     fn remove_object(&mut self, arrival: Arrival<'_>) {
         self.rotation.remove(arrival.object.id());
-        // An empty node keeps no past, which a recording would lack.
+        // An empty node must act like a new one, since that is what a recording begun now replays.
         if self.rotation.len() == 0 {
             self.first = 0;
         }

@@ -20,23 +20,26 @@ pub(crate) use for_connection::{ForConnection, LIST_CALL};
 pub use grid::GridSettings;
 pub use limiter::FrequencyLimiterSettings;
 pub use spatial_frequency::{SpatialFrequencySettings, Zone};
-pub(crate) use team::{JOIN_CALL, Team};
+pub(crate) use team::{Team, join_call};
 pub(crate) use tear_off::TEAR_OFF_CALL;
 
 use crate::{Node, NodeConfig};
 
 pub(crate) fn built_in() -> Registry<dyn Node> {
-    fn plain<N: Node + Default>(registry: &mut Registry<dyn Node>, kind: &str) {
-        registry.add(kind, |settings| settings.expect_none().map(|()| Box::<N>::default() as _));
+    fn add_without_settings<N: Node + Default>(registry: &mut Registry<dyn Node>, kind: &str) {
+        registry.add(kind, |settings| {
+            settings.expect_none()?;
+            Ok(Box::new(N::default()))
+        });
     }
 
     let mut registry = Registry::<dyn Node>::new("node kind");
-    plain::<actor_list::ActorList>(&mut registry, "ActorList");
-    plain::<always::AlwaysRelevant>(&mut registry, "AlwaysRelevant");
-    plain::<ForConnection>(&mut registry, "AlwaysRelevantForConnection");
-    plain::<Team>(&mut registry, "Team");
-    plain::<dormancy::Dormancy>(&mut registry, "Dormancy");
-    plain::<tear_off::TearOffForConnection>(&mut registry, "TearOffForConnection");
+    add_without_settings::<actor_list::ActorList>(&mut registry, "ActorList");
+    add_without_settings::<always::AlwaysRelevant>(&mut registry, "AlwaysRelevant");
+    add_without_settings::<ForConnection>(&mut registry, "AlwaysRelevantForConnection");
+    add_without_settings::<Team>(&mut registry, "Team");
+    add_without_settings::<dormancy::Dormancy>(&mut registry, "Dormancy");
+    add_without_settings::<tear_off::TearOffForConnection>(&mut registry, "TearOffForConnection");
     registry
         .add("GridSpatialization2D", |settings| Ok(Box::new(grid::Grid::new(settings.parse()?)?)));
     registry.add("FrequencyBuckets", |settings| {

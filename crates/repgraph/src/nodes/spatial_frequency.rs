@@ -50,7 +50,7 @@ impl Default for SpatialFrequencySettings {
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Zone {
-    /// The greatest cosine of that angle.
+    /// The largest cosine, of the angle to the view's direction, that is in this zone.
     pub max_cosine: f32,
     /// The ticks between full updates, near and far.
     pub period: [u32; 2],
@@ -65,6 +65,13 @@ impl Zone {
     }
 }
 
+/// The ticks between updates of one object.
+#[derive(Clone, Copy)]
+struct Periods {
+    full: u32,
+    fast: u32,
+}
+
 pub(super) struct SpatialFrequency {
     near: f32,
     far: f32,
@@ -74,10 +81,8 @@ pub(super) struct SpatialFrequency {
 impl SpatialFrequency {
     pub(super) fn new(source: Settings<'_>) -> Result<Self, ConfigError> {
         let SpatialFrequencySettings { near_distance, far_distance, zones } = source.parse()?;
-        let (near, far) = (
-            near_distance.unwrap_or(source.meters(10.0)),
-            far_distance.unwrap_or(source.meters(150.0)),
-        );
+        let near = near_distance.unwrap_or(source.meters(10.0));
+        let far = far_distance.unwrap_or(source.meters(150.0));
         ConfigError::unless(far.is_finite(), "far_distance", "finite")?;
         ConfigError::unless(
             (0.0..far).contains(&near),
@@ -98,21 +103,24 @@ impl SpatialFrequency {
         Ok(Self { near, far, zones })
     }
 
-    /// The full and the fast period of a position, for one view.
-    fn periods(&self, view: &View, forward: Option<[f32; 3]>, position: [f32; 3]) -> [u32; 2] {
-        let (offset, distance) = (
-            Vec3::from(position) - Vec3::from(view.position),
-            view.distance_squared(position).sqrt(),
-        );
+    /// The periods of an object at a position, for one view.
+    fn periods(&self, view: &View, forward: Option<[f32; 3]>, position: [f32; 3]) -> Periods {
+        let offset = Vec3::from(position) - Vec3::from(view.position);
+        let distance = view.distance_squared(position).sqrt();
+        // NaN matches no zone, so the last one takes everything for a view without a direction,
+        // and an object that is right at the view.
         let cosine = forward.map_or(f32::NAN, |forward| offset.dot(forward.into()) / distance);
         let Some(zone) =
             self.zones.iter().find(|zone| cosine <= zone.max_cosine).or(self.zones.last())
         else {
-            return [1; 2];
+            return Periods { full: 1, fast: 1 };
         };
-        let farness = ((distance - self.near) / (self.far - self.near)).clamp(0.0, 1.0);
-        [zone.period, zone.fast_period]
-            .map(|[near, far]| (near as f32 + (far as f32 - near as f32) * farness + 0.5) as u32)
+        let fraction = ((distance - self.near) / (self.far - self.near)).clamp(0.0, 1.0);
+        // Adding a half makes the cast round to the nearest tick.
+        let interpolate = |[near, far]: [u32; 2]| {
+            (near as f32 + (far as f32 - near as f32) * fraction + 0.5) as u32
+        };
+        Periods { full: interpolate(zone.period), fast: interpolate(zone.fast_period) }
     }
 }
 
@@ -127,24 +135,26 @@ impl Node for SpatialFrequency {
 
     fn pace(&self, pacing: &mut Pacing<'_>) {
         let batch = pacing.batch();
-        let (mut shortest, mut since_sent) = ([None::<[u32; 2]>; LANES], [0; LANES]);
+        // The shortest periods over all the views. A lane that no view measures is never held.
+        let mut shortest: [Option<Periods>; LANES] = [None; LANES];
+        let mut since_sent = [0; LANES];
         for view in pacing.viewer().views_of(batch) {
             let forward = view.forward();
-            for (object, position) in
-                batch.iter().filter_map(|object| Some((object, object.position()?)))
-            {
-                let [full, fast] = self.periods(view, forward, position);
-                let [least_full, least_fast] = shortest[object.lane()].unwrap_or([u32::MAX; 2]);
-                shortest[object.lane()] = Some([full.min(least_full), fast.min(least_fast)]);
+            for object in batch.iter() {
+                let Some(position) = object.position() else { continue };
+                let periods = self.periods(view, forward, position);
+                let least = shortest[object.lane()].get_or_insert(periods);
+                least.full = least.full.min(periods.full);
+                least.fast = least.fast.min(periods.fast);
                 since_sent[object.lane()] = pacing.since_sent(object);
             }
         }
         pacing.hold(|object| {
-            shortest[object.lane()].is_some_and(|[full, _]| since_sent[object.lane()] < full)
+            shortest[object.lane()].is_some_and(|periods| since_sent[object.lane()] < periods.full)
         });
         pacing.hold_fast(|object| {
             shortest[object.lane()]
-                .is_some_and(|[_, fast]| !since_sent[object.lane()].is_multiple_of(fast))
+                .is_some_and(|periods| !since_sent[object.lane()].is_multiple_of(periods.fast))
         });
     }
 }

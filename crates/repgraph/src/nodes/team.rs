@@ -5,25 +5,39 @@ use relevancy_core::{Class, ConnectionId, Error, World};
 
 use crate::{Arrival, Node};
 
-pub(crate) const JOIN_CALL: &str = "join";
+const JOIN_CALL: &str = "join";
+
+/// The call that puts a connection in one of a node's teams, or takes it out.
+pub(crate) fn join_call(node: &str, team: &str, connection: ConnectionId, member: bool) -> Call {
+    let mut call = Call::new(JOIN_CALL, node);
+    call.names = vec![team.to_owned()];
+    call.connection = Some(connection);
+    call.value = member;
+    call
+}
 
 /// A list for each team, which its connections gather with no distance test. An entry names the team.
 #[derive(Default)]
-pub(crate) struct Team(Roster<Arc<str>>);
+pub(crate) struct Team {
+    teams: Roster<Arc<str>>,
+}
 
 impl Team {
     pub(crate) fn teams_of(&self, connection: ConnectionId) -> impl Iterator<Item = &str> {
-        self.0.lists_of(connection).map(|team| &**team)
+        self.teams.lists_of(connection).map(|team| &**team)
     }
 
     fn set_member(&mut self, Arrival { object, entry }: Arrival<'_>, on: bool) {
-        entry.inspect(|&team| self.0.set_member(&team.into(), object.id(), on));
+        // An object that comes by no entry is on no team's list, so nobody gathers it here.
+        if let Some(team) = entry {
+            self.teams.set_member(&team.into(), object.id(), on);
+        }
     }
 }
 
 impl Node for Team {
     fn gather(&self, selection: &mut Selection<'_>) {
-        self.0.select(selection, |_| false);
+        self.teams.select(selection, |_| false);
     }
 
     fn only_reports_changes(&self) -> bool {
@@ -44,26 +58,25 @@ impl Node for Team {
     }
 
     fn remove_connection(&mut self, connection: ConnectionId) {
-        self.0.forget_connection(connection, None);
+        self.teams.forget_connection(connection, None);
     }
 
     fn prepare(&mut self, preparation: &mut Preparation<'_>) {
-        self.0.prepare(preparation);
+        self.teams.prepare(preparation);
     }
 
     fn finish(&mut self, _world: &World) {
-        self.0.finish();
+        self.teams.finish();
     }
 
     fn restate(&self, world: &World) -> Vec<Call> {
-        let joined = |id| {
-            self.teams_of(id).map(move |team| {
-                let mut call = Call::new(JOIN_CALL, "");
-                (call.names, call.connection, call.value) = (vec![team.to_owned()], Some(id), true);
-                call
-            })
-        };
-        world.connections().map(|connection| connection.id()).flat_map(joined).collect()
+        let mut calls = Vec::new();
+        for connection in world.connections() {
+            for team in self.teams_of(connection.id()) {
+                calls.push(join_call("", team, connection.id(), true));
+            }
+        }
+        calls
     }
 
     fn call(&mut self, call: &Call, _world: &World) -> Result<(), Error> {
@@ -71,7 +84,7 @@ impl Node for Team {
         else {
             return Err(call.refusal());
         };
-        self.0.set_reader(&team.as_str().into(), connection, call.value);
+        self.teams.set_reader(&team.as_str().into(), connection, call.value);
         Ok(())
     }
 }

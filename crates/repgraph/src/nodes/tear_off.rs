@@ -8,7 +8,10 @@ pub(crate) const TEAR_OFF_CALL: &str = "tear_off";
 /// Carries the final state of its objects to single connections. It gathers nothing, so an object
 /// is routed here as well as to the node that finds it.
 #[derive(Default)]
-pub(super) struct TearOffForConnection(Vec<(ObjectId, ConnectionId)>);
+pub(super) struct TearOffForConnection {
+    /// The tear-offs that were asked for since the last tick.
+    queued: Vec<(ObjectId, ConnectionId)>,
+}
 
 impl Node for TearOffForConnection {
     fn only_reports_changes(&self) -> bool {
@@ -16,7 +19,9 @@ impl Node for TearOffForConnection {
     }
 
     fn prepare(&mut self, preparation: &mut Preparation<'_>) {
-        self.0.drain(..).for_each(|(object, connection)| preparation.tear_off(object, connection));
+        for (object, connection) in self.queued.drain(..) {
+            preparation.tear_off(object, connection);
+        }
     }
 
     fn call(&mut self, call: &Call, world: &World) -> Result<(), Error> {
@@ -28,7 +33,7 @@ impl Node for TearOffForConnection {
         if world.connection(connection)?.parent().is_some() {
             return Err(Error::ChildConnection("a tear-off"));
         }
-        self.0.push((object, connection));
+        self.queued.push((object, connection));
         Ok(())
     }
 }
