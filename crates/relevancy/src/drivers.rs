@@ -16,26 +16,33 @@ use crate::legacy::Legacy;
 ///
 /// A game with its own filters or nodes registers them here, for `Replicator::with_driver`.
 pub struct Drivers {
-    candidates: Option<(Iris, RepGraph)>,
+    /// Taken by `start`, which keeps one of them at most.
+    candidates: Option<Candidates>,
     chosen: Box<dyn Driver>,
+}
+
+#[derive(Default)]
+struct Candidates {
+    iris: Iris,
+    graph: RepGraph,
 }
 
 impl Drivers {
     /// The drivers with their built-in filters and nodes.
     pub fn new() -> Self {
-        Self { candidates: Some(Default::default()), chosen: Box::<Legacy>::default() }
+        Self { candidates: Some(Candidates::default()), chosen: Box::<Legacy>::default() }
     }
 
     /// Uses this for Iris.
     #[must_use]
     pub fn iris(self, iris: Iris) -> Self {
-        Self { candidates: self.candidates.map(|(_, graph)| (iris, graph)), ..self }
+        Self { candidates: self.candidates.map(|others| Candidates { iris, ..others }), ..self }
     }
 
     /// Uses this for RepGraph.
     #[must_use]
     pub fn repgraph(self, graph: RepGraph) -> Self {
-        Self { candidates: self.candidates.map(|(iris, _)| (iris, graph)), ..self }
+        Self { candidates: self.candidates.map(|others| Candidates { graph, ..others }), ..self }
     }
 }
 
@@ -51,19 +58,26 @@ impl std::fmt::Debug for Drivers {
     }
 }
 
-/// A rule that only an idle driver knows would not be kept, and the swap would show too much.
+/// Refuses a config in which the section of a driver that is not in use narrows a class's scope.
+/// The driver in use would not keep that rule, so changing drivers would show clients too much.
 fn refuse_narrowing(
     section: &str,
+    unused: &dyn Driver,
     classes: &[Class],
-    narrowing: impl Fn(usize, &Class) -> Option<String>,
 ) -> Result<(), ConfigError> {
-    for (at, class) in classes.iter().enumerate() {
-        let needs_driver = match class.relevance {
+    for (index, class) in classes.iter().enumerate() {
+        let can_be_narrowed = match class.relevance {
+            // By default no driver selects it for anyone.
             Relevance::Manual => false,
+            // With `owner_sees`, its owner has it whatever the driver selects.
             Relevance::OwnerOnly => !class.owner_sees,
+            Relevance::Spatial | Relevance::Always => true,
+            // For an unknown relevance, the safe answer is to check.
             _ => true,
         };
-        if let Some(obstacle) = narrowing(at, class).filter(|_| needs_driver) {
+        if let Some(obstacle) = unused.narrowing(index, class)
+            && can_be_narrowed
+        {
             let message = format!(
                 "{obstacle} narrows its scope, and the active driver would not: say that with an audience, a group or the class's own fields, which hold under every driver"
             );
@@ -79,22 +93,33 @@ impl Driver for Drivers {
     }
 
     fn start(&mut self, setup: &mut Setup<'_>) -> Result<Tuning, ConfigError> {
+        // Taken out, since each driver refuses a setup that asks for another.
         let kind = setup.driver.take().unwrap_or_default();
-        let (mut iris, mut graph) = self.candidates.take().unwrap_or_default();
-        let (iris_tuning, graph_tuning) = (iris.start(setup)?, graph.start(setup)?);
+        // Both are started, so that a mistake in the unused section shows now and not at a swap.
+        let Candidates { mut iris, mut graph } = self.candidates.take().unwrap_or_default();
+        let iris_tuning = iris.start(setup)?;
+        let graph_tuning = graph.start(setup)?;
         if kind != DriverKind::Iris {
-            refuse_narrowing("iris", setup.classes, |at, class| iris.narrowing(at, class))?;
+            refuse_narrowing("iris", &iris, setup.classes)?;
         }
         if kind != DriverKind::RepGraph {
-            refuse_narrowing("repgraph", setup.classes, |at, class| graph.narrowing(at, class))?;
+            refuse_narrowing("repgraph", &graph, setup.classes)?;
         }
-        let tuning;
-        (self.chosen, tuning) = match kind {
-            DriverKind::Iris => (Box::new(iris) as Box<dyn Driver>, iris_tuning),
-            DriverKind::RepGraph => (Box::new(graph) as _, graph_tuning),
-            _ => return self.chosen.start(setup),
-        };
-        Ok(tuning)
+        match kind {
+            DriverKind::Iris => {
+                self.chosen = Box::new(iris);
+                Ok(iris_tuning)
+            }
+            DriverKind::RepGraph => {
+                self.chosen = Box::new(graph);
+                Ok(graph_tuning)
+            }
+            // `new` has already put Legacy there.
+            DriverKind::Legacy => self.chosen.start(setup),
+            unknown => {
+                Err(ConfigError::new(format!("{unknown:?} is not supported")).within("driver"))
+            }
+        }
     }
 
     fn add(&mut self, object: ObjectRef<'_>) -> Result<(), Error> {

@@ -12,24 +12,44 @@ use relevancy_core::{ConfigError, Error, ObjectId, ObjectRef, Relevance, View};
 
 #[derive(Default)]
 pub(crate) struct Legacy {
-    layout: Option<Layout>,
-    spatial: Vec<Considered>,
+    /// Made when the first object is routed, since only then is the plan at hand.
+    routes: Option<Routes>,
+    // These two lists are rebuilt on every tick.
+    spatial: Vec<SpatialObject>,
     owner_only: Vec<ObjectId>,
-    /// Within this an object is near, and beyond `far` it is far.
+    /// For priorities: within this an object is near, and beyond `far` it is far.
     near: f32,
     far: f32,
 }
 
 #[derive(Clone, Copy)]
-struct Layout {
+struct Routes {
     by_range: Source,
     by_owner: Source,
-    /// For `Spatial`, `OwnerOnly` and `Always` roots, and for everything else.
-    routes: [Route; 4],
+    spatial: Route,
+    owner_only: Route,
+    always: Route,
+    /// For the objects that no connection selects.
+    never: Route,
+}
+
+impl Routes {
+    fn new(plan: &mut Plan) -> Result<Self, Error> {
+        let by_range = plan.add_source("range", None, Reach::Ranged);
+        let by_owner = plan.add_source("ownership", None, Reach::Listed);
+        Ok(Self {
+            by_range,
+            by_owner,
+            spatial: plan.add_route(&[Some(by_range)])?,
+            owner_only: plan.add_route(&[Some(by_owner)])?,
+            always: plan.add_route(&[None])?,
+            never: plan.add_route(&[])?,
+        })
+    }
 }
 
 /// What the range test needs of an object, packed so that the loop over all of them is fast.
-struct Considered {
+struct SpatialObject {
     object: ObjectId,
     position: [f32; 3],
     space: u32,
@@ -37,10 +57,24 @@ struct Considered {
     leave_margin: f32,
 }
 
-impl Considered {
+impl SpatialObject {
+    /// `None` unless the object is `Spatial` and has a position.
+    fn new(object: ObjectRef<'_>) -> Option<Self> {
+        let class = object.class();
+        let position = object.position()?;
+        (class.relevance == Relevance::Spatial).then(|| Self {
+            object: object.id(),
+            position,
+            space: object.space(),
+            cull_distance: object.cull_distance(),
+            leave_margin: class.leave_margin,
+        })
+    }
+
     fn is_wanted(&self, view: &View, cull_distance: f32, selection: &Selection<'_>) -> bool {
-        let distance = view.distance_squared(self.position);
-        let within = |range: f32| distance <= (range * view.scale) * (range * view.scale);
+        let squared = view.distance_squared(self.position);
+        let within = |range: f32| squared <= (range * view.scale) * (range * view.scale);
+        // The leave margin only keeps an object that was selected already.
         within(cull_distance + self.leave_margin)
             && view.space == self.space
             && (within(cull_distance) || selection.was_selected(self.object))
@@ -58,40 +92,31 @@ impl Legacy {
             wanted.extend(in_range.map(|object| object.object));
         }
         selection.replace(wanted.drain(..));
+        // These may have a cull distance of their own for this connection, so they are tested again.
         for object in viewer.exceptions() {
-            if let Some(considered) = consider(object) {
-                let mut distances = viewer.cull_distances(object);
-                selection.set(
-                    object.id(),
-                    distances
-                        .any(|(view, distance)| considered.is_wanted(view, distance, selection)),
-                );
-            }
+            let Some(spatial) = SpatialObject::new(object) else { continue };
+            let mut distances = viewer.cull_distances(object);
+            let is_wanted =
+                distances.any(|(view, distance)| spatial.is_wanted(view, distance, selection));
+            selection.set(object.id(), is_wanted);
         }
     }
 
+    /// The factor on an object's priority, by how near it is to a view and whether it is ahead.
     fn view_factor(&self, view: &View, position: [f32; 3]) -> f32 {
         let offset = Vec3::from(position) - Vec3::from(view.position);
         let ahead = view.direction.is_none_or(|direction| offset.dot(direction.into()) >= 0.0);
-        match (ahead, offset.length()) {
-            (true, distance) if distance <= self.near => 2.0,
-            (true, _) => 1.0,
-            (false, distance) if distance <= self.near => 1.0,
-            (false, distance) if distance <= self.far => 0.4,
-            (false, _) => 0.2,
+        let distance = offset.length();
+        if ahead {
+            if distance <= self.near { 2.0 } else { 1.0 }
+        } else if distance <= self.near {
+            1.0
+        } else if distance <= self.far {
+            0.4
+        } else {
+            0.2
         }
     }
-}
-
-fn consider(object: ObjectRef<'_>) -> Option<Considered> {
-    let (class, position) = (object.class(), object.position()?);
-    (class.relevance == Relevance::Spatial).then(|| Considered {
-        object: object.id(),
-        position,
-        space: object.space(),
-        cull_distance: object.cull_distance(),
-        leave_margin: class.leave_margin,
-    })
 }
 
 impl Driver for Legacy {
@@ -100,30 +125,29 @@ impl Driver for Legacy {
     }
 
     fn start(&mut self, setup: &mut Setup<'_>) -> Result<Tuning, ConfigError> {
-        (self.near, self.far) = (setup.meters(20.0), setup.meters(80.0));
+        self.near = setup.meters(20.0);
+        self.far = setup.meters(80.0);
         Ok(Tuning::default())
     }
 
     fn route(&mut self, object: ObjectRef<'_>, plan: &mut Plan) -> Result<Routing, Error> {
-        let layout = match self.layout {
-            Some(layout) => layout,
-            None => {
-                let by_range = plan.add_source("range", None, Reach::Ranged);
-                let by_owner = plan.add_source("ownership", None, Reach::Listed);
-                let mut add = |paths: &[_]| plan.add_route(paths);
-                let routes =
-                    [add(&[Some(by_range)])?, add(&[Some(by_owner)])?, add(&[None])?, add(&[])?];
-                *self.layout.insert(Layout { by_range, by_owner, routes })
-            }
+        let routes = match self.routes {
+            Some(routes) => routes,
+            None => *self.routes.insert(Routes::new(plan)?),
         };
-        let [spatial, owner_only, always, unwanted] = layout.routes;
-        Ok(Routing::from(match object.class().relevance {
-            _ if object.parent().is_some() => unwanted,
-            Relevance::Spatial => spatial,
-            Relevance::OwnerOnly => owner_only,
-            Relevance::Always => always,
-            _ => unwanted,
-        }))
+        // A subobject is in scope when its root is, so no source needs to select it.
+        if object.parent().is_some() {
+            return Ok(routes.never.into());
+        }
+        let route = match object.class().relevance {
+            Relevance::Spatial => routes.spatial,
+            Relevance::OwnerOnly => routes.owner_only,
+            Relevance::Always => routes.always,
+            Relevance::Manual => routes.never,
+            // An object of an unknown relevance is hidden.
+            _ => routes.never,
+        };
+        Ok(route.into())
     }
 
     fn prepare(&mut self, preparation: &mut Preparation<'_>) {
@@ -131,14 +155,17 @@ impl Driver for Legacy {
         self.spatial.clear();
         self.owner_only.clear();
         for object in preparation.world().objects() {
-            self.spatial.extend(consider(object));
-            self.owner_only
-                .extend((object.class().relevance == Relevance::OwnerOnly).then(|| object.id()));
+            if let Some(spatial) = SpatialObject::new(object) {
+                self.spatial.push(spatial);
+            }
+            if object.class().relevance == Relevance::OwnerOnly {
+                self.owner_only.push(object.id());
+            }
         }
     }
 
     fn select(&self, selector: &mut Selector<'_>) {
-        let Some(Layout { by_range, by_owner, .. }) = self.layout else { return };
+        let Some(Routes { by_range, by_owner, .. }) = self.routes else { return };
         selector.run(by_range, |selection| {
             selection.with_state(|wanted, selection| self.select_by_range(selection, wanted))
         });
@@ -153,7 +180,8 @@ impl Driver for Legacy {
     fn score(&self, scoring: Scoring<'_>) {
         let viewer = scoring.viewer();
         scoring.each(|pending, scores| {
-            let (batch, waits) = (pending.batch(), pending.waits());
+            let batch = pending.batch();
+            let waits = pending.waits();
             for object in batch.iter() {
                 let factors = viewer
                     .views_of(batch)

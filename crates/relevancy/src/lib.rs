@@ -30,6 +30,8 @@
 //!
 //! The modules [`iris`] and [`repgraph`] hold each driver's settings and traits.
 
+#![warn(clippy::wildcard_enum_match_arm)]
+
 mod drivers;
 mod legacy;
 

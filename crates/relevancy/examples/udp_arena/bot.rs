@@ -70,9 +70,14 @@ impl Bot {
         let Some(id) = wire::take(&mut packet).map(u16::from_le_bytes) else { return };
         let apply = self.rng.f64() >= self.loss && self.receiver.accept(id);
         while let Some((id, state)) = wire::read_item(&mut packet) {
-            self.leaks += usize::from(state.is_some_and(|it| check::is_secret(&it, self.player)));
+            // A secret in a packet that is lost has still been on the wire.
+            if state.is_some_and(|thing| check::is_secret(&thing, self.player)) {
+                self.leaks += 1;
+            }
+            if !apply {
+                continue;
+            }
             match state {
-                _ if !apply => None,
                 Some(thing) => self.things.insert(id, thing),
                 None => self.things.remove(&id),
             };

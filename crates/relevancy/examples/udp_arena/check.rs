@@ -22,7 +22,7 @@ fn is_wanted(thing: &Thing, pawn: &Thing) -> bool {
     }
 }
 
-/// Every way in which a bot's copy is wrong, once the world has settled.
+/// Every way in which a bot's copy is wrong, once the server has nothing left to send.
 pub(crate) fn faults(game: &Game, bot: &Bot) -> Vec<String> {
     let Some(player) = game.players.get(&bot.player) else {
         return vec!["is not connected".to_owned()];

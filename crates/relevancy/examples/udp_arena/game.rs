@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::f32::consts::TAU;
 
+use glam::Vec2;
 use relevancy::{
     Config, ConnectionId, Group, GroupId, GroupKind, Object, ObjectId, Replicator, View,
 };
@@ -51,12 +52,16 @@ impl Game {
         let mut teams = Vec::new();
         for _ in 0..TEAMS {
             let pawns = net.create_group(Group::new(GroupKind::Inclusion))?;
-            teams.push(Team { pawns, traps: net.create_group(Group::new(GroupKind::Exclusion))? });
+            let traps = net.create_group(Group::new(GroupKind::Exclusion))?;
+            teams.push(Team { pawns, traps });
         }
         let rng = fastrand::Rng::with_seed(1);
         let mut game = Self { net, things: BTreeMap::new(), players: BTreeMap::new(), teams, rng };
-        for kind in [Kind::Critter; CRITTERS].into_iter().chain([Kind::Chest; CHESTS]) {
-            game.spawn(kind, None)?;
+        for _ in 0..CRITTERS {
+            game.spawn(Kind::Critter, None)?;
+        }
+        for _ in 0..CHESTS {
+            game.spawn(Kind::Chest, None)?;
         }
         Ok(game)
     }
@@ -117,7 +122,10 @@ impl Game {
             let near = self.things.iter().filter(|(_, thing)| within(REACH, thing, &pawn));
             finds.extend(near.map(|(&id, _)| (id, player.inventory)));
         }
-        finds.into_iter().try_for_each(|(id, inventory)| self.loot(id, inventory))
+        for (id, inventory) in finds {
+            self.loot(id, inventory)?;
+        }
+        Ok(())
     }
 
     /// Catches a critter, or takes a coin from a chest.
@@ -135,20 +143,21 @@ impl Game {
             }
             _ => return Ok(()),
         }
-        self.things.entry(inventory).and_modify(|inventory| inventory.gold += 1);
+        if let Some(inventory) = self.things.get_mut(&inventory) {
+            inventory.gold += 1;
+        }
         Ok(self.net.mark_dirty(inventory)?)
     }
 }
 
 /// Moves a thing, wrapping round at the arena's edge, and returns its new position.
 fn walk(thing: &mut Thing, heading: u8, distance: f32) -> [f32; 3] {
-    let (sin, cos) = (f32::from(heading) / 256.0 * TAU).sin_cos();
-    let [x, y] = thing.position;
-    thing.position = [x + cos * distance, y + sin * distance].map(|it| it.rem_euclid(SIZE));
-    [thing.position[0], thing.position[1], 0.0]
+    let step = Vec2::from_angle(f32::from(heading) / 256.0 * TAU) * distance;
+    let position = (Vec2::from(thing.position) + step).rem_euclid(Vec2::splat(SIZE));
+    thing.position = position.into();
+    position.extend(0.0).into()
 }
 
 pub(crate) fn within(range: f32, a: &Thing, b: &Thing) -> bool {
-    let (dx, dy) = (a.position[0] - b.position[0], a.position[1] - b.position[1]);
-    dx * dx + dy * dy <= range * range
+    Vec2::from(a.position).distance_squared(b.position.into()) <= range * range
 }

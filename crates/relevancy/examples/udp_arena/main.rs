@@ -29,8 +29,8 @@ type Result<T, E = Box<dyn std::error::Error>> = std::result::Result<T, E>;
 const PROTOCOL: u64 = 1;
 const TICK_RATE: u32 = 30;
 const TICK: Duration = Duration::from_micros(1_000_000 / TICK_RATE as u64);
-/// The most ticks to wait for the bots to join, or for the world to settle.
-const PATIENCE: u32 = 30 * TICK_RATE;
+/// The most ticks to wait for the bots to join, or for the server to go quiet.
+const MAX_WAIT_TICKS: u32 = 30 * TICK_RATE;
 
 /// Runs a server and bots on loopback, then checks each bot's copy of the world.
 #[derive(Parser)]
@@ -77,7 +77,7 @@ impl Arena {
         let bots = (0..options.clients).map(|id| Bot::connect(server.address, id, options.loss));
         let mut arena =
             Self { game: Game::new(&config)?, bots: bots.collect::<Result<_>>()?, server };
-        for _ in 0..PATIENCE {
+        for _ in 0..MAX_WAIT_TICKS {
             arena.tick(|_| Ok(()))?;
             if arena.game.players.len() == arena.bots.len() {
                 return Ok(arena);
@@ -91,15 +91,17 @@ impl Arena {
         self.server.receive(&mut self.game)?;
         play(&mut self.game)?;
         self.server.send(&mut self.game)?;
-        self.bots.iter_mut().try_for_each(Bot::update)?;
+        for bot in &mut self.bots {
+            bot.update()?;
+        }
         std::thread::sleep(TICK.saturating_sub(start.elapsed()));
         Ok(())
     }
 
     /// Stops the game, and runs until the server has been silent for longer than an ack can take.
-    fn settle(&mut self) -> Result<()> {
+    fn run_until_quiet(&mut self) -> Result<()> {
         let mut silence = 0;
-        for _ in 0..PATIENCE {
+        for _ in 0..MAX_WAIT_TICKS {
             let before = self.server.bytes_sent;
             self.tick(|_| Ok(()))?;
             silence = if self.server.bytes_sent == before { silence + 1 } else { 0 };
@@ -111,18 +113,22 @@ impl Arena {
     }
 
     fn faults(&self) -> Vec<String> {
-        let of = |bot: &Bot| {
-            let (player, faults) = (bot.player, check::faults(&self.game, bot));
-            faults.into_iter().map(move |fault| format!("client {player} {fault}"))
-        };
-        self.bots.iter().flat_map(of).collect()
+        let mut faults = Vec::new();
+        for bot in &self.bots {
+            for fault in check::faults(&self.game, bot) {
+                faults.push(format!("client {} {fault}", bot.player));
+            }
+        }
+        faults
     }
 }
 
 fn run(options: &Options) -> Result<()> {
     let mut arena = Arena::start(options)?;
-    let (objects, clients) = (arena.game.things.len(), arena.bots.len());
-    let (driver, address) = (arena.game.net.driver_name(), arena.server.address);
+    let objects = arena.game.things.len();
+    let clients = arena.bots.len();
+    let driver = arena.game.net.driver_name();
+    let address = arena.server.address;
     let loss = options.loss * 100.0;
     println!("{driver} on {address}: {objects} objects, {clients} clients, {loss:.0}% loss");
 
@@ -136,9 +142,11 @@ fn run(options: &Options) -> Result<()> {
     println!("sending everything   {everything:>8} bytes a second");
     println!("largest packet       {:>8} bytes", arena.server.largest_packet);
 
-    arena.settle()?;
+    arena.run_until_quiet()?;
     let faults = arena.faults();
-    faults.iter().take(10).for_each(|fault| eprintln!("{fault}"));
+    for fault in faults.iter().take(10) {
+        eprintln!("{fault}");
+    }
     if !faults.is_empty() {
         return Err(format!("{} differences or leaks", faults.len()).into());
     }

@@ -71,7 +71,10 @@ impl Server {
                 let filled = outbox.fill_packet(&mut packet, wire::MAX_PACKET, |item, packet| {
                     let state = match item.kind {
                         ItemKind::Despawn { .. } => None,
-                        _ => game.things.get(&item.object),
+                        ItemKind::Spawn
+                        | ItemKind::Update { .. }
+                        | ItemKind::TearOff
+                        | ItemKind::FastShared => game.things.get(&item.object),
                     };
                     wire::write_item(packet, item.object, state);
                 });

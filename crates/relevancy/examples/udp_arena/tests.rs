@@ -10,8 +10,10 @@ fn start(driver: DriverKind, loss: f64) -> Arena {
 }
 
 fn play(arena: &mut Arena) {
-    (0..TICK_RATE).for_each(|_| arena.tick(Game::step).unwrap());
-    arena.settle().unwrap();
+    for _ in 0..TICK_RATE {
+        arena.tick(Game::step).unwrap();
+    }
+    arena.run_until_quiet().unwrap();
 }
 
 fn held(bot: &Bot, kind: Kind) -> ObjectId {
@@ -44,7 +46,7 @@ fn the_check_catches_stale_missing_and_extra_copies() {
     arena.game.things.remove(&critter); // So is the call to destroy.
     let pawn = held(&arena.bots[2], Kind::Pawn);
     arena.bots[2].things.remove(&pawn);
-    arena.settle().unwrap();
+    arena.run_until_quiet().unwrap();
 
     assert_fault(&arena, "client 0 has Thing { kind: Chest");
     assert_fault(&arena, "client 1 should not have Thing { kind: Critter");
@@ -55,12 +57,13 @@ fn the_check_catches_stale_missing_and_extra_copies() {
 fn the_check_catches_a_leak_that_was_undone() {
     let mut arena = start(DriverKind::Iris, 0.0);
     play(&mut arena);
-    let (inventory, net) = (held(&arena.bots[0], Kind::Inventory), &mut arena.game.net);
-    let (owner, spy) = (arena.game.players[&0].connection, arena.game.players[&1].connection);
-    net.set_owner(inventory, Some(spy)).unwrap();
+    let inventory = held(&arena.bots[0], Kind::Inventory);
+    let owner = arena.game.players[&0].connection;
+    let spy = arena.game.players[&1].connection;
+    arena.game.net.set_owner(inventory, Some(spy)).unwrap();
     arena.tick(|_| Ok(())).unwrap();
     arena.game.net.set_owner(inventory, Some(owner)).unwrap();
-    arena.settle().unwrap();
+    arena.run_until_quiet().unwrap();
 
     assert_eq!(arena.faults().len(), 1);
     assert_fault(&arena, "client 1 was sent secrets");
@@ -69,7 +72,8 @@ fn the_check_catches_a_leak_that_was_undone() {
 #[test]
 fn an_item_is_as_long_as_the_report_assumes() {
     let thing = wire::Thing { kind: Kind::Trap, player: 3, position: [1.0, 2.0], gold: 4 };
-    let (id, mut packet) = (ObjectId::from_bits(9), Vec::new());
+    let id = ObjectId::from_bits(9);
+    let mut packet = Vec::new();
     wire::write_item(&mut packet, id, Some(&thing));
     assert_eq!(packet.len(), wire::PUT_LEN);
     assert_eq!(wire::read_item(&mut &packet[..]), Some((id, Some(thing))));

@@ -66,7 +66,11 @@ pub(crate) fn read_item(packet: &mut &[u8]) -> Option<(ObjectId, Option<Thing>)>
 
 /// Writes a heading, in 256ths of a turn, and the acks.
 pub(crate) fn write_input(heading: u8, acks: Option<Acks>) -> Vec<u8> {
-    [heading].into_iter().chain(acks.into_iter().flat_map(Acks::to_bytes)).collect()
+    let mut packet = vec![heading];
+    if let Some(acks) = acks {
+        packet.extend(acks.to_bytes());
+    }
+    packet
 }
 
 pub(crate) fn read_input(mut packet: &[u8]) -> Option<(u8, Option<Acks>)> {
