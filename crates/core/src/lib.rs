@@ -15,6 +15,8 @@ mod placement;
 mod replicator;
 mod rules;
 mod stats;
+#[doc(hidden)]
+pub mod text;
 mod tick;
 mod validate;
 mod workers;

@@ -3,10 +3,10 @@
 mod classes;
 pub(crate) mod distance;
 mod error;
+mod file;
 mod json;
 mod named;
 mod section;
-mod text;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -163,16 +163,16 @@ struct Versioned {
 impl Config {
     /// Reads a RON file, in UTF-8 or UTF-16. A driver's section is checked when a replicator is made.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, ConfigError> {
-        let file = Some(path.as_ref().to_owned());
-        let parsed = text::read(path.as_ref()).and_then(|text| Self::from_ron(&text));
-        let mut config = parsed.map_err(|error| error.in_file(file.clone()))?;
-        config.origin.file = file;
+        let path = path.as_ref();
+        let parsed = file::read(path).and_then(|text| Self::from_ron(&text));
+        let mut config = parsed.map_err(|error| error.in_file(Some(path.to_owned())))?;
+        config.origin.file = Some(path.to_owned());
         Ok(config)
     }
 
     /// Parses RON text.
     pub fn from_ron(text: &str) -> Result<Self, ConfigError> {
-        let text = text::normalize(text);
+        let text = file::normalize(text);
         if text.trim().is_empty() {
             return Err(ConfigError::new("the config is empty: for the defaults, write `()`"));
         }

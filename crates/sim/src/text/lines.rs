@@ -3,8 +3,8 @@
 use std::fmt;
 use std::io::Read;
 
-use super::decoder::Decoder;
 use super::{MAX_LINE_BYTES, TextError, TextErrorKind};
+use relevancy_core::text::{AsciiIn, DecodeError, TextDecoder};
 
 /// Joining files leaves these at the start of later lines too.
 const BYTE_ORDER_MARK: char = '\u{feff}';
@@ -14,12 +14,17 @@ const BYTE_ORDER_MARK: char = '\u{feff}';
 /// Memory follows the longest line, and one over 16 MiB is refused. Every line before a fault is
 /// returned before the error is, and no line after it.
 pub struct Lines<R> {
-    decoder: Decoder<R>,
+    decoder: TextDecoder<R>,
+    /// The last chunk as it was decoded, kept only for its memory.
+    chunk: String,
+    /// Whether the last chunk ended in CR, so that an LF that starts the next is part of it.
+    after_carriage_return: bool,
+    /// Text whose lines all end in LF.
     buffer: String,
     /// Where the next line starts in `buffer`.
     start: usize,
     lines_read: u64,
-    /// Why no more text will come, until it has been reported.
+    /// Why no more text will come. It is held back until the lines before it have been returned.
     fault: Option<TextErrorKind>,
     failed: bool,
 }
@@ -54,7 +59,9 @@ impl<R: Read> Lines<R> {
     /// Wraps `source` without reading from it yet.
     pub fn new(source: R) -> Self {
         Self {
-            decoder: Decoder::new(source),
+            decoder: TextDecoder::new(source, AsciiIn::FirstLines),
+            chunk: String::new(),
+            after_carriage_return: false,
             buffer: String::new(),
             start: 0,
             lines_read: 0,
@@ -91,25 +98,26 @@ impl<R: Read> Lines<R> {
     /// The first character ahead that is neither blank nor in a `#` comment. Consumes nothing.
     pub(crate) fn peek_content(&mut self) -> Option<char> {
         let mut in_comment = false;
-        let at = self.find_ahead(|text| {
+        let offset = self.find_ahead(|text| {
             text.find(|c: char| {
                 in_comment = c == '#' || (in_comment && c != '\n');
                 !(in_comment || c.is_whitespace() || c == BYTE_ORDER_MARK)
             })
         })?;
-        self.unread()[at..].chars().next()
+        self.unread()[offset..].chars().next()
     }
 
     fn unread(&self) -> &str {
         &self.buffer[self.start..]
     }
 
-    /// Shows `find` each piece of the unread text once, as far as the longest line may reach.
+    /// The offset in the unread text of what `find` finds. It is given each piece of that text
+    /// once, and more is read until it succeeds or the longest line is exceeded.
     fn find_ahead(&mut self, mut find: impl FnMut(&str) -> Option<usize>) -> Option<usize> {
         let mut searched = 0;
         loop {
-            if let Some(at) = find(&self.unread()[searched..]) {
-                return Some(searched + at);
+            if let Some(offset) = find(&self.unread()[searched..]) {
+                return Some(searched + offset);
             }
             searched = self.unread().len();
             if searched > MAX_LINE_BYTES || !self.refill() {
@@ -118,12 +126,46 @@ impl<R: Read> Lines<R> {
         }
     }
 
+    /// Adds a chunk to the buffer. Returns false if no more text will come.
     fn refill(&mut self) -> bool {
-        self.buffer.drain(..std::mem::take(&mut self.start));
-        self.decoder.read_into(&mut self.buffer).unwrap_or_else(|fault| {
-            self.fault = Some(fault);
-            false
-        })
+        if self.fault.is_some() || self.decoder.is_finished() {
+            return false;
+        }
+        self.buffer.drain(..self.start);
+        self.start = 0;
+
+        self.chunk.clear();
+        self.fault = self.decoder.read_chunk(&mut self.chunk).err().map(error_kind);
+        if let Some(nul) = self.chunk.find('\0') {
+            self.chunk.truncate(nul);
+            self.fault = Some(TextErrorKind::Binary);
+        }
+        self.append_chunk();
+        true
+    }
+
+    /// Copies the chunk to the buffer, with each CR or CRLF as one LF.
+    fn append_chunk(&mut self) {
+        for (index, mut piece) in self.chunk.split('\r').enumerate() {
+            if index > 0 {
+                self.buffer.push('\n');
+                self.after_carriage_return = true;
+            }
+            if self.after_carriage_return && !piece.is_empty() {
+                piece = piece.strip_prefix('\n').unwrap_or(piece);
+                self.after_carriage_return = false;
+            }
+            self.buffer.push_str(piece);
+        }
+    }
+}
+
+fn error_kind(error: DecodeError) -> TextErrorKind {
+    match error {
+        DecodeError::Io(error) => TextErrorKind::Io(error),
+        DecodeError::OtherFormat(format) => TextErrorKind::OtherFormat(format),
+        DecodeError::InvalidEncoding(encoding) => TextErrorKind::InvalidEncoding(encoding),
+        DecodeError::CutShort => TextErrorKind::CutShort,
     }
 }
 

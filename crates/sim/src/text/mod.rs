@@ -13,7 +13,6 @@
 //! # Ok::<(), relevancy_sim::text::TextError>(())
 //! ```
 
-mod decoder;
 mod lines;
 
 use std::io;
