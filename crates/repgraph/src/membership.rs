@@ -5,14 +5,12 @@
 use ahash::AHashMap;
 use relevancy_core::driver::Route;
 use relevancy_core::{Error, ObjectRef};
-use slotmap::{SlotMap, new_key_type};
+use slotmap::{DefaultKey, SlotMap};
 
 use crate::tree::{NodeEntry, NodeId, NodePaths, NodeTree};
 use crate::urgency::SendSettings;
 
-new_key_type! {
-    struct MembershipId;
-}
+type MembershipId = DefaultKey;
 
 /// Objects with the same key share a membership.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -52,7 +50,7 @@ pub(crate) struct Memberships {
 
 impl Memberships {
     pub(crate) fn new() -> Self {
-        Self { all: SlotMap::with_key(), by_key: AHashMap::new(), by_object: Vec::new() }
+        Self { all: SlotMap::new(), by_key: AHashMap::new(), by_object: Vec::new() }
     }
 
     pub(crate) fn is_in_node(&self, object: ObjectRef<'_>, node: NodeId) -> bool {
