@@ -58,8 +58,8 @@ pub struct IrisClass {
 pub struct HysteresisConfig {
     /// Default true. With false nothing lingers, and objects at the edge of range flicker.
     pub enabled: bool,
-    /// A connection's objects expire only every so many ticks, from 1 to 128. Default 1. Raising
-    /// it batches despawns, and lets objects linger up to `throttle - 1` ticks longer.
+    /// The ticks between expiries of a connection's lingering objects, from 1 to 128. Default 1.
+    /// Raising it batches despawns, and lets objects linger up to `throttle - 1` ticks longer.
     pub throttle: u32,
     /// Lingers in ticks, by profile name. They add to the built-in `Default` (4), `Important` (8),
     /// `Decoration` (2) and `Pawn` (30).
