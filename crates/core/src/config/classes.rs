@@ -102,11 +102,15 @@ impl ClassConfig {
 
     fn check(&self) -> Result<(), ConfigError> {
         let in_field = |field| move |error| ConfigError::new(error).within(field);
-        self.cull_distance
-            .map_or(Ok(()), check_cull_distance)
-            .map_err(in_field("cull_distance"))?;
-        self.period.map_or(Ok(()), check_period).map_err(in_field("period"))?;
-        self.priority.map_or(Ok(()), check_priority).map_err(in_field("priority"))?;
+        if let Some(distance) = self.cull_distance {
+            check_cull_distance(distance).map_err(in_field("cull_distance"))?;
+        }
+        if let Some(period) = self.period {
+            check_period(period).map_err(in_field("period"))?;
+        }
+        if let Some(priority) = self.priority {
+            check_priority(priority).map_err(in_field("priority"))?;
+        }
         let margin = self.leave_margin.unwrap_or(0.0);
         ConfigError::unless(
             margin >= 0.0 && margin.is_finite(),
@@ -116,6 +120,7 @@ impl ClassConfig {
     }
 }
 
+/// Checks every class, and fills in what each inherits.
 pub(super) fn resolve(config: &Config) -> Result<Vec<Class>, ConfigError> {
     let written: Vec<_> = config.classes.iter().collect();
     ConfigError::unless(written.len() <= u16::MAX.into(), "classes", "at most 65535")?;
@@ -134,22 +139,26 @@ pub(super) fn resolve(config: &Config) -> Result<Vec<Class>, ConfigError> {
             .push(parent.map_err(|error| about(name)(ConfigError::from(error).within("extends")))?);
     }
 
+    // A class may be written before the one that it extends, so each pass walks up to the first
+    // ancestor that is resolved, and then resolves the chain from there down.
     let mut resolved: Vec<Option<Class>> = vec![None; written.len()];
     for start in 0..written.len() {
         let ancestors = std::iter::successors(Some(start), |&class| parents[class]);
         let unresolved = ancestors.take_while(|&class| resolved[class].is_none());
+        // A chain that is longer than the list of classes must have a cycle.
         let chain: Vec<_> = unresolved.take(written.len() + 1).collect();
         if let Some(&looping) = chain.get(written.len()) {
             let error = ConfigError::new("it extends itself, through a cycle").within("extends");
             return Err(about(written[looping].0)(error));
         }
-        for at in chain.into_iter().rev() {
-            let (name, own) = written[at];
-            let inherited = parents[at].and_then(|parent| resolved[parent].clone());
+        for index in chain.into_iter().rev() {
+            let (name, own) = written[index];
+            let inherited = parents[index].and_then(|parent| resolved[parent].clone());
             let mut class = inherited.unwrap_or_else(|| default_class(name, config.meters(150.0)));
-            (class.name, class.extends) = (name.to_owned(), own.extends.clone());
+            class.name = name.to_owned();
+            class.extends = own.extends.clone();
             own.apply_to(&mut class);
-            resolved[at] = Some(class);
+            resolved[index] = Some(class);
         }
     }
     Ok(resolved.into_iter().flatten().collect())

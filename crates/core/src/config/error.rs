@@ -14,10 +14,11 @@ pub struct ConfigError(Box<Details>);
 struct Details {
     message: String,
     file: Option<PathBuf>,
-    /// Counted from the end of the trail, while there is one.
+    /// While there are landmarks, it is counted from the line of the last of them.
     line: Option<usize>,
-    /// Pieces of text that lead to the place, outermost first.
-    trail: Vec<String>,
+    /// Pieces of the config's text that lead to the fault, outermost first. Parsed values keep no
+    /// line numbers, so `locate` finds the line by searching for these.
+    landmarks: Vec<String>,
 }
 
 impl ConfigError {
@@ -47,7 +48,7 @@ impl ConfigError {
 
     /// The line, counted from 1, where it is known.
     pub fn line(&self) -> Option<usize> {
-        self.0.line.filter(|_| self.0.trail.is_empty())
+        self.0.line.filter(|_| self.0.landmarks.is_empty())
     }
 
     pub(super) fn on_line(mut self, line: usize) -> Self {
@@ -61,9 +62,9 @@ impl ConfigError {
     }
 
     pub(super) fn locate(mut self, origin: &Origin) -> Self {
-        let trail = std::mem::take(&mut self.0.trail);
-        if !trail.is_empty() {
-            let found = origin.text.as_deref().and_then(|text| follow(text, &trail));
+        let landmarks = std::mem::take(&mut self.0.landmarks);
+        if !landmarks.is_empty() {
+            let found = origin.text.as_deref().and_then(|text| find_line(text, &landmarks));
             self.0.line = found.map(|line| line + self.0.line.unwrap_or(1) - 1);
         }
         self.in_file(origin.file.clone())
@@ -73,7 +74,7 @@ impl ConfigError {
 #[doc(hidden)]
 impl Locate for ConfigError {
     fn near(mut self, text: &str) -> Self {
-        self.0.trail.insert(0, text.to_owned());
+        self.0.landmarks.insert(0, text.to_owned());
         self
     }
 
@@ -88,29 +89,38 @@ impl Locate for ConfigError {
     }
 }
 
-/// The line of the last step of a trail that can be found, outside comments.
-fn follow(text: &str, trail: &[String]) -> Option<usize> {
-    let (mut found, mut last) = (None, trail.first()?);
-    for step in trail {
-        let from =
-            found.map_or(0, |at| at + usize::from(std::mem::replace(&mut last, step) == step));
-        let mut places =
-            text.match_indices(step.as_str()).map(|(at, _)| at).filter(|&at| at >= from);
-        let in_code = |&at: &usize| !text[..at].rsplit('\n').next().unwrap_or("").contains("//");
-        let starts_word = |&at: &usize| {
-            !text[..at].ends_with(|letter: char| letter.is_alphanumeric() || "_\"".contains(letter))
-        };
-        found = places.find(|at| starts_word(at) && in_code(at)).or(found);
+/// Searches for each landmark from where the one before it was found, and returns the line of the
+/// last that is found. One may be missing, as a field is that was left at its default.
+fn find_line(text: &str, landmarks: &[String]) -> Option<usize> {
+    let mut found = None;
+    let mut previous = landmarks.first()?;
+    for landmark in landmarks {
+        let mut from = 0;
+        if let Some(offset) = found {
+            // A landmark that is repeated means its next occurrence, and not the same one again.
+            from = if landmark == previous { offset + 1 } else { offset };
+            previous = landmark;
+        }
+        let mut offsets = text.match_indices(landmark.as_str()).map(|(offset, _)| offset);
+        found = offsets.find(|&offset| offset >= from && starts_token(text, offset)).or(found);
     }
-    found.map(|at| text[..at].split('\n').count())
+    found.map(|offset| text[..offset].split('\n').count())
+}
+
+/// Whether an offset is neither in a comment nor in the middle of a name.
+fn starts_token(text: &str, offset: usize) -> bool {
+    let before = &text[..offset];
+    let in_name = before.ends_with(|c: char| c.is_alphanumeric() || c == '_' || c == '"');
+    !in_name && !before.rsplit('\n').next().unwrap_or("").contains("//")
 }
 
 impl From<Error> for ConfigError {
     fn from(error: Error) -> Self {
-        match &error {
-            Error::UnknownName { name, .. } => Self::new(&error).near(&format!("{name:?}")),
-            _ => Self::new(error),
+        // The name itself shows where in the text the fault is.
+        if let Error::UnknownName { name, .. } = &error {
+            return Self::new(&error).near(&format!("{name:?}"));
         }
+        Self::new(error)
     }
 }
 

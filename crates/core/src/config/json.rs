@@ -3,7 +3,7 @@
 use serde::de::DeserializeOwned;
 
 use super::ConfigError;
-use super::section::misspelt;
+use super::section::unknown_name_message;
 
 /// From here on, a float may not be the integer that was meant.
 const EXACT_BELOW: f64 = (1u64 << 53) as f64;
@@ -17,23 +17,32 @@ pub(crate) fn parse_json<T: DeserializeOwned>(text: &str) -> Result<T, ConfigErr
 
 /// Writes each whole number as an integer, since some languages have only floats.
 fn with_integers(json: &str) -> String {
-    let (mut out, mut rest, mut in_string) = (String::new(), json, false);
+    let mut out = String::new();
+    let mut rest = json;
+    let mut in_string = false;
     while let Some(first) = rest.chars().next() {
         let length = match first {
             '-' | '0'..='9' if !in_string => rest
                 .find(|c: char| !c.is_ascii_digit() && !"+-.eE".contains(c))
                 .unwrap_or(rest.len()),
+            // An escape is one token, so that `\"` does not end a string.
             '\\' => 1 + rest[1..].chars().next().map_or(0, char::len_utf8),
             _ => first.len_utf8(),
         };
-        let token;
-        (token, rest) = rest.split_at(length);
-        in_string ^= first == '"';
-        let number =
-            (!in_string && length > 1).then(|| serde_json::from_str::<f64>(token).ok()).flatten();
-        match number.filter(|number| number.fract() == 0.0 && number.abs() < EXACT_BELOW) {
-            Some(whole) => out += &(whole as i64).to_string(),
-            None => out += token,
+        let token = &rest[..length];
+        rest = &rest[length..];
+        if first == '"' {
+            in_string = !in_string;
+        }
+        if !in_string
+            && length > 1
+            && let Ok(number) = serde_json::from_str::<f64>(token)
+            && number.fract() == 0.0
+            && number.abs() < EXACT_BELOW
+        {
+            out += &(number as i64).to_string();
+        } else {
+            out += token;
         }
     }
     out
@@ -47,17 +56,20 @@ fn explain(error: &serde_json::Error, text: &str) -> ConfigError {
     let kind = ["field", "variant"]
         .into_iter()
         .find(|kind| message.starts_with(&format!("unknown {kind}")));
-    match (kind, names.split_first()) {
-        (Some(kind), Some((found, expected))) => ConfigError::new(misspelt(kind, found, expected)),
-        _ => {
-            match last_key(text, error.column()).filter(|_| error.is_data() && error.line() == 1) {
-                Some(key) if !message.contains("duplicate") => {
-                    ConfigError::new(format!("{key}: {message}"))
-                }
-                _ => ConfigError::new(message),
-            }
-        }
+    if let Some(kind) = kind
+        && let Some((found, expected)) = names.split_first()
+    {
+        return ConfigError::new(unknown_name_message(kind, found, expected));
     }
+    // A message about a duplicate names its key already.
+    if error.is_data()
+        && error.line() == 1
+        && !message.contains("duplicate")
+        && let Some(key) = last_key(text, error.column())
+    {
+        return ConfigError::new(format!("{key}: {message}"));
+    }
+    ConfigError::new(message)
 }
 
 /// The last key before a column. A config in a log is one long line, so a line number is no help.

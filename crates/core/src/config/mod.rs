@@ -26,8 +26,8 @@ pub use section::Section;
 
 /// The newest version of the format that this library reads.
 const NEWEST_VERSION: u32 = 1;
-const MOST_OBJECTS: u32 = 1 << 25;
-const MOST_THREADS: usize = 256;
+const MAX_OBJECTS: u32 = 1 << 25;
+const MAX_THREADS: usize = 256;
 
 /// Which driver decides what each connection wants.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -153,7 +153,7 @@ impl Default for Config {
     }
 }
 
-/// Read before the rest, since a newer format may have fields that this one would call misspelt.
+/// Read before the rest, since a newer format may have fields that this one would call unknown_name_message.
 #[derive(Deserialize)]
 #[serde(rename = "Config")]
 struct Versioned {
@@ -205,9 +205,8 @@ impl Config {
 
     /// Checks every common field, and returns each class with what it inherits filled in.
     pub(crate) fn resolve_classes(&self) -> Result<Vec<Class>, ConfigError> {
-        self.check_fields()
-            .and_then(|()| classes::resolve(self))
-            .map_err(|error| self.locate(error))
+        self.check_fields().map_err(|error| self.locate(error))?;
+        classes::resolve(self).map_err(|error| self.locate(error))
     }
 
     /// Converts one of the default distances to the game's units.
@@ -221,20 +220,22 @@ impl Config {
     }
 
     fn checked(self) -> Result<Self, ConfigError> {
-        self.resolve_classes().map(|_| self)
+        self.resolve_classes()?;
+        Ok(self)
     }
 
     fn check_fields(&self) -> Result<(), ConfigError> {
         check_version(self.version)?;
-        let (rate, units) = (self.tick_rate, self.units_per_meter);
+        let rate = self.tick_rate;
+        let units = self.units_per_meter;
         let require = ConfigError::unless;
         require(rate > 0.0 && rate.is_finite(), "tick_rate", "finite and above 0")?;
         require((1e-6..=1e9).contains(&units), "units_per_meter", "from 0.000001 to 1000000000")?;
         require((1..=1 << 20).contains(&self.ack_timeout), "ack_timeout", "from 1 to 1048576")?;
-        require(self.threads <= MOST_THREADS, "threads", "at most 256")?;
+        require(self.threads <= MAX_THREADS, "threads", "at most 256")?;
         let distance = self.destruction_distance.unwrap_or(0.0);
         require(distance >= 0.0, "destruction_distance", "at least 0")?;
-        require(self.limits.objects <= MOST_OBJECTS, "objects", "at most 33554432")
+        require(self.limits.objects <= MAX_OBJECTS, "objects", "at most 33554432")
             .map_err(|error| error.within("limits"))
     }
 }

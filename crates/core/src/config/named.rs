@@ -38,12 +38,12 @@ impl<T> Named<T> {
         self.0.get(name)
     }
 
-    /// The value with a name, to change.
+    /// Mutable access to the value with a name.
     pub fn get_mut(&mut self, name: &str) -> Option<&mut T> {
         self.0.get_mut(name)
     }
 
-    /// A name's place in the order.
+    /// A name's index in the order.
     pub(crate) fn position(&self, name: &str) -> Option<usize> {
         self.0.get_index_of(name)
     }

@@ -9,7 +9,8 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use super::{ConfigError, parse_json, unknown_name};
 use crate::internal::Locate;
 
-/// The name under which `ron` hands over a value's text. A test holds it.
+/// The name under which `ron` hands over a value's text. It is private to `ron`, so a test checks
+/// that it still works.
 const RON_RAW_VALUE: &str = "$ron::private::RawValue";
 
 /// The settings of a driver, a filter or a node, as text that only their owner understands.
@@ -94,7 +95,8 @@ fn options() -> ron::Options {
 pub(super) fn print_ron(value: &impl Serialize, depth: usize) -> String {
     let style =
         ron::ser::PrettyConfig::new().depth_limit(depth).new_line("\n").compact_arrays(true);
-    // Text that no parser accepts carries the failure to where errors are reported.
+    // Callers cannot fail, so an error becomes text that no parser accepts. It is then reported
+    // when the config is used.
     options().to_string_pretty(value, style).unwrap_or_else(|error| format!("<{error}>"))
 }
 
@@ -102,10 +104,10 @@ pub(super) fn parse_ron<T: DeserializeOwned>(text: &str) -> Result<T, ConfigErro
     options().from_str(text).map_err(|error: ron::error::SpannedError| {
         let message = match &error.code {
             ron::Error::NoSuchStructField { expected, found, .. } => {
-                misspelt("field", found, expected)
+                unknown_name_message("field", found, expected)
             }
             ron::Error::NoSuchEnumVariant { expected, found, .. } => {
-                misspelt("variant", found, expected)
+                unknown_name_message("variant", found, expected)
             }
             other => other.to_string(),
         };
@@ -113,6 +115,6 @@ pub(super) fn parse_ron<T: DeserializeOwned>(text: &str) -> Result<T, ConfigErro
     })
 }
 
-pub(super) fn misspelt(kind: &'static str, found: &str, expected: &[&str]) -> String {
+pub(super) fn unknown_name_message(kind: &'static str, found: &str, expected: &[&str]) -> String {
     unknown_name(kind, found, expected.iter().copied()).to_string()
 }
