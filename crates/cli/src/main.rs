@@ -1,7 +1,9 @@
 //! The `relevancy` command.
 
+#![warn(clippy::wildcard_enum_match_arm)]
+
 mod commands;
-mod contest;
+mod comparison;
 mod input;
 mod session;
 mod stop;

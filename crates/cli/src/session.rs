@@ -5,10 +5,10 @@ use std::process::ExitCode;
 use relevancy_sim::play::{Failure, InputKind, PlayError, Player};
 
 use crate::stop::{Outcome, Stop};
-use crate::terminal::{Progress, tell, tell_more};
+use crate::terminal::{Progress, print_labeled, print_line};
 
 /// One wrong rule can fail every line of a long log.
-const MOST_FAILURES_SHOWN: u64 = 20;
+const MAX_FAILURES_SHOWN: u64 = 20;
 
 /// An input being played, with its progress, warnings and failed `expect` lines on standard error.
 pub(crate) struct Session {
@@ -32,12 +32,16 @@ impl Session {
     pub(crate) fn check_reaches(&self, tick: u64) -> Outcome<()> {
         let start = self.player.replicator().world().tick();
         let last = start.saturating_add(self.player.length().unwrap_or(u64::MAX));
+        if tick <= last {
+            return Ok(());
+        }
         let cause = match self.player.kind() {
-            _ if tick <= last => return Ok(()),
             InputKind::Scene => {
                 format!("the scene stops at {last}, unless --max-ticks says otherwise")
             }
             InputKind::Log => format!("--max-ticks stops at {last}"),
+            InputKind::Trace => format!("the last is {last}"),
+            // That much is true of any kind of input.
             _ => format!("the last is {last}"),
         };
         Err(Stop::in_file(&self.label, None, format!("there is no tick {tick}: {cause}")))
@@ -48,9 +52,11 @@ impl Session {
         let outcome = self.player.advance();
         for warning in self.player.take_warnings() {
             self.progress.clear();
-            tell("warning", &format!("{}: {warning}{}", self.label, self.variant));
+            print_labeled("warning", &format!("{}: {warning}{}", self.label, self.variant));
         }
-        self.player.take_failures().iter().for_each(|failure| self.fail(failure));
+        for failure in self.player.take_failures() {
+            self.report_failure(&failure);
+        }
         match outcome {
             Ok(true) => self.progress.tick(),
             _ => self.progress.clear(),
@@ -60,19 +66,22 @@ impl Session {
         })
     }
 
-    fn fail(&mut self, failure: &Failure) {
+    fn report_failure(&mut self, failure: &Failure) {
         self.failures += 1;
-        if !self.shows_failures || self.failures > MOST_FAILURES_SHOWN {
+        if !self.shows_failures || self.failures > MAX_FAILURES_SHOWN {
             return;
         }
         self.progress.clear();
         let report = failure.to_string();
         let mut lines = report.lines();
-        let (place, first) = (failure.line(), lines.next().unwrap_or_default());
-        tell("failed", &format!("{}:{place}: {first}{}", self.label, self.variant));
-        lines.for_each(tell_more);
-        if self.failures == MOST_FAILURES_SHOWN {
-            tell("note", "further failures are counted, and not shown");
+        let number = failure.line();
+        let first = lines.next().unwrap_or_default();
+        print_labeled("failed", &format!("{}:{number}: {first}{}", self.label, self.variant));
+        for line in lines {
+            print_line(line);
+        }
+        if self.failures == MAX_FAILURES_SHOWN {
+            print_labeled("note", "further failures are counted, and not shown");
         }
     }
 

@@ -15,7 +15,7 @@ pub(crate) type Outcome<T = ExitCode> = Result<T, Stop>;
 pub(crate) enum Stop {
     /// Bad input or usage, with the message to show.
     Refused(String),
-    /// Whoever was reading the output has had enough.
+    /// The reader of standard output has closed it, as `head` does. That is no error.
     PipeClosed,
 }
 
@@ -34,7 +34,7 @@ impl Stop {
 
     pub(crate) fn report(self) -> ExitCode {
         let Self::Refused(message) = self else { return ExitCode::SUCCESS };
-        terminal::tell("error", &message);
+        terminal::print_labeled("error", &message);
         ExitCode::from(2)
     }
 }
@@ -42,9 +42,10 @@ impl Stop {
 /// For writing to standard output. An error of another file needs its name: use `in_file`.
 impl From<io::Error> for Stop {
     fn from(error: io::Error) -> Self {
-        match error.kind() {
-            io::ErrorKind::BrokenPipe => Self::PipeClosed,
-            _ => Self::new(format!("the output cannot be written: {error}")),
+        if error.kind() == io::ErrorKind::BrokenPipe {
+            Self::PipeClosed
+        } else {
+            Self::new(format!("the output cannot be written: {error}"))
         }
     }
 }

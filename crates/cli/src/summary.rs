@@ -1,9 +1,10 @@
 //! What a whole run adds up to, in memory that does not grow with its length.
 
-use std::collections::{BTreeMap, HashMap, VecDeque};
+use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
 
 use relevancy::{ConnectionId, ObjectId, Replicator};
+use relevancy_index::Map;
 use relevancy_sim::play::{Player, Tick};
 
 use crate::session::Session;
@@ -11,14 +12,14 @@ use crate::table::{count, counted, time};
 use crate::terminal::printable;
 
 /// Keeps the memory for flicker bounded, whatever a config says.
-const MOST_TICKS_A_SECOND: f32 = 1000.0;
+const MAX_TICK_RATE: f32 = 1000.0;
 
 #[derive(Default)]
 pub(crate) struct Summary {
     ticks: u64,
     /// The sum of the connections on each tick.
     connection_ticks: u64,
-    most_connections: u64,
+    max_connections: u64,
     scope_total: u64,
     largest_scope: u64,
     entered: u64,
@@ -33,7 +34,8 @@ pub(crate) struct Summary {
 impl Summary {
     /// Adds the player's last tick.
     pub(crate) fn add(&mut self, player: &Player<'_>) {
-        let (tick, net) = (player.last_tick(), player.replicator());
+        let tick = player.last_tick();
+        let net = player.replicator();
         self.ticks += 1;
         self.add_scopes(net);
         for connection in &tick.connections {
@@ -44,7 +46,7 @@ impl Summary {
                 *self.items.entry(sent.item.kind.name()).or_default() += 1;
             }
         }
-        let second = net.world().config().tick_rate.min(MOST_TICKS_A_SECOND);
+        let second = net.world().config().tick_rate.min(MAX_TICK_RATE);
         self.flicker.add(tick, second as u64);
         self.times.add(tick.elapsed);
     }
@@ -59,7 +61,7 @@ impl Summary {
             self.longest_wait = self.longest_wait.max(stats.longest_wait);
         }
         self.connection_ticks += connections;
-        self.most_connections = self.most_connections.max(connections);
+        self.max_connections = self.max_connections.max(connections);
     }
 
     /// One line on what was played, and on what.
@@ -69,7 +71,7 @@ impl Summary {
             "{}: {}, up to {}; {}, instruction set {}",
             session.label,
             counted(self.ticks, "tick"),
-            counted(self.most_connections, "connection"),
+            counted(self.max_connections, "connection"),
             counted(net.threads() as u64, "thread"),
             net.world().instruction_set(),
         ))
@@ -118,7 +120,7 @@ impl Summary {
 #[derive(Default)]
 struct Flicker {
     returns: u64,
-    left_on: HashMap<(ConnectionId, ObjectId), u64>,
+    left_on: Map<(ConnectionId, ObjectId), u64>,
     oldest_first: VecDeque<(u64, (ConnectionId, ObjectId))>,
 }
 
@@ -126,14 +128,16 @@ impl Flicker {
     fn add(&mut self, tick: &Tick, window: u64) {
         let expired = self.oldest_first.partition_point(|(left, _)| left + window < tick.number);
         for (left, pair) in self.oldest_first.drain(..expired) {
+            // The pair may have come back and left again since, and that entry must stay.
             if self.left_on.get(&pair) == Some(&left) {
                 self.left_on.remove(&pair);
             }
         }
         for connection in &tick.connections {
             for object in &connection.entered {
-                self.returns +=
-                    u64::from(self.left_on.remove(&(connection.id, object.id)).is_some());
+                if self.left_on.remove(&(connection.id, object.id)).is_some() {
+                    self.returns += 1;
+                }
             }
             for object in &connection.left {
                 self.left_on.insert((connection.id, object.id), tick.number);
@@ -162,10 +166,12 @@ impl Times {
 
     fn median(&self, ticks: u64) -> Duration {
         let mut seen = 0;
-        let middle = self.histogram.iter().find(|(_, count)| {
-            seen += **count;
-            2 * seen >= ticks
-        });
-        Duration::from_nanos(middle.map_or(0, |(&nanos, _)| nanos))
+        for (&nanos, &count) in &self.histogram {
+            seen += count;
+            if 2 * seen >= ticks {
+                return Duration::from_nanos(nanos);
+            }
+        }
+        Duration::ZERO
     }
 }

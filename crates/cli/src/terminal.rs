@@ -9,7 +9,7 @@ use tracing_subscriber::fmt::format::FmtSpan;
 use tracing_subscriber::prelude::*;
 
 /// A run shorter than this shows no progress.
-const PATIENCE: Duration = Duration::from_millis(500);
+const PROGRESS_DELAY: Duration = Duration::from_millis(500);
 
 /// Escapes control characters, line ends included, and those that reorder text.
 pub(crate) fn printable(text: &str) -> String {
@@ -24,24 +24,27 @@ pub(crate) fn printable(text: &str) -> String {
     safe
 }
 
-/// Writes one line to standard error.
-pub(crate) fn tell(label: &str, message: &str) {
-    tell_more(&format!("{label}: {message}"));
+/// Writes `label: message` to standard error.
+pub(crate) fn print_labeled(label: &str, message: &str) {
+    print_line(&format!("{label}: {message}"));
 }
 
-/// Writes a further line of the same message.
-pub(crate) fn tell_more(line: &str) {
+/// Writes one line to standard error.
+pub(crate) fn print_line(line: &str) {
     // With standard error closed, there is nobody left to tell.
     let _ = writeln!(io::stderr(), "{}", printable(line));
 }
 
 /// Prints the library's warnings, or whatever `RUST_LOG` asks for.
 pub(crate) fn start_tracing() {
-    let asked = std::env::var("RUST_LOG").ok().filter(|filter| !filter.is_empty());
-    let asked = asked.and_then(|filter| {
-        filter.parse().inspect_err(|error| tell("warning", &format!("RUST_LOG: {error}"))).ok()
-    });
-    let filter = asked.unwrap_or_else(|| Targets::new().with_default(LevelFilter::WARN));
+    let mut filter = Targets::new().with_default(LevelFilter::WARN);
+    let asked = std::env::var("RUST_LOG").unwrap_or_default();
+    if !asked.is_empty() {
+        match asked.parse() {
+            Ok(targets) => filter = targets,
+            Err(error) => print_labeled("warning", &format!("RUST_LOG: {error}")),
+        }
+    }
     let format = tracing_subscriber::fmt::layer().with_writer(io::stderr);
     let format = format.with_span_events(FmtSpan::CLOSE).log_internal_errors(false);
     tracing_subscriber::registry().with(format).with(filter).init();
@@ -63,7 +66,7 @@ impl Progress {
 
     pub(crate) fn tick(&mut self) {
         self.ticks += 1;
-        if self.began.is_some_and(|began| began.elapsed() > PATIENCE) {
+        if self.began.is_some_and(|began| began.elapsed() > PROGRESS_DELAY) {
             self.bar.get_or_insert_with(|| new_bar(self.length)).set_position(self.ticks);
         }
     }

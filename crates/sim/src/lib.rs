@@ -11,7 +11,8 @@
 //!
 //! let config = Config::from_ron(r#"(delivery: Acked, classes: {"Note": (relevance: Always)})"#)?;
 //! let mut net = Replicator::new(&config)?;
-//! let (friend, foe) = (net.connect()?, net.connect()?);
+//! let friend = net.connect()?;
+//! let foe = net.connect()?;
 //! let note = net.spawn(Object::new(net.class("Note")?))?;
 //! net.set_audience(note, Audience::Only(vec![friend]))?;
 //!
@@ -21,6 +22,9 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+#![warn(clippy::wildcard_enum_match_arm)]
+
+#[allow(clippy::wildcard_enum_match_arm, reason = "it matches on `ItemKind`, which is closed")]
 pub mod harness;
 mod placement;
 pub mod play;

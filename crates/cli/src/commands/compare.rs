@@ -7,7 +7,7 @@ use clap::{Args, ValueEnum};
 use relevancy::DriverKind;
 use tempfile::NamedTempFile;
 
-use crate::contest::Contest;
+use crate::comparison::Comparison;
 use crate::input::{Driver, Input};
 use crate::stop::{Outcome, Stop};
 
@@ -31,16 +31,17 @@ impl Compare {
         let input = &self.input;
         let copy = self.copy_stream()?;
         let file = copy.as_ref().map(NamedTempFile::path).or(input.file());
-        let (configs, drivers) = (self.configs(), self.drivers());
-        let mut contest = Contest::default();
+        let configs = self.configs();
+        let drivers = self.drivers();
+        let mut comparison = Comparison::default();
         for &config in &configs {
             for &driver in &drivers {
                 // A recording's own losses and skips would count against its driver alone.
                 let session = input.open_with(file, &input.options(config, driver)?.drain(true))?;
-                contest.enter(title(config.filter(|_| configs.len() > 1), driver), session);
+                comparison.add(title(config.filter(|_| configs.len() > 1), driver), session);
             }
         }
-        contest.run(&mut io::stdout().lock())
+        comparison.run(&mut io::stdout().lock())
     }
 
     fn configs(&self) -> Vec<Option<&Path>> {

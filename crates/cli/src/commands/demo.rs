@@ -7,7 +7,7 @@ use relevancy::DriverKind;
 use relevancy_sim::play::Player;
 use relevancy_sim::scene::Scene;
 
-use crate::contest::Contest;
+use crate::comparison::Comparison;
 use crate::input::{Driver, Machine};
 use crate::session::Session;
 use crate::stop::{Outcome, Stop};
@@ -37,7 +37,8 @@ pub(crate) struct Demo {
 impl Demo {
     pub(crate) fn run(self) -> Outcome {
         let scene = Scene::named(SCENE).ok_or_else(|| Stop::new("the demo's scene is missing"))?;
-        let (world, mut out) = (scene.start(), io::stdout().lock());
+        let world = scene.start();
+        let mut out = io::stdout().lock();
         writeln!(
             out,
             "A battle royale: {} players among {} objects, of which {} move on every tick.",
@@ -45,14 +46,14 @@ impl Demo {
             count(world.objects().count() as u64),
             count(world.moves().len() as u64),
         )?;
-        let mut contest = Contest::default();
+        let mut comparison = Comparison::default();
         for &driver in Driver::value_variants() {
             let driver = DriverKind::from(driver);
             let options = self.machine.options().driver(driver).max_ticks(self.max_ticks);
             let player = Player::scene(&scene, &options).map_err(Stop::new)?;
-            contest.enter(format!("{driver:?}"), Session::new(player, format!("scene {SCENE}")));
+            comparison.add(format!("{driver:?}"), Session::new(player, format!("scene {SCENE}")));
         }
-        let status = contest.run(&mut out)?;
+        let status = comparison.run(&mut out)?;
         writeln!(out, "{EPILOGUE}")?;
         if cfg!(debug_assertions) {
             writeln!(out, "This is a debug build: for true times, build with --release.")?;

@@ -43,7 +43,9 @@ impl Explain {
             Stop::in_file(&session.label, None, format!("on tick {}: {cause}", self.tick))
         })?;
         let mut out = io::stdout().lock();
-        lines.iter().try_for_each(|line| writeln!(out, "{}", printable(line)))?;
+        for line in &lines {
+            writeln!(out, "{}", printable(line))?;
+        }
         Ok(ExitCode::SUCCESS)
     }
 
@@ -53,16 +55,19 @@ impl Explain {
         let start = now(session);
         while now(session) < self.tick && session.advance()? {}
         session.progress.clear();
-        let cause = match now(session) {
-            _ if start >= self.tick => format!("the first is {}", start + 1),
-            last if last == self.tick => return Ok(()),
-            last => format!("the last is {last}"),
+        let cause = if start >= self.tick {
+            format!("the first is {}", start + 1)
+        } else if now(session) != self.tick {
+            format!("the last is {}", now(session))
+        } else {
+            return Ok(());
         };
         Err(Stop::in_file(&session.label, None, format!("there is no tick {}: {cause}", self.tick)))
     }
 
     fn answer(&self, player: &Player<'_>) -> Result<Vec<String>, String> {
-        let (net, names) = (player.replicator(), player.names());
+        let net = player.replicator();
+        let names = player.names();
         let cause = |error: PlayError| error.message().to_owned();
         let asked = names.find_connection(&self.conn).map_err(cause)?;
         let object = names.find_object(&self.obj).map_err(cause)?;
@@ -70,14 +75,14 @@ impl Explain {
         let parent = net.world().connection(asked).map(ConnectionRef::parent).map_err(gone)?;
         let connection = parent.unwrap_or(asked);
 
-        let spelt = |name: Option<&Name>| name.map(Name::to_string).unwrap_or_default();
+        let name_text = |name: Option<&Name>| name.map(Name::to_string).unwrap_or_default();
         let class = net.world().object(object).map(|live| format!(" ({})", live.class().name));
         let mut lines = vec![format!(
             "tick {}, connection {}{}, object {}{}",
             self.tick,
-            spelt(names.connection_name(connection)),
+            name_text(names.connection_name(connection)),
             if parent.is_some() { ", which gets its child's output" } else { "" },
-            spelt(names.object_name(object)),
+            name_text(names.object_name(object)),
             class.unwrap_or_default(),
         )];
         lines.push(match net.explain(connection, object) {
@@ -97,10 +102,11 @@ fn events(player: &Player<'_>, connection: ConnectionId, object: ObjectId) -> Ve
             lines.push(format!("it {verb} the scope on this tick"));
         }
     }
-    for (place, sent) in (1..).zip(&tick.sent).filter(|(_, sent)| sent.item.object == object) {
-        let (kind, size, all) =
-            (sent.item.kind, counted(sent.bytes.into(), "byte"), tick.sent.len());
-        lines.push(format!("sent on this tick: {kind}, {size}, item {place} of {all}"));
+    for (number, sent) in (1..).zip(&tick.sent).filter(|(_, sent)| sent.item.object == object) {
+        let kind = sent.item.kind;
+        let size = counted(sent.bytes.into(), "byte");
+        let all = tick.sent.len();
+        lines.push(format!("sent on this tick: {kind}, {size}, item {number} of {all}"));
     }
     lines
 }

@@ -34,7 +34,11 @@ impl Run {
     pub(crate) fn run(self) -> Outcome {
         let mut session = self.input.open()?;
         let mut out = BufWriter::new(io::stdout().lock());
-        if self.json { stream(&mut session, &mut out) } else { summarize(&mut session, &mut out) }?;
+        if self.json {
+            stream(&mut session, &mut out)?;
+        } else {
+            summarize(&mut session, &mut out)?;
+        }
         Ok(session.status())
     }
 }
@@ -44,7 +48,8 @@ fn summarize(session: &mut Session, out: &mut impl Write) -> Outcome<()> {
     let outcome = loop {
         match session.advance() {
             Ok(true) => summary.add(&session.player),
-            end => break end.map(drop),
+            Ok(false) => break Ok(()),
+            Err(stop) => break Err(stop),
         }
     };
     if outcome.is_ok() || summary.has_ticks() {
@@ -123,14 +128,29 @@ impl<'a> Item<'a> {
     fn new(sent: &'a Sent) -> Self {
         let (since, reason) = match sent.item.kind {
             ItemKind::Update { since } => (Some(since), None),
-            ItemKind::Despawn { reason: DespawnReason::Destroyed } => (None, Some("destroyed")),
-            _ => (None, None),
+            ItemKind::Despawn { reason } => (None, reason_name(reason)),
+            ItemKind::Spawn | ItemKind::TearOff | ItemKind::FastShared => (None, None),
         };
-        let role = match sent.item.role {
-            Role::Autonomous => Some("autonomous"),
-            Role::Authority => Some("authority"),
-            _ => None,
-        };
+        let role = role_name(sent.item.role);
         Self { kind: sent.item.kind.name(), obj: &sent.name, since, reason, role }
+    }
+}
+
+/// `None` for the usual reason, which the output leaves out.
+fn reason_name(reason: DespawnReason) -> Option<&'static str> {
+    match reason {
+        DespawnReason::OutOfScope => None,
+        DespawnReason::Destroyed => Some("destroyed"),
+        _ => Some("unknown"),
+    }
+}
+
+/// `None` for the usual role, which the output leaves out.
+fn role_name(role: Role) -> Option<&'static str> {
+    match role {
+        Role::Simulated => None,
+        Role::Autonomous => Some("autonomous"),
+        Role::Authority => Some("authority"),
+        _ => Some("unknown"),
     }
 }

@@ -1,12 +1,13 @@
 //! Turns each op into its call.
 
 use relevancy::{
-    Acks, Audience, Call, ConnectionId, Group, GroupId, Object, ObjectId, PacketId, UpAxis, View,
+    Acks, Audience, Call, ConnectionId, Group, GroupId, Object, ObjectId, PacketId, View,
 };
 use relevancy_core::log::{Op, Point};
 
 use super::expect::Expected;
 use super::{Name, PlayError, Player};
+use crate::placement::on_ground;
 
 type Outcome<T = ()> = Result<T, PlayError>;
 
@@ -27,16 +28,20 @@ impl Player<'_> {
             Op::Disconnect { conn } => {
                 let connection = self.connection(&conn)?;
                 self.net.disconnect(connection)?;
-                self.post.forget(connection);
+                self.transport.forget(connection);
             }
             Op::View { conn, pos, slot, dir, fov, scale, target, space } => {
-                let target = target.map(|target| self.object(&target)).transpose()?;
-                let view = pos.map(|pos| {
-                    let mut view = View::at(self.point(pos)).scale(scale.unwrap_or(1.0));
-                    view.direction = dir.map(|dir| self.point(dir));
-                    (view.fov, view.target) = (fov, target);
-                    view.space(space.unwrap_or(0))
-                });
+                let target = self.optional_object(target)?;
+                let view = match pos {
+                    Some(pos) => {
+                        let mut view = View::at(self.point(pos)?).scale(scale.unwrap_or(1.0));
+                        view.direction = dir.map(|dir| self.point(dir)).transpose()?;
+                        view.fov = fov;
+                        view.target = target;
+                        Some(view.space(space.unwrap_or(0)))
+                    }
+                    None => None,
+                };
                 self.net.set_view_slot(self.connection(&conn)?, slot.unwrap_or(0), view)?;
             }
             Op::Budget { conn, bytes } => self.net.set_budget(self.connection(&conn)?, bytes)?,
@@ -56,15 +61,15 @@ impl Player<'_> {
             } => {
                 let mut new = Object::new(self.net.class(&class)?).key(obj.as_u64().unwrap_or(0));
                 if let Some(pos) = pos {
-                    new = new.at(self.point(pos));
+                    new = new.at(self.point(pos)?);
                 }
                 if let Some(space) = space {
                     new = new.space(space);
                 }
-                if let Some(owner) = self.any_connection(owner)? {
+                if let Some(owner) = self.optional_connection(owner)? {
                     new = new.owner(owner);
                 }
-                if let Some(parent) = self.any_object(parent)? {
+                if let Some(parent) = self.optional_object(parent)? {
                     new = new.parent(parent);
                 }
                 if let Some(distance) = cull {
@@ -73,11 +78,10 @@ impl Player<'_> {
                 if let Some(dormant) = dormant {
                     new = new.dormant(dormant);
                 }
-                self.spawn(
-                    obj,
-                    if preplaced == Some(true) { new.preplaced() } else { new },
-                    bytes,
-                )?;
+                if preplaced == Some(true) {
+                    new = new.preplaced();
+                }
+                self.spawn(obj, new, bytes)?;
             }
             Op::Destroy { obj } => self.net.destroy(self.object(&obj)?)?,
             Op::TearOff { obj, conn: None } => self.net.tear_off(self.object(&obj)?)?,
@@ -86,21 +90,24 @@ impl Player<'_> {
             }
             Op::Move { obj, pos, space } => {
                 let object = self.object(&obj)?;
-                self.net.set_position(object, self.point(pos))?;
-                space.map_or(Ok(()), |space| self.net.set_space(object, space))?;
+                self.net.set_position(object, self.point(pos)?)?;
+                if let Some(space) = space {
+                    self.net.set_space(object, space)?;
+                }
             }
             Op::Space { obj, space } => self.net.set_space(self.object(&obj)?, space)?,
 
             Op::Owner { obj, conn } => {
-                self.net.set_owner(self.object(&obj)?, self.any_connection(conn)?)?;
+                self.net.set_owner(self.object(&obj)?, self.optional_connection(conn)?)?;
             }
             Op::RoleSwap { obj, value } => self.net.set_role_swap(self.object(&obj)?, value)?,
             Op::Audience { obj, only, except, owner } => {
                 self.net.set_audience(self.object(&obj)?, self.audience(only, except, owner)?)?;
             }
             Op::Cull { obj, distance, conn } => {
-                let (object, distance) = (self.object(&obj)?, distance.map(|distance| distance.0));
-                match self.any_connection(conn)? {
+                let object = self.object(&obj)?;
+                let distance = distance.map(|distance| distance.0);
+                match self.optional_connection(conn)? {
                     Some(conn) => self.net.set_cull_distance_for(object, conn, distance)?,
                     None => self.net.set_cull_distance(object, distance)?,
                 }
@@ -141,11 +148,11 @@ impl Player<'_> {
             Op::Force { obj } => self.net.force_update(self.object(&obj)?)?,
             Op::Flush { obj } => self.net.flush(self.object(&obj)?)?,
             Op::Priority { obj, value } => self.net.set_priority(self.object(&obj)?, value)?,
-            Op::Period { obj, value, conn } => match self.any_connection(conn)? {
+            Op::Period { obj, value, conn } => match self.optional_connection(conn)? {
                 Some(conn) => self.net.set_period_for(self.object(&obj)?, conn, value)?,
                 None => self.net.set_period(self.object(&obj)?, value)?,
             },
-            Op::Dormant { obj, value, conn } => match self.any_connection(conn)? {
+            Op::Dormant { obj, value, conn } => match self.optional_connection(conn)? {
                 Some(conn) => self.net.set_dormant_for(self.object(&obj)?, conn, value)?,
                 None => self.net.set_dormant(self.object(&obj)?, value)?,
             },
@@ -154,25 +161,29 @@ impl Player<'_> {
                 self.net.drop_destruction_records(level)?;
             }
             Op::Resync { conn } => self.net.resync(self.connection(&conn)?)?,
-            Op::Recipients { obj } => drop(self.net.recipients(self.object(&obj)?)?),
+            Op::Recipients { obj } => {
+                // It is played for its side effect, which is to force spawns.
+                self.net.recipients(self.object(&obj)?)?;
+            }
 
             Op::Send { conn, items, peek, close } => {
-                self.send(&conn, &items, (peek == Some(true), close == Some(true)))?;
+                self.send(&conn, &items, peek == Some(true), close == Some(true))?;
             }
             Op::Ack { conn, tick, packet } => self.report(&conn, tick, packet, true)?,
             Op::Lost { conn, tick, packet } => self.report(&conn, tick, packet, false)?,
             Op::Acks { conn, latest, earlier } => {
                 let connection = self.connection(&conn)?;
-                if self.faithful {
+                if self.replays_sends {
                     self.net.receive_acks(connection, Acks { latest, earlier })?;
                 }
             }
 
             Op::Call { name, target, obj, conn, names, value } => {
                 let mut call = Call::new(&name, target.as_deref().unwrap_or_default());
-                (call.object, call.connection) =
-                    (self.any_object(obj)?, self.any_connection(conn)?);
-                (call.names, call.value) = (names.unwrap_or_default(), value == Some(true));
+                call.object = self.optional_object(obj)?;
+                call.connection = self.optional_connection(conn)?;
+                call.names = names.unwrap_or_default();
+                call.value = value == Some(true);
                 self.call_driver(&call)?;
             }
         }
@@ -181,7 +192,7 @@ impl Player<'_> {
 
     fn connect(&mut self, name: Name, parent: Option<Name>, replay: bool) -> Outcome {
         self.names.connections.check_free(&name, self.net.world())?;
-        let id = match (self.any_connection(parent)?, replay) {
+        let id = match (self.optional_connection(parent)?, replay) {
             (None, false) => self.net.connect()?,
             (None, true) => self.net.connect_replay()?,
             (Some(parent), false) => self.net.connect_child(parent)?,
@@ -195,7 +206,7 @@ impl Player<'_> {
         self.names.objects.check_free(&name, self.net.world())?;
         let id = self.net.spawn(object)?;
         self.names.objects.insert(name, id);
-        self.post.add_object(id, bytes);
+        self.transport.add_object(id, bytes);
         Ok(())
     }
 
@@ -229,21 +240,31 @@ impl Player<'_> {
         }
     }
 
+    /// Acks, or reports as lost, the packet with an id or all the packets of a tick.
     fn report(&mut self, conn: &Name, tick: Option<u64>, id: Option<u64>, acked: bool) -> Outcome {
         let connection = self.connection(conn)?;
         let packets = match (tick, id) {
-            (Some(tick), None) => self.post.packets(connection, tick),
-            (None, Some(id)) => Vec::from_iter(self.faithful.then_some(PacketId::from_bits(id))),
+            (Some(tick), None) => self.transport.packets(connection, tick),
+            (None, Some(id)) if self.replays_sends => vec![PacketId::from_bits(id)],
+            // The game's packet ids mean nothing once outboxes are drained instead.
+            (None, Some(_)) => Vec::new(),
             _ => return Err(PlayError::new("give either `tick` or `packet`")),
         };
-        let report = if acked { relevancy::Replicator::ack } else { relevancy::Replicator::lost };
-        Ok(packets.into_iter().try_for_each(|packet| report(&mut self.net, connection, packet))?)
+        for packet in packets {
+            if acked {
+                self.net.ack(connection, packet)?;
+            } else {
+                self.net.lost(connection, packet)?;
+            }
+        }
+        Ok(())
     }
 
     fn call_driver(&mut self, call: &Call) -> Outcome {
         match self.net.call_driver(call) {
             Err(_) if !self.own_driver => {
-                if !std::mem::replace(&mut self.has_skipped_call, true) {
+                if !self.has_skipped_call {
+                    self.has_skipped_call = true;
                     self.warn("calls that are meant for another driver are skipped");
                 }
                 Ok(())
@@ -252,11 +273,12 @@ impl Player<'_> {
         }
     }
 
-    fn point(&self, point: Point) -> [f32; 3] {
-        match (point, self.net.world().config().up_axis) {
-            (Point::Space(position), _) => position,
-            (Point::Ground([x, z]), UpAxis::Y) => [x, 0.0, z],
-            (Point::Ground([x, y]), _) => [x, y, 0.0],
+    fn point(&self, point: Point) -> Outcome<[f32; 3]> {
+        match point {
+            Point::Space(position) => Ok(position),
+            Point::Ground(ground) => {
+                on_ground(ground, self.net.world().config().up_axis).map_err(PlayError::new)
+            }
         }
     }
 
@@ -272,11 +294,11 @@ impl Player<'_> {
         self.names.groups.live(name, self.net.world())
     }
 
-    fn any_object(&self, name: Option<Name>) -> Outcome<Option<ObjectId>> {
+    fn optional_object(&self, name: Option<Name>) -> Outcome<Option<ObjectId>> {
         name.map(|name| self.object(&name)).transpose()
     }
 
-    fn any_connection(&self, name: Option<Name>) -> Outcome<Option<ConnectionId>> {
+    fn optional_connection(&self, name: Option<Name>) -> Outcome<Option<ConnectionId>> {
         name.map(|name| self.connection(&name)).transpose()
     }
 }

@@ -9,8 +9,8 @@ use relevancy_core::driver::unknown_name;
 use super::{Name, PlayError, Player};
 
 const KINDS: [&str; 5] = ["spawn", "update", "despawn", "tear_off", "fast_shared"];
-const MOST_LISTED: usize = 40;
-const MOST_EXPLAINED: usize = 8;
+const MAX_LISTED: usize = 40;
+const MAX_EXPLAINED: usize = 8;
 
 pub(super) struct Expected {
     pub(super) scope: Option<Vec<Name>>,
@@ -47,7 +47,7 @@ struct Mismatch {
     expected: String,
     found: String,
     /// The objects that are on one side only.
-    culprits: Vec<Name>,
+    differing: Vec<Name>,
 }
 
 impl Player<'_> {
@@ -86,10 +86,11 @@ impl Player<'_> {
         found: impl Iterator<Item = ObjectId>,
     ) -> Option<Mismatch> {
         let expected = BTreeSet::from_iter(expected);
-        let found: BTreeSet<_> = found.map(|id| self.names.objects.name_at(id).clone()).collect();
+        let found: BTreeSet<_> =
+            found.map(|id| self.names.objects.known_name(id).clone()).collect();
         (expected != found).then(|| Mismatch {
             field,
-            culprits: expected.symmetric_difference(&found).cloned().collect(),
+            differing: expected.symmetric_difference(&found).cloned().collect(),
             expected: list(expected),
             found: list(found),
         })
@@ -105,30 +106,32 @@ impl Player<'_> {
         let found: Vec<_> =
             sent.map(|sent| format!("{} {}", sent.item.kind, sent.name.to_plain())).collect();
         let sets = [&expected, &found].map(BTreeSet::from_iter);
-        if if ordered { expected == found } else { sets[0] == sets[1] } {
+        let is_as_expected = if ordered { expected == found } else { sets[0] == sets[1] };
+        if is_as_expected {
             return None;
         }
         let odd = sets[0].symmetric_difference(&sets[1]).filter_map(|item| item.split_once(' '));
-        let culprits: BTreeSet<_> = odd.map(|(_, name)| self.name_spelt(name)).collect();
+        let differing: BTreeSet<_> = odd.map(|(_, name)| self.parse_name(name)).collect();
         let [expected, found] =
             [&expected, &found].map(|items| list(items.iter().map(|item| Name::from(&**item))));
-        Some(Mismatch { field: "sent", expected, found, culprits: Vec::from_iter(culprits) })
+        Some(Mismatch { field: "sent", expected, found, differing: Vec::from_iter(differing) })
     }
 
-    /// In `"spawn 7"`, nothing says whether the name is a string.
-    fn name_spelt(&self, text: &str) -> Name {
+    /// In `"spawn 7"`, nothing says whether the name is an integer or a string. The integer is
+    /// taken if an object has it.
+    fn parse_name(&self, text: &str) -> Name {
         let number = serde_json::from_str(text).ok();
         number.filter(|name| self.names.object(name).is_some()).unwrap_or_else(|| text.into())
     }
 
     fn describe(&self, conn: &Name, connection: ConnectionId, mismatch: &Mismatch) -> Vec<String> {
-        let Mismatch { field, expected, found, culprits } = mismatch;
+        let Mismatch { field, expected, found, differing } = mismatch;
         let mut lines = vec![
             format!("`{field}` of {conn} is not as expected on tick {}", self.net.world().tick()),
             format!("  expected: {expected}"),
             format!("  found:    {found}"),
         ];
-        lines.extend(culprits.iter().take(MOST_EXPLAINED).map(|name| {
+        lines.extend(differing.iter().take(MAX_EXPLAINED).map(|name| {
             let why = match self.names.object(name).map(|id| self.net.explain(connection, id)) {
                 Some(Ok(explanation)) => self.names.translate(&explanation.to_string()),
                 Some(Err(_)) => "it was destroyed".to_owned(),
@@ -151,19 +154,23 @@ impl Expected {
                 return Err(PlayError::new("give `scope`, `holds`, `pending` or `sent`"));
             }
         }
-        self.sent.iter().flatten().try_for_each(|item| match item.split_once(' ') {
-            Some((kind, _)) if KINDS.contains(&kind) => Ok(()),
-            Some((kind, _)) => Err(unknown_name("kind of item", kind, KINDS).into()),
-            None => Err(PlayError::new(format!(
-                r#"`sent` takes a kind and a name, such as "spawn door", not {item:?}"#
-            ))),
-        })
+        for item in self.sent.iter().flatten() {
+            let Some((kind, _)) = item.split_once(' ') else {
+                return Err(PlayError::new(format!(
+                    r#"`sent` takes a kind and a name, such as "spawn door", not {item:?}"#
+                )));
+            };
+            if !KINDS.contains(&kind) {
+                return Err(unknown_name("kind of item", kind, KINDS).into());
+            }
+        }
+        Ok(())
     }
 }
 
 fn list(names: impl IntoIterator<Item = Name>) -> String {
     let mut names = names.into_iter();
-    let shown: Vec<_> = names.by_ref().take(MOST_LISTED).map(|name| name.to_string()).collect();
+    let shown: Vec<_> = names.by_ref().take(MAX_LISTED).map(|name| name.to_string()).collect();
     match names.count() {
         0 => format!("[{}]", shown.join(", ")),
         more => format!("[{}, and {more} more]", shown.join(", ")),

@@ -28,10 +28,10 @@ mod names;
 mod options;
 mod output;
 mod player;
-mod post;
 mod scene;
 mod script;
 mod trace;
+mod transport;
 
 pub use error::PlayError;
 pub use expect::Failure;

@@ -9,7 +9,7 @@ use super::{Name, PlayError};
 
 /// The names that an input has given to objects, connections and groups.
 ///
-/// What has gone keeps its name until something new takes the name or its place.
+/// What has gone keeps its name until something new takes that name, or the index of its handle.
 #[derive(Debug, Default)]
 pub struct Names {
     pub(super) objects: Table<ObjectId>,
@@ -59,7 +59,7 @@ impl Names {
         self.connections.iter()
     }
 
-    /// Puts names in place of the handles in one of the replicator's sentences.
+    /// Replaces the handles in one of the replicator's sentences with their names.
     pub fn translate(&self, sentence: &str) -> String {
         self.connections.translate(&self.objects.translate(sentence))
     }
@@ -68,6 +68,7 @@ impl Names {
 /// The handle of something that can have a name.
 pub(super) trait Handle: Copy + Eq + std::fmt::Display {
     const NOUN: &str;
+    /// The handle's index.
     fn place(self) -> usize;
     fn is_live(self, world: &World) -> bool;
 }
@@ -90,16 +91,18 @@ macro_rules! handles {
 
 handles!(ObjectId => object, ConnectionId => connection, GroupId => group);
 
-/// One entry for each place of the replicator's, so memory follows the size of the world.
+/// Has one entry for each index of a handle. The replicator reuses those, so memory follows the size
+/// of the world and not the length of the input.
 #[derive(Debug)]
 pub(super) struct Table<H> {
-    by_place: Vec<Option<(H, Name)>>,
+    by_index: Vec<Option<(H, Name)>>,
+    /// The names come from a file that anyone may have written, so this keeps the standard hasher.
     by_name: HashMap<Name, H>,
 }
 
 impl<H> Default for Table<H> {
     fn default() -> Self {
-        Self { by_place: Vec::new(), by_name: HashMap::new() }
+        Self { by_index: Vec::new(), by_name: HashMap::new() }
     }
 }
 
@@ -109,19 +112,20 @@ impl<H: Handle> Table<H> {
     }
 
     fn name(&self, id: H) -> Option<&Name> {
-        self.by_place.get(id.place())?.as_ref().filter(|entry| entry.0 == id).map(|entry| &entry.1)
+        let (known, name) = self.by_index.get(id.place())?.as_ref()?;
+        (*known == id).then_some(name)
     }
 
     /// The name of what the replicator has just reported, which is therefore known.
-    pub(super) fn name_at(&self, id: H) -> &Name {
-        self.by_place[id.place()]
+    pub(super) fn known_name(&self, id: H) -> &Name {
+        self.by_index[id.place()]
             .as_ref()
             .map(|entry| &entry.1)
             .expect("every handle was given a name")
     }
 
     fn iter(&self) -> impl Iterator<Item = (H, &Name)> {
-        self.by_place.iter().flatten().map(|(id, name)| (*id, name))
+        self.by_index.iter().flatten().map(|(id, name)| (*id, name))
     }
 
     pub(super) fn live(&self, name: &Name, world: &World) -> Result<H, PlayError> {
@@ -133,33 +137,37 @@ impl<H: Handle> Table<H> {
     }
 
     fn find(&self, typed: &str) -> Result<H, PlayError> {
-        let (json, plain) = (serde_json::from_str::<Name>(typed).ok(), Name::from(typed));
+        let json = serde_json::from_str::<Name>(typed).ok();
+        let plain = Name::from(typed);
         let found = json.iter().chain([&plain]).find_map(|name| self.latest(name));
         found.ok_or_else(|| self.unknown(json.as_ref().unwrap_or(&plain), |_| true))
     }
 
     fn unknown(&self, name: &Name, is_valid: impl Fn(H) -> bool) -> PlayError {
         let live = || self.iter().filter(|(id, _)| is_valid(*id)).map(|(_, name)| name);
-        let spelt: Vec<_> = live().map(Name::to_plain).collect();
-        let hint = match unknown_name(H::NOUN, &name.to_plain(), spelt.iter().map(|s| &**s)) {
-            Error::UnknownName { nearest: Some(nearest), .. } => live()
-                .find(|other| other.to_plain() == nearest)
-                .map(|other| format!("; did you mean {other}?")),
-            _ => None,
-        };
-        PlayError::new(format!("unknown {} {name}{}", H::NOUN, hint.unwrap_or_default()))
+        let plain_names: Vec<_> = live().map(Name::to_plain).collect();
+        let error = unknown_name(H::NOUN, &name.to_plain(), plain_names.iter().map(String::as_str));
+        let mut message = format!("unknown {} {name}", H::NOUN);
+        // The hint is worded anew, since only the name itself knows whether it needs quotes.
+        if let Error::UnknownName { nearest: Some(nearest), .. } = error
+            && let Some(other) = live().find(|other| other.to_plain() == nearest)
+        {
+            message += &format!("; did you mean {other}?");
+        }
+        PlayError::new(message)
     }
 
     pub(super) fn check_free(&self, name: &Name, world: &World) -> Result<(), PlayError> {
-        match self.latest(name).filter(|id| id.is_live(world)) {
-            Some(_) => Err(PlayError::new(format!("the {} {name} already exists", H::NOUN))),
-            None => Ok(()),
+        if self.latest(name).is_some_and(|id| id.is_live(world)) {
+            return Err(PlayError::new(format!("the {} {name} already exists", H::NOUN)));
         }
+        Ok(())
     }
 
     pub(super) fn insert(&mut self, name: Name, id: H) {
-        self.by_place.resize(self.by_place.len().max(id.place() + 1), None);
-        if let Some((former, its_name)) = self.by_place[id.place()].replace((id, name.clone()))
+        self.by_index.resize(self.by_index.len().max(id.place() + 1), None);
+        // The last holder of the index is forgotten, unless its name has passed to another since.
+        if let Some((former, its_name)) = self.by_index[id.place()].replace((id, name.clone()))
             && self.latest(&its_name) == Some(former)
         {
             self.by_name.remove(&its_name);
@@ -167,14 +175,14 @@ impl<H: Handle> Table<H> {
         self.by_name.insert(name, id);
     }
 
-    /// A handle prints as its noun, its place, `v` and its generation.
+    /// A handle prints as its noun, its index, `v` and its generation.
     fn translate(&self, sentence: &str) -> String {
         let noun = format!("{} ", H::NOUN);
         let mut pieces = sentence.split(&noun);
         let mut text = pieces.next().unwrap_or_default().to_owned();
         for piece in pieces {
-            let named = piece.split_once('v').and_then(|(place, _)| {
-                let (id, name) = self.by_place.get(place.parse::<usize>().ok()?)?.as_ref()?;
+            let named = piece.split_once('v').and_then(|(index, _)| {
+                let (id, name) = self.by_index.get(index.parse::<usize>().ok()?)?.as_ref()?;
                 let rest = piece.strip_prefix(id.to_string().strip_prefix(&noun)?)?;
                 Some(format!("{name}{rest}"))
             });

@@ -40,7 +40,7 @@ impl Options {
         Self { scalar, ..self }
     }
 
-    /// Drains every outbox in place of a recording's sends and acks, as under another config.
+    /// Drains every outbox instead of replaying a recording's sends and acks, as under another config.
     /// Default false.
     pub fn drain(self, drain: bool) -> Self {
         Self { drain, ..self }

@@ -61,7 +61,7 @@ pub struct Sent {
 impl Tick {
     /// What happened to one connection, if anything did.
     pub fn connection(&self, id: ConnectionId) -> Option<&ConnectionTick> {
-        self.find(id).ok().map(|at| &self.connections[at])
+        self.find(id).ok().map(|index| &self.connections[index])
     }
 
     fn find(&self, id: ConnectionId) -> Result<usize, usize> {
@@ -70,11 +70,12 @@ impl Tick {
 
     /// Starts over, with the changes of scope of the replicator's last tick.
     pub(super) fn begin(&mut self, net: &Replicator, names: &Names, elapsed: Duration) {
-        (self.number, self.elapsed) = (net.world().tick(), elapsed);
+        self.number = net.world().tick();
+        self.elapsed = elapsed;
         self.connections.clear();
         let named = |event: &ScopeEvent| NamedObject {
             id: event.object,
-            name: names.objects.name_at(event.object).clone(),
+            name: names.objects.known_name(event.object).clone(),
         };
         for changes in net.changes() {
             if !(changes.entered.is_empty() && changes.left.is_empty()) {
@@ -93,18 +94,27 @@ impl Tick {
         connection.bytes += items.iter().map(|&(_, bytes)| u64::from(bytes)).sum::<u64>();
         connection.sent.extend(items.iter().map(|&(item, bytes)| Sent {
             item,
-            name: names.objects.name_at(item.object).clone(),
+            name: names.objects.known_name(item.object).clone(),
             bytes,
         }));
     }
 
     fn entry(&mut self, id: ConnectionId, names: &Names) -> &mut ConnectionTick {
-        let at = self.find(id).unwrap_or_else(|at| {
-            let name = names.connections.name_at(id).clone();
-            let (entered, left, sent) = Default::default();
-            self.connections.insert(at, ConnectionTick { id, name, entered, left, sent, bytes: 0 });
-            at
-        });
-        &mut self.connections[at]
+        let index = match self.find(id) {
+            Ok(index) => index,
+            Err(index) => {
+                let connection = ConnectionTick {
+                    id,
+                    name: names.connections.known_name(id).clone(),
+                    entered: Vec::new(),
+                    left: Vec::new(),
+                    sent: Vec::new(),
+                    bytes: 0,
+                };
+                self.connections.insert(index, connection);
+                index
+            }
+        };
+        &mut self.connections[index]
     }
 }

@@ -8,42 +8,45 @@ use relevancy::{Config, InstructionSet, Replicator};
 use relevancy_core::internal::ReplicatorInternals;
 use relevancy_core::log::{Op, RecordedItem};
 
-use super::post::Post;
 use super::scene::{self, SceneOps};
 use super::script::{Script, Source};
 use super::trace::{self, TraceOps};
+use super::transport::Transport;
 use super::{Failure, InputKind, Name, Names, Options, PlayError, Tick};
 use crate::scene::Scene;
 use crate::text::Lines;
 use crate::trace::is_trace;
 
 const SCENE_TICKS: u64 = 300;
-const MOST_TICKS_A_LINE: u32 = 1_000_000;
-/// Beyond one such line, each adds so many, so that playing time follows the size of a log.
-const TICKS_EARNED_A_LINE: u64 = 10_000;
+const MAX_TICKS_PER_LINE: u32 = 1_000_000;
+/// A log may ask for `MAX_TICKS_PER_LINE` ticks in all, plus this many for each `tick` line. That
+/// keeps playing time in proportion to its size.
+const EXTRA_TICKS_PER_LINE: u64 = 10_000;
 /// A thousand ticks a second for thirty years.
-const LATEST_RESUME: u64 = 1 << 40;
+const MAX_RESUME_TICK: u64 = 1 << 40;
 
 /// An input being played. A log is streamed, so memory follows its world and not its length.
 pub struct Player<'a> {
     script: Script<'a>,
     pub(super) net: Replicator,
     pub(super) names: Names,
-    pub(super) post: Post,
+    pub(super) transport: Transport,
     pub(super) tick: Tick,
     /// The line being played.
     pub(super) line: Option<u64>,
     /// Whether a recording's sends and acks still apply. If not, outboxes are drained.
-    pub(super) faithful: bool,
+    pub(super) replays_sends: bool,
     /// Whether the driver is the one that the input was written for.
     pub(super) own_driver: bool,
-    /// The ticks left of the current line, and whether the player sends on them.
-    repeats: (u32, bool),
+    /// The ticks that the current `tick` line still asks for.
+    ticks_left: u32,
+    /// Whether that line has the player drain the outboxes. If not, the game's sends follow it.
+    line_drains: bool,
     /// Whether the last tick's packets are the player's to ack.
     owes_acks: bool,
     played: u64,
     /// The ticks that the lines so far may ask for in all.
-    allowance: u64,
+    tick_limit: u64,
     length: Option<u64>,
     stopped: bool,
     pub(super) expectations: u64,
@@ -60,7 +63,8 @@ impl<'a> Player<'a> {
             return Self::log(Script::new(Source::Log(lines)), options);
         }
         let trace = trace::read(lines, options)?;
-        let (config, ticks) = (trace::config(&trace, options), trace.tick_count());
+        let config = trace::config(&trace, options);
+        let ticks = trace.tick_count();
         let warnings = trace.warnings().to_vec();
         let script = Script::new(Source::Trace(TraceOps::new(trace)));
         let length = Some(ticks.min(options.max_ticks.unwrap_or(ticks)));
@@ -86,7 +90,7 @@ impl<'a> Player<'a> {
         if let Some(&Op::Resume { tick, empty }) = player.script.peek() {
             player.line = player.script.next()?.and_then(|(line, _)| line);
             // Clients that have just joined are offered other items than the game's were.
-            player.faithful &= empty == Some(true);
+            player.replays_sends &= empty == Some(true);
             player.resume(tick).map_err(|e| e.at(player.line))?;
         }
         Ok(player)
@@ -107,18 +111,19 @@ impl<'a> Player<'a> {
             net.set_instruction_set(InstructionSet::scalar());
         }
         Ok(Self {
-            faithful: !options.drain && essence(&config) == essence(own),
+            replays_sends: !options.drain && comparable_text(&config) == comparable_text(own),
             own_driver: config.driver.unwrap_or_default() == own.driver.unwrap_or_default(),
             script,
             net,
             names: Names::default(),
-            post: Post::default(),
+            transport: Transport::default(),
             tick: Tick::default(),
             line: None,
-            repeats: (0, true),
+            ticks_left: 0,
+            line_drains: true,
             owes_acks: false,
             played: 0,
-            allowance: MOST_TICKS_A_LINE.into(),
+            tick_limit: MAX_TICKS_PER_LINE.into(),
             length: options.max_ticks,
             stopped: false,
             expectations: 0,
@@ -129,8 +134,8 @@ impl<'a> Player<'a> {
     }
 
     fn resume(&mut self, tick: u64) -> Result<(), PlayError> {
-        if tick > LATEST_RESUME {
-            return Err(PlayError::new(format!("`tick` must be at most {LATEST_RESUME}")));
+        if tick > MAX_RESUME_TICK {
+            return Err(PlayError::new(format!("`tick` must be at most {MAX_RESUME_TICK}")));
         }
         while self.net.world().tick() < tick {
             self.net.skip_ticks(u32::try_from(tick - self.net.world().tick()).unwrap_or(u32::MAX));
@@ -146,13 +151,14 @@ impl<'a> Player<'a> {
     }
 
     fn play_to_tick(&mut self) -> Result<bool, PlayError> {
+        // A log is played on up to its next `tick` line, so that its last `expect` lines are checked.
         if self.length == Some(self.played) && self.kind() != InputKind::Log {
             return Ok(false);
         }
         if std::mem::take(&mut self.owes_acks) {
-            self.post.ack_all(&mut self.net)?;
+            self.transport.ack_all(&mut self.net)?;
         }
-        while self.repeats.0 == 0 {
+        while self.ticks_left == 0 {
             if !self.play_op()? {
                 return Ok(false);
             }
@@ -168,21 +174,22 @@ impl<'a> Player<'a> {
         let Some((line, op)) = self.script.next()? else { return Ok(false) };
         self.line = line;
         self.apply(op)
-            .map(|()| true)
-            .map_err(|error| PlayError::new(self.names.translate(error.message())).at(line))
+            .map_err(|error| PlayError::new(self.names.translate(error.message())).at(line))?;
+        Ok(true)
     }
 
     pub(super) fn begin_ticks(&mut self, count: u32, drain: bool) -> Result<(), PlayError> {
-        if !(1..=MOST_TICKS_A_LINE).contains(&count) {
-            return Err(PlayError::new(format!("`n` must be from 1 to {MOST_TICKS_A_LINE}")));
+        if !(1..=MAX_TICKS_PER_LINE).contains(&count) {
+            return Err(PlayError::new(format!("`n` must be from 1 to {MAX_TICKS_PER_LINE}")));
         }
-        self.allowance += TICKS_EARNED_A_LINE;
-        if self.length.is_none() && self.played + u64::from(count) > self.allowance {
+        self.tick_limit += EXTRA_TICKS_PER_LINE;
+        if self.length.is_none() && self.played + u64::from(count) > self.tick_limit {
             return Err(PlayError::new(format!(
-                "a log may ask for {MOST_TICKS_A_LINE} ticks plus {TICKS_EARNED_A_LINE} for each `tick` line; to play more, give --max-ticks"
+                "a log may ask for {MAX_TICKS_PER_LINE} ticks plus {EXTRA_TICKS_PER_LINE} for each `tick` line; to play more, give --max-ticks"
             )));
         }
-        self.repeats = (count, drain);
+        self.ticks_left = count;
+        self.line_drains = drain;
         Ok(())
     }
 
@@ -190,13 +197,14 @@ impl<'a> Player<'a> {
         let began = Instant::now();
         self.net.tick();
         self.tick.begin(&self.net, &self.names, began.elapsed());
-        (self.played, self.repeats.0) = (self.played + 1, self.repeats.0 - 1);
-        let recorded = !self.repeats.1;
-        if recorded && self.repeats.0 == 0 {
+        self.played += 1;
+        self.ticks_left -= 1;
+        let recorded = !self.line_drains;
+        if recorded && self.ticks_left == 0 {
             self.play_sends()?;
         }
-        if !(recorded && self.faithful) {
-            self.post.drain(&mut self.net, &self.names, &mut self.tick);
+        if !(recorded && self.replays_sends) {
+            self.transport.drain(&mut self.net, &self.names, &mut self.tick);
             self.owes_acks = recorded || self.kind() != InputKind::Log;
         }
         Ok(())
@@ -206,37 +214,41 @@ impl<'a> Player<'a> {
     /// send before the next tick. If the sends no longer apply, it only takes their sizes.
     fn play_sends(&mut self) -> Result<(), PlayError> {
         let mut through_last_send = 0;
-        for (at, op) in self.script.until_tick().enumerate() {
+        for (index, op) in self.script.until_tick().enumerate() {
             if let Op::Send { items, .. } = op {
-                self.post.learn_sizes(items, &self.names);
-                through_last_send = if self.faithful { at + 1 } else { 0 };
+                self.transport.learn_sizes(items, &self.names);
+                through_last_send = if self.replays_sends { index + 1 } else { 0 };
             }
         }
-        (0..through_last_send).try_for_each(|_| self.play_op().map(drop))
+        for _ in 0..through_last_send {
+            self.play_op()?;
+        }
+        Ok(())
     }
 
     pub(super) fn send(
         &mut self,
         conn: &Name,
         items: &[RecordedItem],
-        (peek, close): (bool, bool),
+        peek: bool,
+        close: bool,
     ) -> Result<(), PlayError> {
         let connection = self.connection(conn)?;
-        if self.repeats.1 && self.played > 0 {
+        if self.line_drains && self.played > 0 {
             return Err(PlayError::new(r#"`send` must follow a `tick` that has "drain":false"#));
         }
-        if !self.faithful {
+        if !self.replays_sends {
             return Ok(());
         }
         let mut outbox = self.net.outbox(connection)?;
-        self.faithful = self.post.repeat(&mut outbox, items, &self.names, &mut self.tick);
+        self.replays_sends = self.transport.replay(&mut outbox, items, &self.names, &mut self.tick);
         if peek {
             outbox.next_item();
         }
         if close {
             outbox.close_packet();
         }
-        if !self.faithful {
+        if !self.replays_sends {
             self.warn("the game sent an item that is not on offer here, so from now on outboxes are drained instead");
         }
         Ok(())
@@ -288,9 +300,10 @@ impl<'a> Player<'a> {
 }
 
 /// Everything in a config that can change a result.
-fn essence(config: &Config) -> String {
+fn comparable_text(config: &Config) -> String {
     let mut config = config.clone();
-    (config.driver, config.threads) = (Some(config.driver.unwrap_or_default()), 0);
+    config.driver = Some(config.driver.unwrap_or_default());
+    config.threads = 0;
     config.to_ron()
 }
 

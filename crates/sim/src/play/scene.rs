@@ -1,7 +1,6 @@
 //! A built-in scene as ops.
 
-use std::collections::HashSet;
-
+use fixedbitset::FixedBitSet;
 use relevancy::{ClassConfig, Config, GroupKind, Mobility, Relevance};
 use relevancy_core::log::{Distance, Op, Point};
 
@@ -33,42 +32,59 @@ pub(super) fn config(scene: &Scene) -> Config {
 pub(super) struct SceneOps {
     world: Box<World>,
     started: bool,
-    teams: HashSet<u32>,
+    /// The teams whose group has been made.
+    teams: FixedBitSet,
 }
 
 impl SceneOps {
     pub(super) fn new(scene: &Scene) -> Self {
-        Self { world: Box::new(scene.start()), started: false, teams: HashSet::new() }
+        Self { world: Box::new(scene.start()), started: false, teams: FixedBitSet::new() }
     }
 
     pub(super) fn next_tick(&mut self, emit: &mut impl FnMut(Op)) {
-        if std::mem::replace(&mut self.started, true) {
+        if self.started {
             self.step(emit);
         } else {
+            self.started = true;
             self.start(emit);
         }
-        self.world.views().iter().for_each(|at| emit(view(at.id.into(), at.position, None)));
+        for viewer in self.world.views() {
+            emit(view(viewer.id.into(), viewer.position, None));
+        }
         emit(TICK);
     }
 
     fn start(&mut self, emit: &mut impl FnMut(Op)) {
         let world = &self.world;
-        world.views().iter().for_each(|view| emit(connect(view.id.into())));
-        for level in 0..world.level_count() {
-            let (group, kind) = (level_name(level), Some(GroupKind::Exclusion));
-            emit(Op::Group { group, kind, default: Some(true) });
-            let lacking = world.views().iter().filter(|view| !world.is_loaded(level, view.id));
-            lacking.for_each(|view| emit(allow(level_name(level), view.id, false)));
+        for viewer in world.views() {
+            emit(connect(viewer.id.into()));
         }
-        world.objects().for_each(|object| add(&object, &mut self.teams, emit));
+        for level in 0..world.level_count() {
+            let kind = Some(GroupKind::Exclusion);
+            emit(Op::Group { group: level_name(level), kind, default: Some(true) });
+            for viewer in world.views() {
+                if !world.is_loaded(level, viewer.id) {
+                    emit(allow(level_name(level), viewer.id, false));
+                }
+            }
+        }
+        for object in world.objects() {
+            add(&object, &mut self.teams, emit);
+        }
     }
 
     fn step(&mut self, emit: &mut impl FnMut(Op)) {
         let world = &mut self.world;
         world.step();
-        world.destroyed().iter().for_each(|&id| emit(Op::Destroy { obj: id.into() }));
-        world.spawned().iter().for_each(|object| add(object, &mut self.teams, emit));
-        world.moves().iter().for_each(|moved| emit(move_to(moved.id.into(), moved.position)));
+        for &id in world.destroyed() {
+            emit(Op::Destroy { obj: id.into() });
+        }
+        for object in world.spawned() {
+            add(object, &mut self.teams, emit);
+        }
+        for moved in world.moves() {
+            emit(move_to(moved.id.into(), moved.position));
+        }
         for toggle in world.toggled() {
             emit(allow(level_name(toggle.level), toggle.connection, toggle.loaded));
         }
@@ -79,7 +95,7 @@ impl SceneOps {
     }
 }
 
-fn add(object: &Object, teams: &mut HashSet<u32>, emit: &mut impl FnMut(Op)) {
+fn add(object: &Object, teams: &mut FixedBitSet, emit: &mut impl FnMut(Op)) {
     let obj = Name::from(object.id);
     emit(spawn(object));
     if let Some(level) = object.level {
@@ -89,14 +105,15 @@ fn add(object: &Object, teams: &mut HashSet<u32>, emit: &mut impl FnMut(Op)) {
         Role::Dependent { on } => emit(Op::Depend { obj, on: on.into(), order: None }),
         Role::Pawn { owner, team } => {
             let group = Name::from(&*format!("team {team}"));
-            if teams.insert(team) {
+            if !teams.contains(team as usize) {
+                teams.grow_and_insert(team as usize);
                 let kind = Some(GroupKind::Inclusion);
                 emit(Op::Group { group: group.clone(), kind, default: None });
             }
             emit(allow(group.clone(), owner, true));
             emit(Op::Add { group, obj });
         }
-        _ => {}
+        Role::Prop | Role::Subobject { .. } | Role::AlwaysRelevant => {}
     }
 }
 

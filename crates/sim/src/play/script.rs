@@ -11,7 +11,7 @@ use super::{Name, PlayError};
 use crate::text::Lines;
 
 /// The most bytes of a log that are read ahead of the op being played.
-const MOST_AHEAD: usize = 64 << 20;
+const MAX_BYTES_AHEAD: usize = 64 << 20;
 
 /// What a player is playing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,32 +63,43 @@ impl<'a> Script<'a> {
     }
 
     pub(super) fn next(&mut self) -> Result<Option<Entry>, PlayError> {
-        self.peek();
-        match self.ahead.pop_front() {
-            None => self.fault.take().map_or(Ok(None), Err),
-            entry => Ok(entry),
+        if self.ahead.is_empty() {
+            self.read_more();
+        }
+        if let Some(entry) = self.ahead.pop_front() {
+            return Ok(Some(entry));
+        }
+        match self.fault.take() {
+            Some(fault) => Err(fault),
+            None => Ok(None),
         }
     }
 
     /// The ops from here to the next tick, which stay to be played.
     pub(super) fn until_tick(&mut self) -> impl Iterator<Item = &Op> {
         let is_tick = |(_, op): &Entry| matches!(op, Op::Tick { .. });
-        let limit = self.bytes_read.saturating_add(MOST_AHEAD);
-        while !self.ahead.back().is_some_and(is_tick) && self.bytes_read < limit && self.read_more()
-        {
+        let limit = self.bytes_read.saturating_add(MAX_BYTES_AHEAD);
+        while !self.ahead.back().is_some_and(is_tick) && self.bytes_read < limit {
+            if !self.read_more() {
+                break;
+            }
         }
         self.ahead.iter().take_while(move |entry| !is_tick(entry)).map(|(_, op)| op)
     }
 
+    /// Returns whether that gave any op.
     fn read_more(&mut self) -> bool {
+        if self.fault.is_some() {
+            return false;
+        }
         let before = self.ahead.len();
         let mut emit = |op| self.ahead.push_back((None, op));
         match &mut self.source {
-            _ if self.fault.is_some() => {}
             Source::Trace(trace) => trace.next_tick(&mut emit),
             Source::Scene(scene) => scene.next_tick(&mut emit),
             Source::Log(lines) => match read_op(lines, &mut self.bytes_read) {
-                Ok(entry) => self.ahead.extend(entry),
+                Ok(Some(entry)) => self.ahead.push_back(entry),
+                Ok(None) => {}
                 Err(fault) => self.fault = Some(fault),
             },
         }
@@ -98,16 +109,19 @@ impl<'a> Script<'a> {
 
 fn read_op(lines: &mut Lines<impl Read>, bytes: &mut usize) -> Result<Option<Entry>, PlayError> {
     while let Some(line) = lines.next_line()? {
-        let (text, number) = (line.text().trim(), Some(line.number()));
+        let text = line.text().trim();
+        let number = Some(line.number());
         if text.is_empty() || text.starts_with('#') {
             continue;
         }
         *bytes = bytes.saturating_add(text.len());
-        return Op::parse(text).map(|op| Some((number, op))).map_err(|cause| {
-            let cut = line.is_cut_short() && is_unfinished(text);
-            let cause = if cut { "the log is cut short in this line" } else { &cause };
-            PlayError::new(cause).at(number)
-        });
+        return match Op::parse(text) {
+            Ok(op) => Ok(Some((number, op))),
+            Err(_) if line.is_cut_short() && is_unfinished(text) => {
+                Err(PlayError::new("the log is cut short in this line").at(number))
+            }
+            Err(cause) => Err(PlayError::new(cause).at(number)),
+        };
     }
     Ok(None)
 }

@@ -27,9 +27,13 @@ pub(super) fn read(lines: Lines<impl Read>, options: &Options) -> Result<Trace, 
 /// The config of a trace that is given none.
 pub(super) fn config(trace: &Trace, options: &Options) -> Config {
     let mut class = ClassConfig::new();
-    (class.cull_distance, class.linger) = (options.cull_distance, options.linger);
-    let add = |config: Config, name| config.with_class(name, class.clone());
-    trace.classes().into_iter().fold(Config::default(), add)
+    class.cull_distance = options.cull_distance;
+    class.linger = options.linger;
+    let mut config = Config::default();
+    for name in trace.classes() {
+        config.classes.insert(name, class.clone());
+    }
+    config
 }
 
 struct Actor {

@@ -63,10 +63,14 @@ impl Levels {
     pub(super) fn step(&mut self, views: &[Placement], random: &mut Random) {
         self.toggles.clear();
         for _ in 0..TOGGLES_PER_TICK {
-            let loaded = self.unloaded.len() > self.usually_unloaded;
-            let reloaded = if loaded { self.unloaded.pop_front() } else { None };
-            let (level, connection) = reloaded.unwrap_or_else(|| self.unload_one(views, random));
-            self.toggles.push(LevelToggle { level, connection, loaded });
+            if self.unloaded.len() > self.usually_unloaded
+                && let Some((level, connection)) = self.unloaded.pop_front()
+            {
+                self.toggles.push(LevelToggle { level, connection, loaded: true });
+            } else {
+                let (level, connection) = self.unload_one(views, random);
+                self.toggles.push(LevelToggle { level, connection, loaded: false });
+            }
         }
     }
 

@@ -45,7 +45,7 @@ enum Style {
 }
 
 impl Style {
-    fn is_untidy(self) -> bool {
+    fn is_irregular(self) -> bool {
         matches!(self, Self::Battle | Self::Rules)
     }
 }

@@ -1,7 +1,5 @@
 //! The objects of a scene.
 
-use std::iter::repeat_n;
-
 use super::random::Random;
 use crate::Placement;
 
@@ -14,7 +12,7 @@ const DEPENDENTS_PER_PLAYER: usize = 2;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Object {
-    /// Its number. That of a destroyed object is used again, but not on the same tick.
+    /// Its number. A destroyed object's number is used again, but not on the same tick.
     pub id: u32,
     /// Where it is. Only props and pawns have a position; for the others this is the origin.
     pub position: [f32; 3],
@@ -83,14 +81,16 @@ pub(super) fn mixed_cull_distance(random: &mut Random) -> f32 {
 
 /// Adds a pawn at `view`, then its subobjects and dependents.
 pub(super) fn add_player(objects: &mut Vec<Object>, view: &Placement) {
-    let (pawn, owner) = (objects.len() as u32, view.id);
+    let pawn = objects.len() as u32;
+    let owner = view.id;
     let role = Role::Pawn { owner, team: owner / TEAM_SIZE };
     objects.push(Object { moves: true, ..Object::new(pawn, role, view.position) });
-    add_unplaced(objects, Role::Subobject { parent: pawn, owner }, SUBOBJECTS_PER_PLAYER);
-    add_unplaced(objects, Role::Dependent { on: pawn }, DEPENDENTS_PER_PLAYER);
+    add_without_position(objects, Role::Subobject { parent: pawn, owner }, SUBOBJECTS_PER_PLAYER);
+    add_without_position(objects, Role::Dependent { on: pawn }, DEPENDENTS_PER_PLAYER);
 }
 
-pub(super) fn add_unplaced(objects: &mut Vec<Object>, role: Role, count: usize) {
-    let roles = repeat_n(role, count).zip(objects.len() as u32..);
-    objects.extend(roles.map(|(role, id)| Object::new(id, role, [0.0; 3])));
+pub(super) fn add_without_position(objects: &mut Vec<Object>, role: Role, count: usize) {
+    for _ in 0..count {
+        objects.push(Object::new(objects.len() as u32, role, [0.0; 3]));
+    }
 }

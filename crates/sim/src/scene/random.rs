@@ -2,6 +2,8 @@
 
 use std::f32::consts::TAU;
 
+use glam::Vec2;
+
 /// SplitMix64. Written out because a scene must not change with a dependency's version.
 #[derive(Clone, Debug)]
 pub(super) struct Random(u64);
@@ -14,9 +16,9 @@ impl Random {
     fn next(&mut self) -> u64 {
         self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
         let mut x = self.0;
-        x = (x ^ x >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        x = (x ^ x >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-        x ^ x >> 31
+        x = (x ^ (x >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        x = (x ^ (x >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+        x ^ (x >> 31)
     }
 
     /// Uniform in `0..bound`, which must not be empty.
@@ -42,13 +44,14 @@ impl Random {
     }
 
     /// A vector of this length in any direction.
-    pub(super) fn heading(&mut self, length: f32) -> [f32; 2] {
+    pub(super) fn heading(&mut self, length: f32) -> Vec2 {
+        // Not `Vec2::from_angle`, which uses the platform's sine.
         let (sin, cos) = libm::sincosf(self.unit() * TAU);
-        [cos * length, sin * length]
+        Vec2::new(cos, sin) * length
     }
 
     /// Two normal deviates, by the Box-Muller transform.
-    pub(super) fn normal(&mut self, sigma: f32) -> [f32; 2] {
+    pub(super) fn normal(&mut self, sigma: f32) -> Vec2 {
         let radius = (-2.0 * libm::logf(1.0 - self.unit())).sqrt();
         self.heading(radius * sigma)
     }

@@ -1,5 +1,7 @@
 //! Where things appear, and how they move.
 
+use glam::Vec2;
+
 use super::Scene;
 use super::random::Random;
 
@@ -11,32 +13,32 @@ const HOT_SPOT_SIGMA: f32 = 8_000.0;
 #[derive(Clone, Debug)]
 pub(super) struct Terrain {
     side: f32,
-    hot_spots: Vec<[f32; 2]>,
+    hot_spots: Vec<Vec2>,
 }
 
 impl Terrain {
     pub(super) fn new(scene: &Scene, random: &mut Random) -> Self {
-        let count = if scene.style.is_untidy() { HOT_SPOTS } else { 0 };
+        let count = if scene.style.is_irregular() { HOT_SPOTS } else { 0 };
         // Away from the edges, which would cut a crowd in half.
         let mut inland = || scene.side * (0.1 + 0.8 * random.unit());
-        Self { side: scene.side, hot_spots: (0..count).map(|_| [inland(), inland()]).collect() }
+        let hot_spots = (0..count).map(|_| Vec2::new(inland(), inland())).collect();
+        Self { side: scene.side, hot_spots }
     }
 
     /// Anywhere on the ground, but two times in three at a hot spot if there are any.
     pub(super) fn position(&self, random: &mut Random) -> [f32; 3] {
-        let [x, y] = if !self.hot_spots.is_empty() && random.below(3) < 2 {
-            let [x, y] = self.hot_spots[random.below(self.hot_spots.len())];
-            let [dx, dy] = random.normal(HOT_SPOT_SIGMA);
-            [x + dx, y + dy].map(|coordinate| coordinate.clamp(0.0, self.side))
+        let ground = if !self.hot_spots.is_empty() && random.below(3) < 2 {
+            let hot_spot = self.hot_spots[random.below(self.hot_spots.len())];
+            (hot_spot + random.normal(HOT_SPOT_SIGMA)).clamp(Vec2::ZERO, Vec2::splat(self.side))
         } else {
-            [random.unit() * self.side, random.unit() * self.side]
+            Vec2::new(random.unit(), random.unit()) * self.side
         };
-        [x, y, random.unit() * HEIGHT]
+        ground.extend(random.unit() * HEIGHT).into()
     }
 
     /// Moves for one tick, turning back at the edges.
-    pub(super) fn advance(&self, position: &mut [f32; 3], velocity: &mut [f32; 2]) {
-        for (coordinate, speed) in position.iter_mut().zip(velocity) {
+    pub(super) fn advance(&self, position: &mut [f32; 3], velocity: &mut Vec2) {
+        for (coordinate, speed) in position.iter_mut().zip(velocity.as_mut()) {
             if !(0.0..=self.side).contains(&(*coordinate + *speed)) {
                 *speed = -*speed;
             }

@@ -2,8 +2,10 @@
 
 use std::mem::take;
 
+use glam::Vec2;
+
 use super::levels::{LevelToggle, Levels};
-use super::object::{Object, Role, add_player, add_unplaced, mixed_cull_distance};
+use super::object::{Object, Role, add_player, add_without_position, mixed_cull_distance};
 use super::random::Random;
 use super::terrain::Terrain;
 use super::{Scene, Style};
@@ -32,9 +34,9 @@ pub struct World {
     /// For each entry of `moves`, its index in `objects`. Ascending, so pawns come last.
     movers: Vec<usize>,
     moves: Vec<Placement>,
-    prop_velocities: Vec<[f32; 2]>,
+    prop_velocities: Vec<Vec2>,
     views: Vec<Placement>,
-    view_velocities: Vec<[f32; 2]>,
+    view_velocities: Vec<Vec2>,
     /// Ids for the next step's new objects.
     free_ids: Vec<u32>,
     destroyed: Vec<u32>,
@@ -79,7 +81,7 @@ impl World {
 
     fn populate(&mut self, scene: &Scene) {
         self.set_in_motion(self.props * scene.percent_moving as usize / 100);
-        if self.style.is_untidy() {
+        if self.style.is_irregular() {
             for prop in &mut self.objects {
                 prop.cull_distance = mixed_cull_distance(&mut self.random);
             }
@@ -89,17 +91,18 @@ impl World {
             let spare = self.props.div_ceil(PROPS_PER_REPLACEMENT);
             self.free_ids.extend((self.objects.len() as u32..).take(spare));
         }
-        self.movers = (0..self.objects.len()).filter(|&at| self.objects[at].moves).collect();
-        self.moves = self.movers.iter().map(|&at| self.objects[at].placement()).collect();
+        self.movers = (0..self.objects.len()).filter(|&index| self.objects[index].moves).collect();
+        self.moves = self.movers.iter().map(|&index| self.objects[index].placement()).collect();
     }
 
     fn set_in_motion(&mut self, movers: usize) {
+        // Selection sampling, which picks exactly that many, each prop with the same chance.
         let mut wanted = movers;
         for (index, prop) in self.objects.iter_mut().enumerate() {
             prop.moves = self.random.below(self.props - index) < wanted;
             wanted -= usize::from(prop.moves);
         }
-        let speed = |n| if self.style.is_untidy() && n % 10 == 0 { FAST_SPEED } else { SPEED };
+        let speed = |n| if self.style.is_irregular() && n % 10 == 0 { FAST_SPEED } else { SPEED };
         self.prop_velocities = (0..movers).map(|n| self.random.heading(speed(n))).collect();
         self.view_velocities = self.views.iter().map(|_| self.random.heading(SPEED)).collect();
     }
@@ -115,7 +118,7 @@ impl World {
             add_player(&mut self.objects, view);
         }
         let always_relevant = self.props.div_ceil(PROPS_PER_ALWAYS_RELEVANT);
-        add_unplaced(&mut self.objects, Role::AlwaysRelevant, always_relevant);
+        add_without_position(&mut self.objects, Role::AlwaysRelevant, always_relevant);
     }
 
     /// Every living object as it is now. One that another names in its role comes before it.
@@ -152,7 +155,7 @@ impl World {
         &self.destroyed
     }
 
-    /// The objects that the last step spawned in their stead.
+    /// The objects that the last step spawned to replace them.
     pub fn spawned(&self) -> &[Object] {
         &self.spawned
     }
@@ -198,7 +201,7 @@ impl World {
             levels.step(&self.views, &mut self.random);
             self.flush_props();
         }
-        self.admit_newcomers();
+        self.add_joining_views();
     }
 
     fn move_views(&mut self) {
@@ -207,7 +210,8 @@ impl World {
                 self.terrain.advance(&mut view.position, velocity);
             }
         }
-        let teleports = take(&mut self.next_teleports).max(self.style.is_untidy().into());
+        let usual_teleports = if self.style.is_irregular() { 1 } else { 0 };
+        let teleports = take(&mut self.next_teleports).max(usual_teleports);
         for index in self.random.distinct(teleports.into(), self.views.len()) {
             self.views[index].position = self.terrain.position(&mut self.random);
         }
@@ -227,7 +231,9 @@ impl World {
             self.destroyed.push(prop.id);
             std::mem::swap(&mut prop.id, free_id);
             prop.position = self.terrain.position(&mut self.random);
-            prop.level = prop.level.and(self.levels.as_ref()).map(|l| l.level_at(prop.position));
+            if prop.level.is_some() {
+                prop.level = self.levels.as_ref().map(|levels| levels.level_at(prop.position));
+            }
             if let Ok(mover) = self.movers.binary_search(&index) {
                 self.moves[mover] = prop.placement();
             }
@@ -245,7 +251,7 @@ impl World {
         }
     }
 
-    fn admit_newcomers(&mut self) {
+    fn add_joining_views(&mut self) {
         self.joined = take(&mut self.next_joins).into();
         for id in (self.views.len() as u32..).take(self.joined) {
             self.views.push(Placement { id, position: self.terrain.position(&mut self.random) });

@@ -49,7 +49,9 @@ impl Cells {
         match self.state {
             State::Quoted => self.text.push('\n'),
             State::BeforeCell if delimiter == Delimiter::SPACES => {}
-            _ => self.state = self.end_cell()?,
+            State::BeforeCell | State::Bare | State::AtQuote | State::AfterQuoted => {
+                self.state = self.end_cell()?;
+            }
         }
         Ok(())
     }

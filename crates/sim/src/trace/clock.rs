@@ -16,7 +16,7 @@ const TICK_TOLERANCE: f64 = 0.02;
 
 const MAX_GAP_TICKS: f64 = 1e6;
 const MAX_TICKS_PER_ROW: f64 = 1e3;
-/// Positions played, over all ids and ticks: so many for any file, and so many more for each row.
+/// A file may play this many positions over all ids and ticks, plus the next number for each row.
 const MAX_POSITIONS: f64 = 2e7;
 const MAX_POSITIONS_PER_ROW: f64 = 1e4;
 
@@ -37,11 +37,17 @@ impl Clock {
             Some(_) => options.columns.counts_frames,
             None => title.is_some_and(Title::is_frame),
         };
-        let unit = match title.filter(|_| !counts_frames) {
-            Some(title) => Some(options.time_unit.map_or_else(|| time_unit(title, table), Ok)?),
-            None => check_frames(table, options).map(|()| None)?,
+        let unit = match title {
+            Some(title) if !counts_frames => match options.time_unit {
+                Some(unit) => Some(unit),
+                None => Some(time_unit(title, table)?),
+            },
+            _ => {
+                check_frames(table, options)?;
+                None
+            }
         };
-        let origin = whens(table).map(|(when, _)| when).fold(f64::INFINITY, f64::min);
+        let origin = raw_times(table).map(|(when, _)| when).fold(f64::INFINITY, f64::min);
         Ok(Self { decimal: table.decimal, origin, unit, tick_rate: options.tick_rate })
     }
 
@@ -96,7 +102,8 @@ pub(super) fn ticks_between(first: f64, last: f64) -> (u64, u64) {
     (first, first.max((last + TICK_TOLERANCE) as u64))
 }
 
-fn whens(table: &Table) -> impl Iterator<Item = (f64, u64)> {
+/// Each row's time or frame as the file gives it, with the row's line.
+fn raw_times(table: &Table) -> impl Iterator<Item = (f64, u64)> {
     table.rows.iter().map(|row| (row.when.value(table.decimal), row.line))
 }
 
@@ -106,14 +113,17 @@ fn check_frames(table: &Table, options: &Options) -> Result<(), TraceError> {
         let cause = format!("--time-unit does not apply to frames; {AS_TIMES}");
         return Err(TraceError::at(table.header.line, cause));
     }
-    whens(table).try_for_each(|(frame, line)| {
-        let fault = match frame {
-            _ if frame.abs() >= MAX_FRAME => "is too large",
-            _ if frame.fract() != 0.0 => "is not a whole number",
-            _ => return Ok(()),
+    for (frame, line) in raw_times(table) {
+        let fault = if frame.abs() >= MAX_FRAME {
+            "is too large"
+        } else if frame.fract() != 0.0 {
+            "is not a whole number"
+        } else {
+            continue;
         };
-        Err(TraceError::at(line, format!("frame {frame:?} {fault}; {AS_TIMES}")))
-    })
+        return Err(TraceError::at(line, format!("frame {frame:?} {fault}; {AS_TIMES}")));
+    }
+    Ok(())
 }
 
 fn time_unit(title: &Title, table: &Table) -> Result<TimeUnit, TraceError> {
@@ -123,7 +133,7 @@ fn time_unit(title: &Title, table: &Table) -> Result<TimeUnit, TraceError> {
             Err(_) => "has an unknown unit",
         },
         (None, Some(unit)) => return Ok(unit),
-        _ if whens(table).any(|(time, _)| time.abs() > MAX_PLAUSIBLE_SECONDS) => {
+        _ if raw_times(table).any(|(time, _)| time.abs() > MAX_PLAUSIBLE_SECONDS) => {
             "has values too large for seconds"
         }
         // Plain `time` is defined to be seconds. Other names only tend to be.

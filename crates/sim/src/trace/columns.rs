@@ -24,7 +24,14 @@ impl Field {
 
     /// Its key in `--columns`.
     pub(super) fn key(self) -> &'static str {
-        ["id", "time", "x", "y", "z", "class"][self as usize]
+        match self {
+            Self::Id => "id",
+            Self::When => "time",
+            Self::X => "x",
+            Self::Y => "y",
+            Self::Z => "z",
+            Self::Class => "class",
+        }
     }
 
     pub(super) fn is_required(self) -> bool {
@@ -55,10 +62,14 @@ impl Columns {
 
     fn choose(&mut self, pair: &str) -> Result<(), String> {
         let (key, name) = pair.split_once('=').ok_or("is not of the form key=column")?;
-        let (key, name) = (fold(key), fold(name));
+        let key = fold(key);
+        let name = fold(name);
         let is_frame = matches!(key.as_str(), "frame" | "tick");
-        let field = Field::ALL.into_iter().find(|field| field.key() == key);
-        let field = field.or(is_frame.then_some(Field::When));
+        let field = if is_frame {
+            Some(Field::When)
+        } else {
+            Field::ALL.into_iter().find(|field| field.key() == key)
+        };
         let field = field.ok_or("has a key other than id, x, y, z, time, frame and class")?;
         if name.is_empty() && field.is_required() {
             return Err("names no column".into());
@@ -86,7 +97,7 @@ impl FromStr for Columns {
     }
 }
 
-const THINGS: &[&str] = &[
+const ID_NOUNS: &[&str] = &[
     "player",
     "entity",
     "object",
@@ -107,7 +118,7 @@ const THINGS: &[&str] = &[
 ];
 const TIMES: &[&str] =
     &["time", "t", "timestamp", "ts", "elapsed", "elapsedtime", "gametime", "matchtime", "simtime"];
-const PLACES: &[&str] =
+const POSITION_NOUNS: &[&str] =
     &["", "pos", "position", "loc", "location", "coord", "coordinate", "world", "translation"];
 const LENGTHS: &[&str] = &["m", "cm", "mm", "km", "ft", "px", "uu", "meters", "metres", "pixels"];
 
@@ -135,7 +146,8 @@ impl Title {
             unit = last.to_owned();
             words.pop();
         }
-        let (stem, unit) = (words.concat(), Some(unit).filter(|unit| !unit.is_empty()));
+        let stem = words.concat();
+        let unit = if unit.is_empty() { None } else { Some(unit) };
         Self { text: text.to_owned(), folded, stem, unit }
     }
 
@@ -146,16 +158,18 @@ impl Title {
             rests.iter().flatten().any(|rest| rest.is_empty() || nouns.contains(rest))
         };
         Field::ALL.into_iter().find(|&field| match field {
-            Field::Id => is_one_of(THINGS, "id") || is_one_of(THINGS, "name") || self.is_in(THINGS),
+            Field::Id => {
+                is_one_of(ID_NOUNS, "id") || is_one_of(ID_NOUNS, "name") || self.is_in(ID_NOUNS)
+            }
             Field::When => self.is_in(TIMES) || self.unit_in_stem().is_some() || self.is_frame(),
-            Field::X | Field::Y | Field::Z => is_one_of(PLACES, field.key()),
-            Field::Class => is_one_of(THINGS, "class") || self.stem == "classname",
+            Field::X | Field::Y | Field::Z => is_one_of(POSITION_NOUNS, field.key()),
+            Field::Class => is_one_of(ID_NOUNS, "class") || self.stem == "classname",
         })
     }
 
     /// Whether it gives way to another column for the same field, as `name` does to `id`.
     pub(super) fn is_second_choice(&self) -> bool {
-        self.usual_field() == Some(Field::Id) && self.stem.contains("name") || self.stem == "unit"
+        (self.usual_field() == Some(Field::Id) && self.stem.contains("name")) || self.stem == "unit"
     }
 
     pub(super) fn is_frame(&self) -> bool {

@@ -5,7 +5,7 @@ use std::fmt;
 use crate::text::TextError;
 
 /// Why a trace or one of its options was refused. Where a flag of the `relevancy` command
-/// settles the matter, the message names it.
+/// would fix it, the message names that flag.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct TraceError {
     line: Option<u64>,
@@ -51,8 +51,8 @@ impl From<TextError> for TraceError {
 
 /// The user's text for a message: in quotes, shortened, and with control characters escaped.
 pub(super) fn quoted(text: &str) -> String {
-    const LONGEST: usize = 60;
-    match text.char_indices().nth(LONGEST) {
+    const MAX_CHARS: usize = 60;
+    match text.char_indices().nth(MAX_CHARS) {
         Some((end, _)) => format!("{:?}…", &text[..end]),
         None => format!("{text:?}"),
     }

@@ -26,7 +26,7 @@ impl Header {
             let candidates = Field::ALL.map(|field| candidates(field, &titles, &options.columns));
             Some(Self { line, delimiter, titles, candidates })
         });
-        // The last of equals wins, and the first delimiter should.
+        // `max_by_key` takes the last of equals, and on a tie the first delimiter should win.
         readings.rev().max_by_key(Self::fields_found)
     }
 
@@ -34,7 +34,7 @@ impl Header {
     pub(super) fn adopt_delimiter_of(&mut self, row: &str) {
         let width = |delimiter| {
             let mut cells = Cells::default();
-            cells.split(row, delimiter).map_or(0, |()| cells.len())
+            if cells.split(row, delimiter).is_ok() { cells.len() } else { 0 }
         };
         if width(self.delimiter) == 1 {
             let fitting = Delimiter::USUAL.into_iter().find(|&d| width(d) == self.titles.len());
@@ -63,10 +63,12 @@ impl Header {
     /// Checks that each field has the one column it needs.
     pub(super) fn validate(&self, chosen: &Columns) -> Result<(), TraceError> {
         for field in Field::ALL {
-            let (key, name) = (field.key(), chosen.name_of(field).filter(|name| !name.is_empty()));
-            let flag = match field {
-                Field::When => "--columns time=NAME or --columns frame=NAME".to_owned(),
-                _ => format!("--columns {key}=NAME"),
+            let key = field.key();
+            let name = chosen.name_of(field).filter(|name| !name.is_empty());
+            let flag = if field == Field::When {
+                "--columns time=NAME or --columns frame=NAME".to_owned()
+            } else {
+                format!("--columns {key}=NAME")
             };
             let cause = match (&self.candidates[field as usize][..], name) {
                 ([], Some(name)) => {
@@ -76,7 +78,8 @@ impl Header {
                     format!("found no {key} column among {}; name it with {flag}", self.list())
                 }
                 (&[first, second, ..], _) => {
-                    let [first, second] = [first, second].map(|at| quoted(&self.titles[at].text));
+                    let [first, second] =
+                        [first, second].map(|column| quoted(&self.titles[column].text));
                     let fix = if first == second { "rename one, or choose" } else { "choose" };
                     format!("both {first} and {second} could be the {key}; {fix} with {flag}")
                 }
@@ -93,14 +96,15 @@ impl Header {
         let Some(pair) = with_unit.windows(2).find(|pair| pair[0].unit != pair[1].unit) else {
             return Ok(());
         };
-        let (first, second) = (quoted(&pair[0].text), quoted(&pair[1].text));
+        let first = quoted(&pair[0].text);
+        let second = quoted(&pair[1].text);
         Err(TraceError::at(self.line, format!("{first} and {second} have different units")))
     }
 
     fn list(&self) -> String {
-        const SHOWN: usize = 12;
-        let titles: Vec<_> = self.titles.iter().take(SHOWN).map(|t| quoted(&t.text)).collect();
-        titles.join(", ") + if self.titles.len() > SHOWN { ", …" } else { "" }
+        const MAX_SHOWN: usize = 12;
+        let titles: Vec<_> = self.titles.iter().take(MAX_SHOWN).map(|t| quoted(&t.text)).collect();
+        titles.join(", ") + if self.titles.len() > MAX_SHOWN { ", …" } else { "" }
     }
 }
 
@@ -124,9 +128,10 @@ fn candidates(field: Field, titles: &[Title], chosen: &Columns) -> Vec<usize> {
         (None, None) => title.usual_field() == Some(field),
         (_, chosen_field) => chosen_field == Some(field),
     };
-    let mut columns: Vec<_> = (0..titles.len()).filter(|&at| holds_field(&titles[at])).collect();
-    if columns.iter().any(|&at| !titles[at].is_second_choice()) {
-        columns.retain(|&at| !titles[at].is_second_choice());
+    let mut columns: Vec<_> =
+        (0..titles.len()).filter(|&column| holds_field(&titles[column])).collect();
+    if columns.iter().any(|&column| !titles[column].is_second_choice()) {
+        columns.retain(|&column| !titles[column].is_second_choice());
     }
     columns
 }

@@ -19,6 +19,7 @@ impl Number {
     /// The value in a file that uses this decimal mark.
     pub(super) fn value(self, decimal: Decimal) -> f64 {
         match self.doubt {
+            // The cell's mark separates thousands after all, and exactly three digits follow it.
             Some(mark) if mark != decimal => (self.value * 1000.0).round(),
             _ => self.value,
         }
@@ -83,7 +84,10 @@ impl Numbers {
             [None, None] if delimiter == Delimiter::SEMICOLON => Decimal::Comma,
             [None, None] => Decimal::Point,
         };
-        let other = if decimal == Decimal::Point { Decimal::Comma } else { Decimal::Point };
+        let other = match decimal {
+            Decimal::Point => Decimal::Comma,
+            Decimal::Comma => Decimal::Point,
+        };
         match &self.doubts[other as usize] {
             Some(Example { line, text }) if !self.has_groups => Err(TraceError::at(
                 *line,
@@ -125,7 +129,8 @@ fn parse(text: &str, decimal: Decimal) -> Option<f64> {
         if rest.contains(['e', 'E']) && whole.contains(group) {
             return None;
         }
-        let (sign, whole) = (&text[..text.len() - digits.len()], ungroup(whole, group)?);
+        let sign = &text[..text.len() - digits.len()];
+        let whole = ungroup(whole, group)?;
         format!("{sign}{whole}{}", rest.replacen(point, ".", 1)).into()
     };
     plain.parse().ok().filter(|value: &f64| value.is_finite())
@@ -135,8 +140,9 @@ fn parse(text: &str, decimal: Decimal) -> Option<f64> {
 fn ungroup(whole: &str, mark: char) -> Option<String> {
     let groups: Vec<_> = whole.split(|c| c == mark || GROUP_SPACES.contains(&c)).collect();
     let (first, rest) = groups.split_first()?;
-    let leads = (1..=3).contains(&first.len()) && !first.starts_with('0');
-    (rest.is_empty() || leads && rest.iter().all(|group| group.len() == 3)).then(|| groups.concat())
+    let first_is_valid = (1..=3).contains(&first.len()) && !first.starts_with('0');
+    let is_grouped = first_is_valid && rest.iter().all(|group| group.len() == 3);
+    (rest.is_empty() || is_grouped).then(|| groups.concat())
 }
 
 fn diagnose(text: &str) -> &'static str {

@@ -4,7 +4,7 @@
 
 use super::{Options, TraceError, Track};
 
-/// On one tick: so many for any file, and so many more for each row.
+/// A file may have this many pairs on one tick, plus the next number for each row.
 const MAX_AT_ONCE: f64 = 4e6;
 const MAX_AT_ONCE_PER_ROW: f64 = 100.0;
 /// Over all ticks, likewise. A row pays for 1,000 viewers over 200 ticks.
@@ -16,6 +16,7 @@ pub(super) fn refuse_excess(
     rows: usize,
     options: &Options,
 ) -> Result<(), TraceError> {
+    // Each is a tick, and what it adds to the number of ids and to the number of viewers.
     let mut changes = Vec::with_capacity(2 * tracks.len());
     for track in tracks {
         let viewers = f64::from(track.is_viewer());
@@ -29,10 +30,13 @@ pub(super) fn refuse_excess(
             "{rows} rows are too few for {pairs} pairs of a viewer and an id {when}; {fix}"
         )))
     };
-    let (mut ids, mut viewers, mut in_all) = (0.0, 0.0, 0.0);
+    let mut ids = 0.0;
+    let mut viewers = 0.0;
+    let mut in_all = 0.0;
     for (&(tick, more_ids, more_viewers), &(next, ..)) in changes.iter().zip(changes.iter().skip(1))
     {
-        (ids, viewers) = (ids + more_ids, viewers + more_viewers);
+        ids += more_ids;
+        viewers += more_viewers;
         let pairs = ids * viewers;
         if next > tick && pairs > MAX_AT_ONCE + MAX_AT_ONCE_PER_ROW * rows as f64 {
             return refuse(pairs, &format!("on tick {}", tick + 1), "choose fewer with --viewers");

@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use glam::Vec3;
+
 use super::Trace;
 use super::track::Sample;
 use crate::Placement;
@@ -51,12 +53,12 @@ impl<'a> Playback<'a> {
     /// The changes of the next tick, or `None` after the last.
     pub fn next_step(&mut self) -> Option<&Step> {
         let tick = self.ticks.next()?;
-        self.advance_the_living(tick);
+        self.advance_live_tracks(tick);
         self.start_tracks(tick);
         Some(&self.step)
     }
 
-    fn advance_the_living(&mut self, tick: u64) {
+    fn advance_live_tracks(&mut self, tick: u64) {
         self.step.gone.clear();
         self.step.moved.clear();
         self.alive.retain_mut(|cursor| {
@@ -98,7 +100,8 @@ struct Cursor {
 
 impl Cursor {
     fn seek(&mut self, tick: u64, trace: &Trace) {
-        let (tick, samples) = (tick as f64, &trace.tracks[self.placement.id as usize].samples);
+        let tick = tick as f64;
+        let samples = &trace.tracks[self.placement.id as usize].samples;
         while samples.get(self.reached + 1).is_some_and(|next| next.tick <= tick) {
             self.reached += 1;
         }
@@ -111,8 +114,8 @@ impl Cursor {
 
 fn between(from: &Sample, to: &Sample, tick: f64) -> [f32; 3] {
     let share = (tick - from.tick) / (to.tick - from.tick);
-    std::array::from_fn(|axis| {
-        let (from, to) = (f64::from(from.position[axis]), f64::from(to.position[axis]));
-        (from + (to - from) * share) as f32
-    })
+    let from = Vec3::from(from.position).as_dvec3();
+    let to = Vec3::from(to.position).as_dvec3();
+    // Not `lerp`, which rounds differently, and may move what stands still.
+    (from + (to - from) * share).as_vec3().into()
 }

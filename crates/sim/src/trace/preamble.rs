@@ -41,18 +41,18 @@ impl LineKind {
 }
 
 /// The line most like a header so far.
-struct Favourite {
+struct Candidate {
     header: Header,
     kind: LineKind,
 }
 
-impl Favourite {
+impl Candidate {
     /// A title can mention every field too, so a later line may still be the real header.
     fn gives_way_to(&self, later: &Self, text: &str) -> bool {
         if !self.header.is_complete() {
             later.header.fields_found() > self.header.fields_found()
         } else if later.kind == LineKind::Row {
-            later.header.is_complete() || later.header.fields_found() > 1 && !has_digit(text)
+            later.header.is_complete() || (later.header.fields_found() > 1 && !has_digit(text))
         } else {
             later.header.is_complete() && self.kind != LineKind::Row
         }
@@ -68,26 +68,31 @@ pub(super) fn find_header(
     lines: &mut Lines<impl Read>,
     options: &Options,
 ) -> Result<(Header, u64, String), TraceError> {
-    let (mut favourite, mut bytes) = (None::<Favourite>, 0);
+    let mut best: Option<Candidate> = None;
+    let mut bytes = 0;
     while let Some(line) = lines.next_line()? {
-        let (text, kind) = (line.text(), LineKind::of(line.text()));
+        let text = line.text();
+        let kind = LineKind::of(text);
         if kind == LineKind::Blank {
             continue;
         }
         bytes += text.len();
-        let header = Some(text).filter(|_| bytes <= MAX_PREAMBLE_BYTES);
-        let header = header.and_then(|text| Header::guess(text, line.number(), options));
-        if let Some(later) = header.map(|header| Favourite { header, kind })
-            && favourite.as_ref().is_none_or(|old| old.gives_way_to(&later, text))
+        let header = if bytes <= MAX_PREAMBLE_BYTES {
+            Header::guess(text, line.number(), options)
+        } else {
+            None
+        };
+        if let Some(later) = header.map(|header| Candidate { header, kind })
+            && best.as_ref().is_none_or(|old| old.gives_way_to(&later, text))
         {
-            favourite = Some(later);
-        } else if let Some(found) = favourite.take_if(|old| old.is_followed_by_data(kind)) {
+            best = Some(later);
+        } else if let Some(found) = best.take_if(|old| old.is_followed_by_data(kind)) {
             return Ok((found.header, line.number(), text.to_owned()));
         } else if bytes > MAX_PREAMBLE_BYTES && kind == LineKind::Row {
             break;
         }
     }
-    Err(match favourite.map(|old| old.header).filter(|header| header.fields_found() > 1) {
+    Err(match best.map(|old| old.header).filter(|header| header.fields_found() > 1) {
         Some(header) => header.validate(&options.columns).err().unwrap_or_else(|| no_rows(&header)),
         None if bytes == 0 => TraceError::new("the file is empty"),
         None => TraceError::new(

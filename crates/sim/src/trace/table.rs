@@ -41,8 +41,14 @@ impl Table {
         if options.delimiter.is_none() && LineKind::of(&first_row) == LineKind::Row {
             header.adopt_delimiter_of(&first_row);
         }
-        let (ids, classes) = Default::default();
-        let table = Self { header, rows: Vec::new(), ids, classes, decimal: Decimal::Point };
+        let table = Self {
+            header,
+            rows: Vec::new(),
+            ids: IndexSet::new(),
+            classes: IndexSet::new(),
+            // Known only once every row has been read.
+            decimal: Decimal::Point,
+        };
         let mut reader = RowReader {
             table,
             numbers: Numbers::new(options.decimal),
@@ -81,20 +87,24 @@ impl RowReader {
                 LineKind::CommentOrRow => return self.skip_comment(text, line),
                 LineKind::Row => {}
             }
-            (self.row_line, self.row_bytes) = (line, text.len());
+            self.row_line = line;
+            self.row_bytes = text.len();
             self.cells.split(text, delimiter)
         };
         split.map_err(|cause| self.error(cause))?;
-        match self.cells.is_open() {
-            true if self.row_bytes > MAX_LINE_BYTES => Err(self.error("a quote is never closed")),
-            true => Ok(()),
-            false => self.read_row(),
+        if !self.cells.is_open() {
+            self.read_row()
+        } else if self.row_bytes > MAX_LINE_BYTES {
+            Err(self.error("a quote is never closed"))
+        } else {
+            Ok(())
         }
     }
 
     /// `#7,0,1,2` may be a row that was commented out, or one whose id is `#7`.
     fn skip_comment(&self, text: &str, line: u64) -> Result<(), TraceError> {
-        let (header, mut cells) = (&self.table.header, Cells::default());
+        let header = &self.table.header;
+        let mut cells = Cells::default();
         let is_numeric = |cells: &Cells, field| {
             let cell = header.column(field).map_or("", |column| cells.get(column));
             Numbers::default().parse(cell, line).is_ok() || cell.starts_with("###")
@@ -127,8 +137,9 @@ impl RowReader {
 
     /// A cell too many or too few would shift the others into the wrong columns.
     fn check_width(&mut self) -> Result<(), TraceError> {
-        let (header, width) = (&self.table.header, self.cells.len());
-        let is_empty_from = |column| (column..width).all(|at| self.cells.get(at).is_empty());
+        let header = &self.table.header;
+        let width = self.cells.len();
+        let is_empty_from = |first| (first..width).all(|column| self.cells.get(column).is_empty());
         let expected = header.titles.len();
         let is_usual = *self.first_width.get_or_insert(width) == width;
         let fits = width == expected || {
@@ -140,9 +151,10 @@ impl RowReader {
         if fits {
             return Ok(());
         }
-        let hint = match width > expected {
-            true => "put a cell that holds the separator in quotes, or check --delimiter",
-            false => "fill in the missing cells, or check --delimiter",
+        let hint = if width > expected {
+            "put a cell that holds the separator in quotes, or check --delimiter"
+        } else {
+            "fill in the missing cells, or check --delimiter"
         };
         let header = format!("the header on line {} has {expected}", header.line);
         Err(self.error(format!("this row has {width} cells, but {header}; {hint}")))

@@ -2,13 +2,12 @@
 
 use std::sync::Arc;
 
-use relevancy::UpAxis;
-
 use super::clock::{Clock, ticks_between};
 use super::columns::Field;
 use super::error::quoted;
 use super::table::{Row, Table};
 use super::{Options, TraceError};
+use crate::placement::on_ground;
 
 const DEFAULT_CLASS: &str = "Pawn";
 
@@ -74,7 +73,8 @@ pub(super) fn collect(
         let id = rows[0].1.id;
         tracks.push(Track {
             name: table.ids[id].clone(),
-            class: class_of(rows, table)?.map_or(DEFAULT_CLASS.into(), |at| classes[at].clone()),
+            class: class_of(rows, table)?
+                .map_or(DEFAULT_CLASS.into(), |index| classes[index].clone()),
             is_viewer: id < options.viewers,
             ticks: ticks_between(rows[0].0, rows[rows.len() - 1].0),
             samples: samples_of(rows, table, options)?,
@@ -133,6 +133,8 @@ fn position_of(row: &Row, table: &Table, options: &Options) -> Result<[f32; 3], 
         let cause = "the position is too large for a 32-bit float; check it, and --scale";
         return Err(TraceError::at(row.line, cause));
     }
-    let is_on_ground = table.header.column(Field::Z).is_none();
-    Ok(if is_on_ground && options.up_axis == UpAxis::Y { [x, 0.0, y] } else { [x, y, z] })
+    if table.header.column(Field::Z).is_some() {
+        return Ok([x, y, z]);
+    }
+    on_ground([x, y], options.up_axis).map_err(TraceError::new)
 }

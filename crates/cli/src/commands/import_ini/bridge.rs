@@ -24,7 +24,8 @@ impl Bridge {
         classes: &mut Classes,
         report: &mut Report,
     ) -> Result<Self, Remark> {
-        let (filters, prioritizers) = (read_filters(ini, report)?, read_prioritizers(ini, report)?);
+        let filters = read_filters(ini, report)?;
+        let prioritizers = read_prioritizers(ini, report)?;
         let mut section = ini.take("IrisCore.ObjectReplicationBridgeConfig");
         let is_configured = !section.is_empty();
 
@@ -93,8 +94,8 @@ fn read_filters(ini: &mut Ini, report: &mut Report) -> Result<HashMap<String, Re
     report.each_struct(
         section.take_all("NetObjectFilterDefinitions"),
         |entry, fields, report| {
-            let (name, class) =
-                (required(entry, fields, "FilterName")?, defined_class(entry, fields)?);
+            let name = required(entry, fields, "FilterName")?;
+            let class = defined_class(entry, fields)?;
             let has_own_section = fields.take("ConfigClassName").is_some_and(|config| {
                 !short_name(config.class_path()).eq_ignore_ascii_case("NetObjectGridFilterConfig")
                     && ini.has_section(config.class_path())
@@ -130,6 +131,7 @@ fn read_prioritizers(
     let mut section = ini.take("IrisCore.NetObjectPrioritizerDefinitions");
     let list = section.take_all("NetObjectPrioritizerDefinitions");
     let defined = report.each_struct(list, |entry, fields, report| {
+        // Taken only so that it is not reported as unread.
         fields.take("ConfigClassName");
         let kind = match &*defined_class(entry, fields)? {
             "spherenetobjectprioritizer" => Some("Sphere"),

@@ -1,4 +1,4 @@
-//! What the files say of each class, and which of two sayings counts.
+//! What the files say of each class, and which line counts when two disagree.
 
 use std::collections::HashMap;
 
@@ -15,7 +15,7 @@ pub(super) enum Reach {
     Always,
 }
 
-/// One line's word on who sees a class.
+/// What one line says about who sees a class.
 pub(super) struct Claim {
     pub(super) reach: Reach,
     pub(super) by_graph: bool,
@@ -43,12 +43,14 @@ pub(super) enum System {
 
 impl Class {
     /// The narrowest claim that may have held. A system that did not run cannot widen anything.
-    pub(super) fn reach(&self, system: System, unsaid: Reach, report: &mut Report) -> Reach {
+    pub(super) fn reach(&self, system: System, default_reach: Reach, report: &mut Report) -> Reach {
         let ran = |claim: &Claim| claim.by_graph == (system == System::Graph);
-        let is_settled = self.claims.iter().any(ran);
-        let held =
-            self.claims.iter().filter(|claim| ran(claim) || system == System::Graph || !is_settled);
-        let ceiling = if is_settled { Reach::Always } else { unsaid };
+        let has_claim_that_ran = self.claims.iter().any(ran);
+        let held = self
+            .claims
+            .iter()
+            .filter(|claim| ran(claim) || system == System::Graph || !has_claim_that_ran);
+        let ceiling = if has_claim_that_ran { Reach::Always } else { default_reach };
         let reach = held.map(|claim| claim.reach).fold(ceiling, Reach::min);
         for claim in self.claims.iter().filter(|claim| claim.reach != reach) {
             let why = if ran(claim) {
@@ -74,8 +76,9 @@ pub(super) struct Classes {
 impl Classes {
     /// The class that a field names.
     pub(super) fn named_by(&mut self, field: &Entry) -> &mut Class {
-        let at = *self.by_path.entry(field.class_path().to_lowercase()).or_insert(self.all.len());
-        if at == self.all.len() {
+        let index =
+            *self.by_path.entry(field.class_path().to_lowercase()).or_insert(self.all.len());
+        if index == self.all.len() {
             self.all.push(Class {
                 path: field.class_path().to_owned(),
                 mention: field.clone(),
@@ -86,7 +89,7 @@ impl Classes {
                 multicast_opens: None,
             });
         }
-        &mut self.all[at]
+        &mut self.all[index]
     }
 
     /// Each class with its short name, or with its path if another has that name too.

@@ -18,8 +18,9 @@ const CHANNEL_TIMEOUT: u32 = 4;
 
 /// The config that shows no more than the files did, and what it leaves out.
 pub(super) fn convert(mut ini: Ini) -> Result<(Config, Vec<Remark>), Remark> {
-    let (mut config, mut classes, mut report) =
-        (Config::default(), Classes::default(), Report::default());
+    let mut config = Config::default();
+    let mut classes = Classes::default();
+    let mut report = Report::default();
     let mut driver = ini.take(NET_DRIVER_SECTION);
     config.tick_rate =
         report.length(driver.take("NetServerMaxTickRate"))?.unwrap_or(config.tick_rate);
@@ -35,13 +36,15 @@ pub(super) fn convert(mut ini: Ini) -> Result<(Config, Vec<Remark>), Remark> {
     }
     report.add_unread(ini.into_rest());
 
-    let is_implied = names_graph || graph.is_configured && !bridge.is_configured;
+    let is_implied = names_graph || (graph.is_configured && !bridge.is_configured);
     let uses_graph = graph.is_disabled.map_or(is_implied, |disabled| !disabled);
     let system = if uses_graph { System::Graph } else { System::Iris };
     let iris = IrisConfig::default();
     let mut draft =
         Draft { config, iris, system, bridge, ranges, graph, report, may_throttle: true };
-    classes.iter().for_each(|(name, class)| draft.add_class(name, class));
+    for (name, class) in classes.iter() {
+        draft.add_class(name, class);
+    }
     Ok(draft.finish())
 }
 
@@ -53,15 +56,16 @@ struct Draft {
     ranges: Ranges,
     graph: Graph,
     report: Report,
-    /// Unreal throttles only its hysteresis, where here that would prolong the grid's part too.
+    /// Whether the throttle can be carried over. Unreal throttles only its hysteresis. Here the
+    /// grid's frames are part of the linger too, so a class without hysteresis would stay longer.
     may_throttle: bool,
 }
 
 impl Draft {
     fn add_class(&mut self, name: &str, class: &Class) {
-        let unsaid =
+        let default_reach =
             if self.system == System::Iris { self.bridge.default_reach } else { Reach::Spatial };
-        let reach = class.reach(self.system, unsaid, &mut self.report);
+        let reach = class.reach(self.system, default_reach, &mut self.report);
         let mut written = match reach {
             Reach::Manual => ClassConfig::new().relevance(Relevance::Manual).owner_sees(false),
             Reach::Spatial => self.spatial_class(name, class),
@@ -72,9 +76,9 @@ impl Draft {
 
         let default = self.bridge.default_prioritizer.filter(|_| reach == Reach::Spatial);
         if let Some(prioritizer) = class.prioritizer.or(default) {
-            let mut choice = IrisClass::default();
-            choice.prioritizer = Some(prioritizer.to_owned());
-            self.iris.classes.insert(name, choice);
+            let mut settings = IrisClass::default();
+            settings.prioritizer = Some(prioritizer.to_owned());
+            self.iris.classes.insert(name, settings);
         }
     }
 
@@ -92,9 +96,9 @@ impl Draft {
             range.linger = range.linger.min(CHANNEL_TIMEOUT);
         }
         if self.graph.has_fast_path && class.mobility == Some(Mobility::Dynamic) {
-            let mut choice = RepGraphClass::default();
-            choice.fast_shared = Some(true);
-            self.graph.config.classes.insert(name, choice);
+            let mut settings = RepGraphClass::default();
+            settings.fast_shared = Some(true);
+            self.graph.config.classes.insert(name, settings);
         }
         let mut written = ClassConfig::new().relevance(Relevance::Spatial);
         written.mobility = class.mobility;
@@ -120,7 +124,8 @@ impl Draft {
         }
         if ranges.grid != GridSettings::default() {
             let mut grid = ComponentConfig::default();
-            (grid.kind, grid.settings) = ("Grid".to_owned(), layout::inline(&ranges.grid));
+            grid.kind = "Grid".to_owned();
+            grid.settings = layout::inline(&ranges.grid);
             iris.filters.insert("Grid", grid);
         }
         iris.send_threshold = 1.0;
@@ -130,7 +135,8 @@ impl Draft {
             DriverKind::Iris
         });
         config.destruction_distance = graph.destruction_distance;
-        (config.iris, config.repgraph) = (layout::block(&iris), layout::block(&graph.config));
+        config.iris = layout::block(&iris);
+        config.repgraph = layout::block(&graph.config);
         (config, report.finish())
     }
 }

@@ -5,11 +5,11 @@ use std::fmt;
 use std::rc::Rc;
 
 /// The characters of a value that a message quotes.
-const MOST_QUOTED: usize = 160;
+const MAX_QUOTED: usize = 160;
 
 /// A line of a file.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Place {
+pub(super) struct Location {
     pub(super) file: Rc<str>,
     pub(super) line: u64,
 }
@@ -17,19 +17,19 @@ pub(super) struct Place {
 /// Something to say about a line: why it cannot be read, or why it was not carried over.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Remark {
-    place: Place,
+    location: Location,
     text: String,
 }
 
-impl Place {
+impl Location {
     pub(super) fn remark(&self, text: impl fmt::Display) -> Remark {
-        Remark { place: self.clone(), text: text.to_string() }
+        Remark { location: self.clone(), text: text.to_string() }
     }
 }
 
 impl fmt::Display for Remark {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { place: Place { file, line }, text } = self;
+        let Self { location: Location { file, line }, text } = self;
         write!(f, "{file}:{line}: {text}")
     }
 }
@@ -37,7 +37,7 @@ impl fmt::Display for Remark {
 /// A setting, or a field of a struct.
 #[derive(Clone, Debug)]
 pub(super) struct Entry {
-    pub(super) place: Place,
+    pub(super) location: Location,
     pub(super) key: String,
     pub(super) value: String,
 }
@@ -80,8 +80,8 @@ impl Entry {
         } else {
             format!("{}={}", self.key, self.value)
         };
-        let cut = if written.chars().count() > MOST_QUOTED { "…" } else { "" };
-        self.place.remark(format_args!("{written:.MOST_QUOTED$}{cut}: {text}"))
+        let cut = if written.chars().count() > MAX_QUOTED { "…" } else { "" };
+        self.location.remark(format_args!("{written:.MAX_QUOTED$}{cut}: {text}"))
     }
 
     /// The value, without its quotes or a stray bracket.
@@ -122,8 +122,13 @@ impl Entry {
             let Some((key, value)) = field.split_once('=') else {
                 return Err(self.remark("expected each field as Name=Value"));
             };
-            let (key, value) = (key.trim().to_owned(), value.trim().to_owned());
-            table.list_mut(&key).push(Self { place: self.place.clone(), key: key.clone(), value });
+            let key = key.trim().to_owned();
+            let value = value.trim().to_owned();
+            table.list_mut(&key).push(Self {
+                location: self.location.clone(),
+                key: key.clone(),
+                value,
+            });
         }
         Ok(table)
     }
@@ -140,9 +145,12 @@ fn is_stray(letter: char) -> bool {
 
 /// The characters that are outside double quotes, with their offsets.
 pub(super) fn unquoted(text: &str) -> impl Iterator<Item = (usize, char)> {
-    let (mut quoted, mut escaped) = (false, false);
+    let mut quoted = false;
+    let mut escaped = false;
     text.char_indices().filter(move |&(_, letter)| {
-        quoted ^= letter == '"' && !escaped;
+        if letter == '"' && !escaped {
+            quoted = !quoted;
+        }
         escaped = quoted && letter == '\\' && !escaped;
         !quoted
     })
@@ -150,19 +158,24 @@ pub(super) fn unquoted(text: &str) -> impl Iterator<Item = (usize, char)> {
 
 fn split_struct(text: &str) -> Result<Vec<&str>, &'static str> {
     let inside = text.strip_prefix('(').ok_or("expected a struct, such as (Name=Value)")?;
-    let (mut fields, mut start, mut depth) = (Vec::new(), 0, 0u32);
-    for (at, letter) in unquoted(inside) {
+    let mut fields = Vec::new();
+    let mut start = 0;
+    let mut depth = 0u32;
+    for (offset, letter) in unquoted(inside) {
         match (letter, depth) {
             ('(', _) => depth += 1,
             (')', 1..) => depth -= 1,
             (',' | ')', 0) => {
-                fields.extend(Some(inside[start..at].trim()).filter(|field| !field.is_empty()));
-                start = at + 1;
+                let field = inside[start..offset].trim();
+                if !field.is_empty() {
+                    fields.push(field);
+                }
+                start = offset + 1;
                 if letter == ')' {
-                    let is_last = inside[start..].chars().all(is_stray);
-                    return is_last
-                        .then_some(fields)
-                        .ok_or("there is text after the closing bracket");
+                    if !inside[start..].chars().all(is_stray) {
+                        return Err("there is text after the closing bracket");
+                    }
+                    return Ok(fields);
                 }
             }
             _ => {}

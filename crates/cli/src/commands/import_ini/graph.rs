@@ -50,7 +50,8 @@ impl Graph {
 }
 
 fn read_nodes(section: &mut Table, report: &mut Report) -> Result<RepGraphConfig, Remark> {
-    let (mut grid, mut pace) = (GridSettings::default(), FrequencyBucketsSettings::default());
+    let mut grid = GridSettings::default();
+    let mut pace = FrequencyBucketsSettings::default();
     grid.cell_size = report.length(section.take("SpatialGridCellSize"))?;
     for (bias, key) in grid.bias.iter_mut().zip(["SpatialBiasX", "SpatialBiasY"]) {
         *bias = report.number(section.take(key), -1e12..=1e12)?.unwrap_or(0.0);
@@ -58,10 +59,12 @@ fn read_nodes(section: &mut Table, report: &mut Report) -> Result<RepGraphConfig
     let buckets = report.count(section.take("DynamicActorFrequencyBuckets"), 1..=u16::MAX)?;
     pace.buckets = buckets.unwrap_or(pace.buckets);
 
-    let mut nodes = ["GridSpatialization2D", "FrequencyBuckets"].map(NodeConfig::new);
-    (nodes[0].settings, nodes[1].settings) = (layout::inline(&grid), layout::inline(&pace));
-    let (mut config, [grid, pace]) = (RepGraphConfig::default(), nodes);
-    config.nodes.insert("grid", grid.child("dynamic", pace));
+    let mut grid_node = NodeConfig::new("GridSpatialization2D");
+    grid_node.settings = layout::inline(&grid);
+    let mut buckets_node = NodeConfig::new("FrequencyBuckets");
+    buckets_node.settings = layout::inline(&pace);
+    let mut config = RepGraphConfig::default();
+    config.nodes.insert("grid", grid_node.child("dynamic", buckets_node));
     config.nodes.insert("always", NodeConfig::new("AlwaysRelevant"));
     config.nodes.insert("owner", NodeConfig::new("AlwaysRelevantForConnection"));
     Ok(config)

@@ -5,10 +5,10 @@ use std::io::Read;
 
 use relevancy_sim::text::Lines;
 
-use super::entry::{Entry, Place, Remark, Table, unquoted};
+use super::entry::{Entry, Location, Remark, Table, unquoted};
 
 /// The values that one key may have. Adding one compares it with all the others.
-const MOST_VALUES: usize = 4096;
+const MAX_VALUES: usize = 4096;
 
 /// Every section whose name ends like this is filed under it.
 pub(super) const GRAPH_SECTION: &str = "replicationgraphsettings";
@@ -25,42 +25,51 @@ pub(super) struct Ini {
 
 impl Ini {
     pub(super) fn read(&mut self, file: &str, source: impl Read) -> Result<(), Remark> {
-        let (mut lines, mut place) = (Lines::new(source), Place { file: file.into(), line: 1 });
+        let mut lines = Lines::new(source);
+        let mut location = Location { file: file.into(), line: 1 };
         let mut section = None;
-        while let Some(text) = next_statement(&mut lines, &mut place)? {
+        while let Some(text) = next_statement(&mut lines, &mut location)? {
             if let Some(header) = text.strip_prefix('[') {
                 let (name, _) = header
                     .split_once(']')
-                    .ok_or_else(|| place.remark("the section's name has no closing `]`"))?;
-                self.sections.entry(section.insert(section_name(name)).clone()).or_default();
+                    .ok_or_else(|| location.remark("the section's name has no closing `]`"))?;
+                let name = section_name(name);
+                self.sections.entry(name.clone()).or_default();
+                section = Some(name);
             } else if let Some(section) = &section {
-                self.apply(section, &text, &place)?;
+                self.apply(section, &text, &location)?;
             } else if text.contains('=') && !text.starts_with(['#', '/']) {
-                return Err(place.remark("this setting is in no [section]"));
+                return Err(location.remark("this setting is in no [section]"));
             }
         }
-        section
-            .map(drop)
-            .ok_or_else(|| place.remark("there is no [section], so this is not an INI file"))
+        if section.is_none() {
+            return Err(location.remark("there is no [section], so this is not an INI file"));
+        }
+        Ok(())
     }
 
-    fn apply(&mut self, section: &str, text: &str, place: &Place) -> Result<(), Remark> {
+    fn apply(&mut self, section: &str, text: &str, location: &Location) -> Result<(), Remark> {
         let (key, value) = text.split_once('=').unwrap_or((text, ""));
         let name = key.trim_start_matches(['+', '.', '-', '!']).trim();
         if !is_about_replication(section, name) {
             return Ok(());
         }
-        let entry =
-            Entry { place: place.clone(), key: name.to_owned(), value: value.trim().to_owned() };
+        let entry = Entry {
+            location: location.clone(),
+            key: name.to_owned(),
+            value: value.trim().to_owned(),
+        };
         let list = self.sections.entry(section.to_owned()).or_default().list_mut(name);
         let identity = entry.identity();
+        // In Unreal `!` clears a list, `-` removes a value, `+` adds one unless it is there, `.`
+        // adds one anyway, and a bare key replaces the list.
         match key.chars().next() {
             Some('!') => list.clear(),
             Some('-') => list.retain(|other| other.identity() != identity),
             Some('+') if list.iter().any(|other| other.identity() == identity) => {}
-            Some('+' | '.') if list.len() == MOST_VALUES => {
+            Some('+' | '.') if list.len() == MAX_VALUES => {
                 return Err(
-                    entry.remark(format_args!("a list may have at most {MOST_VALUES} values"))
+                    entry.remark(format_args!("a list may have at most {MAX_VALUES} values"))
                 );
             }
             Some('+' | '.') => list.push(entry),
@@ -94,23 +103,24 @@ impl Ini {
 /// The next line that says something, without its comment, and with those that a `\` joins to it.
 fn next_statement(
     lines: &mut Lines<impl Read>,
-    place: &mut Place,
+    location: &mut Location,
 ) -> Result<Option<String>, Remark> {
     let mut statement = String::new();
     loop {
         let unreadable = |error: relevancy_sim::text::TextError| {
-            Place { line: error.line(), ..place.clone() }.remark(error.kind())
+            Location { line: error.line(), ..location.clone() }.remark(error.kind())
         };
         let Some(line) = lines.next_line().map_err(unreadable)? else {
             return Ok(Some(statement).filter(|statement| !statement.is_empty()));
         };
         let text = line.text();
-        let end =
-            unquoted(text).find(|&(_, letter)| letter == ';').map_or(text.len(), |(at, _)| at);
+        let end = unquoted(text)
+            .find(|&(_, letter)| letter == ';')
+            .map_or(text.len(), |(offset, _)| offset);
         let text = text[..end].trim();
         let continued = !statement.is_empty();
         if !continued {
-            place.line = line.number();
+            location.line = line.number();
         }
         statement += text.trim_end_matches('\\');
         // A path may end in a backslash too, so only a struct goes on.

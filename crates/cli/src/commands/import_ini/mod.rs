@@ -44,12 +44,16 @@ pub(crate) struct ImportIni {
 impl ImportIni {
     pub(crate) fn run(self) -> Outcome {
         let mut ini = Ini::default();
-        self.files.iter().try_for_each(|file| read(&mut ini, file))?;
+        for file in &self.files {
+            read(&mut ini, file)?;
+        }
         if ini.is_empty() {
-            terminal::tell("warning", "the files have no replication settings");
+            terminal::print_labeled("warning", "the files have no replication settings");
         }
         let (config, report) = convert::convert(ini).map_err(Stop::new)?;
-        report.iter().for_each(|remark| terminal::tell("not carried over", &remark.to_string()));
+        for remark in &report {
+            terminal::print_labeled("not carried over", &remark.to_string());
+        }
         writeln!(io::stdout(), "{HEADER}\n{}", config.to_ron())?;
         Ok(ExitCode::SUCCESS)
     }

@@ -30,7 +30,7 @@ pub(super) struct Ranges {
     profiles: HashMap<String, GridProfile>,
     hysteresis_off: bool,
     default_hysteresis: u32,
-    hystereses: HashMap<String, u32>,
+    hysteresis_by_profile: HashMap<String, u32>,
     /// The name and the line of each profile that no class has used yet.
     unused: Vec<(String, Entry)>,
 }
@@ -72,15 +72,19 @@ impl Ranges {
             ["MinPos", "MaxPos"].into_iter().filter_map(|key| section.take(key)).collect();
         match corners.iter().map(ground_point).collect::<Result<Vec<_>, _>>()?[..] {
             [low, high] if low[0] < high[0] && low[1] < high[1] => grid.bounds = Some([low, high]),
-            _ => corners
-                .iter()
-                .for_each(|corner| report.add(corner, "MinPos and MaxPos make no box")),
+            _ => {
+                for corner in &corners {
+                    report.add(corner, "MinPos and MaxPos make no box");
+                }
+            }
         }
         Ok(())
     }
 
     fn class_default(&mut self, section: &mut Table, key: &str) -> Option<Entry> {
-        section.take(key).inspect(|entry| self.class_defaults.push(entry.clone()))
+        let entry = section.take(key)?;
+        self.class_defaults.push(entry.clone());
+        Some(entry)
     }
 
     fn read_profiles(&mut self, section: &mut Table, report: &mut Report) -> Result<(), Remark> {
@@ -90,9 +94,10 @@ impl Ranges {
         self.default.frames = report.count(frames, 0..=u16::MAX)?;
         let profiles =
             report.each_struct(section.take_all("FilterProfiles"), |entry, fields, report| {
-                let name = fields
-                    .take("ProfileName")
-                    .map_or_else(|| required(entry, fields, "FilterProfileName"), Ok)?;
+                let name = match fields.take("ProfileName") {
+                    Some(name) => name,
+                    None => required(entry, fields, "FilterProfileName")?,
+                };
                 self.unused.push((name.name(), entry.clone()));
                 let cull_distance = report.length(fields.take("CullDistance"))?;
                 let frames = report.count(fields.take("FrameCountBeforeCulling"), 0..=u16::MAX)?;
@@ -119,7 +124,7 @@ impl Ranges {
                 ))
             },
         )?;
-        self.hystereses.extend(profiles);
+        self.hysteresis_by_profile.extend(profiles);
         Ok(())
     }
 
@@ -127,7 +132,8 @@ impl Ranges {
     pub(super) fn of(&mut self, profile: Option<&Entry>, report: &mut Report) -> Range {
         let name = profile.map(Entry::name).unwrap_or_default();
         self.unused.retain(|(unused, _)| *unused != name);
-        let (own, hysteresis) = (self.profiles.get(&name), self.hystereses.get(&name));
+        let own = self.profiles.get(&name);
+        let hysteresis = self.hysteresis_by_profile.get(&name);
         if let Some(profile) = profile.filter(|_| own.is_none() && hysteresis.is_none()) {
             report.add(
                 profile,

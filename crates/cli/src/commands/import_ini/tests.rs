@@ -85,8 +85,9 @@ fn iris_settings_become_classes() {
         [Some("FieldOfView"), Some("CountLimiter"), None]
     );
 
-    let places: Vec<_> = sample.report.iter().filter_map(|line| line.split(": ").next()).collect();
-    assert_eq!(places, ["1.ini:8", "1.ini:12", "1.ini:24", "1.ini:25"]);
+    let locations: Vec<_> =
+        sample.report.iter().filter_map(|line| line.split(": ").next()).collect();
+    assert_eq!(locations, ["1.ini:8", "1.ini:12", "1.ini:24", "1.ini:25"]);
     assert_eq!(sample.report[0], "1.ini:8: MaxClientRate=200000: not read");
 }
 

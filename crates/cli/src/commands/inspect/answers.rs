@@ -3,14 +3,9 @@
 //! Most differ only in a distance, which changes on every tick. Where the page can print that very
 //! number from the positions that it has anyway, it is left as a gap in the sentence.
 
-use std::collections::HashMap;
-use std::hash::BuildHasherDefault;
-
-use indexmap::IndexSet;
 use relevancy::{Explanation, Range, Reason, SendStatus, View};
+use relevancy_index::{Map, OrderedSet};
 use serde::{Serialize, Serializer};
-
-type Hasher = BuildHasherDefault<ahash::AHasher>;
 
 /// Stands for a pair that the library cannot be asked about.
 pub(super) const NO_ANSWER: u32 = 0;
@@ -44,10 +39,11 @@ enum Part {
     Distance(usize),
 }
 
-/// The range that an object was held against.
+/// The cull distance that an object was tested against, which the page draws around a view.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize)]
 struct Ring {
     view: usize,
+    /// The bits of an `f32`, so that it can be hashed.
     #[serde(serialize_with = "as_float")]
     radius: u32,
 }
@@ -68,9 +64,9 @@ pub(super) struct Finding<'a> {
 
 #[derive(Default)]
 pub(super) struct Answers {
-    all: IndexSet<Answer, Hasher>,
+    all: OrderedSet<Answer>,
     /// Nearly every pair is plainly out of range, and looking those up saves printing them.
-    out_of_range: HashMap<Ring, u32, Hasher>,
+    out_of_range: Map<Ring, u32>,
 }
 
 impl Answers {
@@ -108,7 +104,7 @@ impl Finding<'_> {
         Answer { state: self.state() as u8, parts, ring: self.ring().map(|(ring, _)| ring) }
     }
 
-    /// A span of the sentence, and what takes its place.
+    /// The span of the sentence that the page can fill in, and what it is to put there.
     fn gap(&self, text: &str) -> Option<(std::ops::Range<usize>, Part)> {
         if let Some(other) = self.explanation.reason.other_object() {
             let handle = other.to_string();
@@ -123,14 +119,22 @@ impl Finding<'_> {
 
     fn state(&self) -> State {
         let Explanation { in_scope, ref reason, delivery, .. } = self.explanation;
-        match reason {
-            Reason::OutOfRange(_) => State::OutOfRange,
-            Reason::Lingering { .. } => State::Lingering,
-            _ if reason.is_forbidden() => State::Forbidden,
-            _ if !in_scope => State::NotWanted,
-            _ if delivery.is_some_and(SendStatus::is_waiting) => State::Waiting,
-            _ if self.dormant => State::Dormant,
-            _ => State::InScope,
+        // Only two reasons have a state of their own. For the others the library is asked, so that
+        // a new reason is sorted rightly too.
+        if matches!(reason, Reason::OutOfRange(_)) {
+            State::OutOfRange
+        } else if matches!(reason, Reason::Lingering { .. }) {
+            State::Lingering
+        } else if reason.is_forbidden() {
+            State::Forbidden
+        } else if !in_scope {
+            State::NotWanted
+        } else if delivery.is_some_and(SendStatus::is_waiting) {
+            State::Waiting
+        } else if self.dormant {
+            State::Dormant
+        } else {
+            State::InScope
         }
     }
 

@@ -12,7 +12,8 @@ use super::series::Series;
 
 const NO_BUDGET: u32 = u32::MAX;
 
-/// It goes by name, so a player who comes back carries on in the same one.
+/// One connection of the page. It is known by name and not by handle, so a player who reconnects
+/// continues in the same one.
 #[derive(Serialize)]
 pub(super) struct Connection {
     #[serde(serialize_with = "plain")]
@@ -50,7 +51,8 @@ impl Connection {
         answers: &mut Answers,
         frame: u32,
     ) -> bool {
-        let (net, world) = (player.replicator(), player.replicator().world());
+        let net = player.replicator();
+        let world = net.world();
         let Some(own) =
             player.names().connection(&self.name).and_then(|id| world.connection(id).ok())
         else {
@@ -101,7 +103,8 @@ impl Connection {
     }
 
     fn record_traffic(&mut self, player: &Player, own: ConnectionRef, frame: u32) {
-        let (net, world) = (player.replicator(), player.replicator().world());
+        let net = player.replicator();
+        let world = net.world();
         let mut by_class = vec![[0u32; 2]; world.classes().count()];
         for object in net.scope(own.id()).into_iter().flatten().flat_map(|id| world.object(id)) {
             by_class[object.class_id().index()][0] += 1;
@@ -122,9 +125,10 @@ impl Connection {
 
 /// Its own first, then those of its children or, for a replay, of everyone.
 fn views_used_by(own: ConnectionRef, world: &World) -> Vec<View> {
-    let lenders: Vec<_> = match own.is_replay() {
-        true => world.connections().filter(|other| other.id() != own.id()).collect(),
-        false => own.children().flat_map(|child| world.connection(child)).collect(),
+    let others: Vec<_> = if own.is_replay() {
+        world.connections().filter(|other| other.id() != own.id()).collect()
+    } else {
+        own.children().flat_map(|child| world.connection(child)).collect()
     };
-    [own].into_iter().chain(lenders).flat_map(ConnectionRef::views).map(|(_, view)| view).collect()
+    [own].into_iter().chain(others).flat_map(ConnectionRef::views).map(|(_, view)| view).collect()
 }

@@ -4,9 +4,9 @@ mod answers;
 mod connection;
 mod objects;
 mod page;
+mod recorder;
 mod recording;
 mod series;
-mod survey;
 mod ticks;
 
 use std::fs;
@@ -21,8 +21,8 @@ use crate::session::Session;
 use crate::stop::{Outcome, Stop};
 use crate::table::counted;
 use crate::terminal::printable;
+use recorder::{Limits, Recorder};
 use recording::Recording;
-use survey::{Limits, Survey};
 use ticks::Ticks;
 
 const EXAMPLES: &str = "\
@@ -32,7 +32,7 @@ Examples:
   relevancy inspect --scene rules -o rules.html --ticks ..60";
 
 /// Every tick before a range is played too, so a later one in a scene takes `--max-ticks`.
-const LATEST_START: u64 = 10_000;
+const MAX_FIRST_TICK: u64 = 10_000;
 
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
@@ -54,7 +54,7 @@ impl Inspect {
     pub(crate) fn run(mut self) -> Outcome {
         self.check_output()?;
         let ticks = self.ticks.unwrap_or_default();
-        if self.input.file().is_none() && ticks.first <= LATEST_START {
+        if self.input.file().is_none() && ticks.first <= MAX_FIRST_TICK {
             // A scene has no end, so it goes on past the last tick that is asked for.
             self.input.max_ticks =
                 self.input.max_ticks.or(ticks.last.map(|last| last.saturating_add(1)));
@@ -63,9 +63,9 @@ impl Inspect {
         session.check_reaches(ticks.first)?;
         session.shows_failures = false;
         let recording = Recording::new(self.title(), &session.player);
-        let mut survey = Survey::new(recording, ticks, &self.conns, Limits::USUAL);
-        let played = play(&mut session, &mut survey);
-        match survey.finish() {
+        let mut recorder = Recorder::new(recording, ticks, &self.conns, Limits::USUAL);
+        let played = play(&mut session, &mut recorder);
+        match recorder.finish() {
             // A log that a crash cut short is the very one that someone wants to look at.
             Ok(recording) => self.write(&recording).and(played)?,
             Err(cause) => played.and(Err(Stop::in_file(&session.label, None, cause)))?,
@@ -73,7 +73,7 @@ impl Inspect {
         Ok(ExitCode::SUCCESS)
     }
 
-    /// Before playing, which may take a while.
+    /// Checks the output's path before playing, which may take a while.
     fn check_output(&self) -> Outcome<()> {
         let refuse = |cause| Err(Stop::in_file(self.output.display(), None, cause));
         let folder = self.output.parent().filter(|folder| *folder != Path::new(""));
@@ -88,7 +88,7 @@ impl Inspect {
         }
     }
 
-    /// Pages get passed around, so it leaves out the folder.
+    /// The input's name without its folder, since pages get passed around.
     fn title(&self) -> String {
         let label = self.input.label();
         Path::new(&label).file_name().map_or(label.clone(), |name| name.display().to_string())
@@ -109,8 +109,20 @@ impl Inspect {
     }
 }
 
-fn play(session: &mut Session, survey: &mut Survey) -> Outcome<()> {
-    while session.advance().inspect_err(|_| survey.cut_short())? && survey.take(&session.player) {}
+fn play(session: &mut Session, recorder: &mut Recorder) -> Outcome<()> {
+    loop {
+        match session.advance() {
+            Ok(true) => {}
+            Ok(false) => break,
+            Err(stop) => {
+                recorder.cut_short();
+                return Err(stop);
+            }
+        }
+        if !recorder.take(&session.player) {
+            break;
+        }
+    }
     session.progress.clear();
     Ok(())
 }

@@ -6,10 +6,10 @@ use serde::Serialize;
 
 use super::series::Series;
 
-/// A place's words for no position.
+/// Stands for each coordinate of an object that has no position.
 pub(super) const NOWHERE: u32 = f32::NAN.to_bits();
 
-/// Objects are numbered in order of appearance, since names and handles' places are used again.
+/// Objects are numbered in order of appearance, since names and handle indices are used again.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Objects {
@@ -17,19 +17,23 @@ pub(super) struct Objects {
     object_classes: Vec<usize>,
     /// x, y, z and space.
     places: Series<4>,
-    /// The latest object at each place of the replicator's, and its number.
+    /// By the index of its handle, the latest object and its number.
     #[serde(skip)]
     numbers: Vec<Option<(ObjectId, usize)>>,
-    /// Those that were replaced there on this frame.
+    /// The objects whose index another took on this frame.
     #[serde(skip)]
     replaced: Vec<(ObjectId, usize)>,
 }
 
 impl Objects {
     pub(super) fn new() -> Self {
-        let (object_names, object_classes, numbers, replaced) = Default::default();
-        let places = Series::new([NOWHERE, NOWHERE, NOWHERE, 0]);
-        Self { object_names, object_classes, places, numbers, replaced }
+        Self {
+            object_names: Vec::new(),
+            object_classes: Vec::new(),
+            places: Series::new([NOWHERE, NOWHERE, NOWHERE, 0]),
+            numbers: Vec::new(),
+            replaced: Vec::new(),
+        }
     }
 
     pub(super) fn record(&mut self, player: &Player, frame: u32) {
@@ -42,12 +46,15 @@ impl Objects {
     }
 
     fn add(&mut self, object: ObjectRef, player: &Player) -> usize {
-        let (id, number) = (object.id(), self.object_names.len());
+        let id = object.id();
+        let number = self.object_names.len();
         let name = player.names().object_name(id);
         self.object_names.push(name.map_or_else(|| id.to_string(), |name| name.to_plain()));
         self.object_classes.push(object.class_id().index());
         self.numbers.resize(self.numbers.len().max(id.index() + 1), None);
-        self.replaced.extend(self.numbers[id.index()].replace((id, number)));
+        if let Some(former) = self.numbers[id.index()].replace((id, number)) {
+            self.replaced.push(former);
+        }
         number
     }
 

@@ -24,7 +24,8 @@ const MODULES: &[(&str, &str)] = &modules!(
 );
 
 pub(super) fn render(recording: &impl Serialize) -> io::Result<String> {
-    let (imports, recording) = (import_map(), pack(recording)?);
+    let imports = import_map();
+    let recording = pack(recording)?;
     let assets = format!(
         "<style>{STYLE}</style>\n\
          <script type=\"importmap\">{imports}</script>\n\

@@ -34,7 +34,8 @@ pub(super) struct Recording {
 
 impl Recording {
     pub(super) fn new(title: String, player: &Player) -> Self {
-        let (net, world) = (player.replicator(), player.replicator().world());
+        let net = player.replicator();
+        let world = net.world();
         Self {
             title,
             driver: net.driver_name(),

@@ -33,7 +33,9 @@ impl<const N: usize> Series<N> {
 
     /// Makes every key from `first` on absent.
     pub(super) fn clear_from(&mut self, first: usize, frame: u32) {
-        (first..self.latest.len()).for_each(|key| self.set(key, frame, self.absent));
+        for key in first..self.latest.len() {
+            self.set(key, frame, self.absent);
+        }
     }
 
     /// The numbers that the page has to hold for it.
@@ -43,11 +45,13 @@ impl<const N: usize> Series<N> {
 
     /// Steady motion has nearly equal differences, even in a float's bits, and those compress well.
     fn differences(&self, word: impl Fn(&(u32, [u32; N])) -> u32) -> Vec<i32> {
-        let words = self.changes.iter().flatten().map(word);
-        let difference = |last: &mut u32, next: u32| {
-            Some(next.wrapping_sub(std::mem::replace(last, next)).cast_signed())
-        };
-        words.scan(0, difference).collect()
+        let mut differences = Vec::with_capacity(self.len);
+        let mut last = 0;
+        for next in self.changes.iter().flatten().map(word) {
+            differences.push(next.wrapping_sub(last).cast_signed());
+            last = next;
+        }
+        differences
     }
 }
 

@@ -24,7 +24,7 @@ impl Limits {
         Self { connections: 16, pairs: 120_000, questions: 40_000_000, size: 24_000_000 };
 }
 
-pub(super) struct Survey<'a> {
+pub(super) struct Recorder<'a> {
     ticks: Ticks,
     /// With none, the first to appear are followed.
     wanted: &'a [String],
@@ -37,7 +37,7 @@ pub(super) struct Survey<'a> {
     omissions: Vec<String>,
 }
 
-impl<'a> Survey<'a> {
+impl<'a> Recorder<'a> {
     pub(super) fn new(
         recording: Recording,
         ticks: Ticks,
@@ -67,7 +67,8 @@ impl<'a> Survey<'a> {
             self.omissions.push(format!("ticks after {}{reason}", tick - 1));
             return false;
         }
-        let (newcomers, limits) = (self.newcomers(player), self.limits);
+        let newcomers = self.newcomers(player);
+        let limits = self.limits;
         self.recording.add_frame(player, newcomers, |followed, objects| {
             let fits = followed < limits.connections && (followed + 1) * objects <= limits.pairs;
             fits || followed == 0 || !self.wanted.is_empty()
@@ -124,7 +125,8 @@ impl<'a> Survey<'a> {
         if let Some(missing) = self.wanted.iter().find(|name| !is_followed(name)) {
             return Err(format!("there is no connection {missing:?} on {span}"));
         }
-        let (all, left_out) = (self.met.len(), self.met.len() - connections.len());
+        let all = self.met.len();
+        let left_out = all - connections.len();
         if all == 0 {
             return Err(format!("there is no connection on {span}"));
         }
@@ -152,9 +154,9 @@ mod tests {
         let mut player = Player::scene(&Scene::named("small").unwrap(), &options).unwrap();
         let wanted: Vec<_> = wanted.iter().map(|&name| name.to_owned()).collect();
         let recording = Recording::new(String::new(), &player);
-        let mut survey = Survey::new(recording, ticks.parse().unwrap(), &wanted, limits);
-        while player.advance().unwrap() && survey.take(&player) {}
-        survey.finish().map_or_else(|error| error, |done| done.omissions)
+        let mut recorder = Recorder::new(recording, ticks.parse().unwrap(), &wanted, limits);
+        while player.advance().unwrap() && recorder.take(&player) {}
+        recorder.finish().map_or_else(|error| error, |done| done.omissions)
     }
 
     #[test]

@@ -1,10 +1,11 @@
 //! Takes items out of outboxes, as the game did or as a plain one would, and acks them.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::VecDeque;
 use std::time::Instant;
 
 use relevancy::{ConnectionId, Delivery, Item, ObjectId, Outbox, PacketId, Replicator};
 use relevancy_core::log::{RecordedItem, SentKind};
+use relevancy_index::Map;
 
 use super::{Names, PlayError, Tick};
 
@@ -12,17 +13,22 @@ const DEFAULT_BYTES: u32 = 32;
 const DESPAWN_BYTES: u32 = 4;
 const FAST_SHARED_BYTES: u32 = 8;
 
+struct InFlight {
+    tick: u64,
+    packet: PacketId,
+}
+
 #[derive(Default)]
-pub(super) struct Post {
-    /// For each object's place, the bytes of each [`SentKind`].
+pub(super) struct Transport {
+    /// The bytes of each [`SentKind`] of item, by the index of the object.
     sizes: Vec<[u32; 5]>,
-    /// The packets that may still be reported, oldest first, each with its tick.
-    in_flight: HashMap<ConnectionId, VecDeque<(u64, PacketId)>>,
+    /// The packets that may still be acked or reported lost, oldest first.
+    in_flight: Map<ConnectionId, VecDeque<InFlight>>,
     /// The items being taken from one outbox, with their bytes.
     taken: Vec<(Item, u32)>,
 }
 
-impl Post {
+impl Transport {
     pub(super) fn add_object(&mut self, object: ObjectId, bytes: Option<u32>) {
         let bytes = bytes.unwrap_or(DEFAULT_BYTES);
         let mut sizes = [bytes; 5];
@@ -44,7 +50,8 @@ impl Post {
     /// Drains each outbox into one packet.
     pub(super) fn drain(&mut self, net: &mut Replicator, names: &Names, tick: &mut Tick) {
         for mut outbox in net.outboxes() {
-            let (began, packet) = (Instant::now(), outbox.packet_id());
+            let began = Instant::now();
+            let packet = outbox.packet_id();
             outbox.drain(|item| {
                 let bytes = self.sizes[item.object.index()][SentKind::from(item.kind) as usize];
                 self.taken.push((item, bytes));
@@ -52,24 +59,29 @@ impl Post {
             });
             outbox.close_packet();
             tick.elapsed += began.elapsed();
-            self.file(&outbox, packet, names, tick);
+            self.record_taken(&outbox, packet, names, tick);
         }
     }
 
     /// Sends and skips what the game did. Returns whether those were the items on offer.
-    pub(super) fn repeat(
+    pub(super) fn replay(
         &mut self,
         outbox: &mut Outbox<'_>,
         items: &[RecordedItem],
         names: &Names,
         tick: &mut Tick,
     ) -> bool {
-        let (began, packet) = (Instant::now(), outbox.packet_id());
-        let matched = items.iter().all(|(kind, name, bytes)| {
+        let began = Instant::now();
+        let packet = outbox.packet_id();
+        let mut matched = true;
+        for (kind, name, bytes) in items {
             let is_recorded = |item: &Item| {
-                *kind == item.kind.into() && names.objects.name_at(item.object) == name
+                *kind == item.kind.into() && names.objects.known_name(item.object) == name
             };
-            let Some(item) = outbox.next_item().filter(is_recorded) else { return false };
+            let Some(item) = outbox.next_item().filter(is_recorded) else {
+                matched = false;
+                break;
+            };
             match *bytes {
                 Some(bytes) => {
                     outbox.sent(bytes as usize);
@@ -77,20 +89,27 @@ impl Post {
                 }
                 None => outbox.skip(),
             }
-            true
-        });
+        }
         tick.elapsed += began.elapsed();
-        self.file(outbox, packet, names, tick);
+        self.record_taken(outbox, packet, names, tick);
         matched
     }
 
-    fn file(&mut self, outbox: &Outbox<'_>, packet: PacketId, names: &Names, tick: &mut Tick) {
+    /// Moves the items that were just taken to the tick's output, and remembers their packet.
+    fn record_taken(
+        &mut self,
+        outbox: &Outbox<'_>,
+        packet: PacketId,
+        names: &Names,
+        tick: &mut Tick,
+    ) {
         let config = outbox.world().config();
         if config.delivery == Delivery::Acked && !self.taken.is_empty() {
             let packets = self.in_flight.entry(outbox.connection()).or_default();
-            let timed_out = |sent: &(u64, _)| sent.0 + u64::from(config.ack_timeout) < tick.number;
+            let timed_out =
+                |sent: &InFlight| sent.tick + u64::from(config.ack_timeout) < tick.number;
             packets.drain(..packets.partition_point(timed_out));
-            packets.push_back((tick.number, packet));
+            packets.push_back(InFlight { tick: tick.number, packet });
         }
         tick.add_sent(outbox.connection(), &self.taken, names);
         self.taken.clear();
@@ -99,14 +118,17 @@ impl Post {
     /// The packets that a connection was sent on a tick.
     pub(super) fn packets(&self, connection: ConnectionId, tick: u64) -> Vec<PacketId> {
         let Some(packets) = self.in_flight.get(&connection) else { return Vec::new() };
-        let from = packets.range(packets.partition_point(|sent| sent.0 < tick)..);
-        from.take_while(|sent| sent.0 == tick).map(|sent| sent.1).collect()
+        let from = packets.range(packets.partition_point(|sent| sent.tick < tick)..);
+        from.take_while(|sent| sent.tick == tick).map(|sent| sent.packet).collect()
     }
 
     /// Acks everything in flight, as a link with no loss or delay would.
     pub(super) fn ack_all(&mut self, net: &mut Replicator) -> Result<(), PlayError> {
+        // The map's order does not matter, since an ack affects only its own connection.
         for (connection, packets) in self.in_flight.drain() {
-            packets.into_iter().try_for_each(|(_, packet)| net.ack(connection, packet))?;
+            for sent in packets {
+                net.ack(connection, sent.packet)?;
+            }
         }
         Ok(())
     }
