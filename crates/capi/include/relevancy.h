@@ -275,7 +275,7 @@ typedef struct RlvView {
    */
   float position[3];
   /**
-   * Where it looks, or all 0 for nowhere special. It affects priorities, and never scope.
+   * Where it looks, or all 0 for no direction. It affects priorities, and never scope.
    */
   float direction[3];
   /**
@@ -474,7 +474,7 @@ RlvStatus rlv_replicator_new(const struct RlvConfig *config, struct RlvReplicato
 void rlv_replicator_free(struct RlvReplicator *net);
 
 /**
- * Finds a class's index, which is its place in the config, counted from 0.
+ * Finds a class's index. Classes are counted from 0, in the order of the config.
  */
 RlvStatus rlv_find_class(const struct RlvReplicator *net, const char *name, uint32_t *out);
 
@@ -576,7 +576,7 @@ RlvStatus rlv_set_cull_distance_for(struct RlvReplicator *net,
 RlvStatus rlv_attach(struct RlvReplicator *net, RlvObject object, RlvObject carrier);
 
 /**
- * Makes an attached object stand by itself again.
+ * Detaches an object from its carrier, so that its own rules decide its scope again.
  */
 RlvStatus rlv_detach(struct RlvReplicator *net, RlvObject object);
 
@@ -599,7 +599,8 @@ RlvStatus rlv_remove_dependency(struct RlvReplicator *net, RlvObject object, Rlv
 RlvStatus rlv_connect(struct RlvReplicator *net, RlvConnection *out);
 
 /**
- * Adds a split-screen player to a client, which uses its views and gets all the output.
+ * Adds a split-screen player to a client. The parent uses the child's views, and gets all the
+ * output.
  */
 RlvStatus rlv_connect_child(struct RlvReplicator *net, RlvConnection parent, RlvConnection *out);
 
@@ -627,7 +628,8 @@ RlvStatus rlv_set_view(struct RlvReplicator *net,
 RlvStatus rlv_remove_view(struct RlvReplicator *net, RlvConnection connection, uint32_t slot);
 
 /**
- * Limits the root objects that a connection has by range alone, or with RLV_UNSET stops that.
+ * Limits how many root objects are in a connection's scope only because they are in range.
+ * RLV_UNSET lifts the limit.
  */
 RlvStatus rlv_set_cap(struct RlvReplicator *net, RlvConnection connection, uint32_t objects);
 
@@ -666,7 +668,8 @@ RlvStatus rlv_clear_group(struct RlvReplicator *net, RlvGroup group);
 RlvStatus rlv_set_group_kind(struct RlvReplicator *net, RlvGroup group, uint32_t kind);
 
 /**
- * Says whether a group allows each connection that was never set, later ones included.
+ * Says whether a group allows the connections whose status in it was never set, including those
+ * that connect later.
  */
 RlvStatus rlv_set_group_default(struct RlvReplicator *net, RlvGroup group, RlvBool allow);
 
@@ -776,7 +779,8 @@ RlvStatus rlv_force_update(struct RlvReplicator *net, RlvObject object);
 RlvStatus rlv_set_priority(struct RlvReplicator *net, RlvObject object, float priority);
 
 /**
- * Replaces the least ticks between an object's updates, or with RLV_UNSET goes back to its class's.
+ * Replaces the minimum number of ticks between an object's updates, or with RLV_UNSET goes back to
+ * its class's.
  */
 RlvStatus rlv_set_period(struct RlvReplicator *net, RlvObject object, uint32_t period);
 
@@ -802,7 +806,7 @@ RlvStatus rlv_set_dormant_for(struct RlvReplicator *net,
                               RlvBool dormant);
 
 /**
- * Lets a dormant object's changes up to the next tick through, and leaves it dormant.
+ * Sends the changes that a dormant object has at the next tick, and leaves it dormant.
  */
 RlvStatus rlv_flush(struct RlvReplicator *net, RlvObject object);
 
@@ -836,7 +840,7 @@ RlvStatus rlv_outbox_next(struct RlvReplicator *net,
                           struct RlvItem *item);
 
 /**
- * Says that the item on offer was written, in so many bytes. Without one, it does nothing.
+ * Says that the item on offer was written, and took `bytes`. With none on offer, it does nothing.
  */
 RlvStatus rlv_outbox_sent(struct RlvReplicator *net, RlvConnection connection, size_t bytes);
 
@@ -884,7 +888,8 @@ RlvStatus rlv_receive_acks(struct RlvReplicator *net,
                            uint32_t earlier);
 
 /**
- * Whether a client owes acks for more than `limits.unacked_despawns`, and so gets no spawn.
+ * Whether a client has left more than `limits.unacked_despawns` despawns unacked. It gets no
+ * spawns while that is so.
  */
 RlvStatus rlv_is_stalled(const struct RlvReplicator *net, RlvConnection connection, RlvBool *out);
 
@@ -899,7 +904,8 @@ RlvStatus rlv_receiver_new(struct RlvReceiver **out);
 void rlv_receiver_free(struct RlvReceiver *receiver);
 
 /**
- * Whether to apply the packet with these low 16 bits of an id. If so, it will be acked.
+ * Whether the client should apply a packet, given the low 16 bits of its id. If so, the packet
+ * will be acked.
  */
 RlvStatus rlv_receiver_accept(struct RlvReceiver *receiver, uint16_t id, RlvBool *out);
 

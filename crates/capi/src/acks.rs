@@ -4,7 +4,7 @@ use std::mem::MaybeUninit;
 
 use relevancy::{Acks, PacketId, PacketReceiver};
 
-use crate::memory::{put, required};
+use crate::memory::{required, write_out};
 use crate::replicator::{RlvReplicator, change, read};
 use crate::status::{RlvStatus, guard};
 use crate::types::{RlvBool, RlvConnection, connection_id};
@@ -41,14 +41,15 @@ pub extern "C" fn rlv_receive_acks(
     change(net, |net| Ok(net.receive_acks(connection_id(connection), Acks { latest, earlier })?))
 }
 
-/// Whether a client owes acks for more than `limits.unacked_despawns`, and so gets no spawn.
+/// Whether a client has left more than `limits.unacked_despawns` despawns unacked. It gets no
+/// spawns while that is so.
 #[unsafe(no_mangle)]
 pub extern "C" fn rlv_is_stalled(
     net: Option<&RlvReplicator>,
     connection: RlvConnection,
     out: Option<&mut MaybeUninit<RlvBool>>,
 ) -> RlvStatus {
-    read(net, |net| put(out, || Ok(net.is_stalled(connection_id(connection))?.into())))
+    read(net, |net| write_out(out, || Ok(net.is_stalled(connection_id(connection))?.into())))
 }
 
 /// A client's record of the packets that it has applied.
@@ -57,7 +58,7 @@ pub struct RlvReceiver(PacketReceiver);
 /// Makes a receiver that has seen no packet. Free it with rlv_receiver_free().
 #[unsafe(no_mangle)]
 pub extern "C" fn rlv_receiver_new(out: Option<&mut MaybeUninit<Box<RlvReceiver>>>) -> RlvStatus {
-    guard(|| put(out, || Ok(Box::new(RlvReceiver(PacketReceiver::new())))))
+    guard(|| write_out(out, || Ok(Box::new(RlvReceiver(PacketReceiver::new())))))
 }
 
 /// Frees a receiver, which may be null.
@@ -66,14 +67,15 @@ pub extern "C" fn rlv_receiver_free(receiver: Option<Box<RlvReceiver>>) {
     drop(receiver);
 }
 
-/// Whether to apply the packet with these low 16 bits of an id. If so, it will be acked.
+/// Whether the client should apply a packet, given the low 16 bits of its id. If so, the packet
+/// will be acked.
 #[unsafe(no_mangle)]
 pub extern "C" fn rlv_receiver_accept(
     receiver: Option<&mut RlvReceiver>,
     id: u16,
     out: Option<&mut MaybeUninit<RlvBool>>,
 ) -> RlvStatus {
-    guard(|| put(out, || Ok(required(receiver, "receiver")?.0.accept(id).into())))
+    guard(|| write_out(out, || Ok(required(receiver, "receiver")?.0.accept(id).into())))
 }
 
 /// What to send the server for rlv_receive_acks(). Before the first packet `any` is 0: send nothing.
@@ -86,8 +88,11 @@ pub extern "C" fn rlv_receiver_acks(
 ) -> RlvStatus {
     guard(|| {
         let acks = required(receiver, "receiver")?.0.acks();
-        let (any, latest) = (required(any, "any")?, required(latest, "latest")?);
-        required(earlier, "earlier")?.write(acks.map_or(0, |acks| acks.earlier));
+        // All three are checked first, so that a call that fails writes nothing.
+        let any = required(any, "any")?;
+        let latest = required(latest, "latest")?;
+        let earlier = required(earlier, "earlier")?;
+        earlier.write(acks.map_or(0, |acks| acks.earlier));
         latest.write(acks.map_or(0, |acks| acks.latest));
         any.write(acks.is_some().into());
         Ok(())

@@ -5,7 +5,7 @@ use std::mem::MaybeUninit;
 
 use relevancy::{Config, DriverKind};
 
-use crate::memory::{put, required, text};
+use crate::memory::{required, text, write_out};
 use crate::status::{Failure, RlvStatus, guard};
 
 /// A game's settings and classes.
@@ -27,7 +27,7 @@ pub unsafe extern "C" fn rlv_config_parse(
     guard(|| {
         // SAFETY: The header asks for a valid string.
         let ron = unsafe { text(ron, "ron") }?;
-        put(out, || Ok(Box::new(RlvConfig(Config::from_ron(ron)?))))
+        write_out(out, || Ok(Box::new(RlvConfig(Config::from_ron(ron)?))))
     })
 }
 
@@ -40,7 +40,7 @@ pub unsafe extern "C" fn rlv_config_load(
     guard(|| {
         // SAFETY: The header asks for a valid string.
         let path = unsafe { text(path, "path") }?;
-        put(out, || Ok(Box::new(RlvConfig(Config::load(path)?))))
+        write_out(out, || Ok(Box::new(RlvConfig(Config::load(path)?))))
     })
 }
 

@@ -4,11 +4,11 @@ use std::mem::MaybeUninit;
 
 use relevancy::View;
 
-use crate::memory::{Growable, put, read_struct};
+use crate::memory::{Growable, read_struct, write_out};
 use crate::replicator::{RlvReplicator, change};
 use crate::status::RlvStatus;
 use crate::types::{
-    RLV_NONE, RLV_UNSET, RlvConnection, RlvObject, connection_id, object_id, unless,
+    RLV_NONE, RLV_UNSET, RlvConnection, RlvObject, connection_id, none_if, object_id,
 };
 
 /// A point from which a connection looks at the world.
@@ -21,7 +21,7 @@ pub struct RlvView {
     pub space: u32,
     /// Where it is.
     pub position: [f32; 3],
-    /// Where it looks, or all 0 for nowhere special. It affects priorities, and never scope.
+    /// Where it looks, or all 0 for no direction. It affects priorities, and never scope.
     pub direction: [f32; 3],
     /// The whole angle of its cone in degrees, or 0 for none.
     pub fov: f32,
@@ -39,10 +39,10 @@ unsafe impl Growable for RlvView {
 impl RlvView {
     fn to_view(&self) -> View {
         let mut view = View::at(self.position).space(self.space);
-        view.direction = unless([0.0; 3], self.direction);
-        view.fov = unless(0.0, self.fov);
-        view.scale = unless(0.0, self.scale).unwrap_or(view.scale);
-        view.target = unless(RLV_NONE, self.target).map(object_id);
+        view.direction = none_if([0.0; 3], self.direction);
+        view.fov = none_if(0.0, self.fov);
+        view.scale = none_if(0.0, self.scale).unwrap_or(view.scale);
+        view.target = none_if(RLV_NONE, self.target).map(object_id);
         view
     }
 }
@@ -53,17 +53,18 @@ pub extern "C" fn rlv_connect(
     net: Option<&mut RlvReplicator>,
     out: Option<&mut MaybeUninit<RlvConnection>>,
 ) -> RlvStatus {
-    change(net, |net| put(out, || Ok(net.connect()?.to_bits())))
+    change(net, |net| write_out(out, || Ok(net.connect()?.to_bits())))
 }
 
-/// Adds a split-screen player to a client, which uses its views and gets all the output.
+/// Adds a split-screen player to a client. The parent uses the child's views, and gets all the
+/// output.
 #[unsafe(no_mangle)]
 pub extern "C" fn rlv_connect_child(
     net: Option<&mut RlvReplicator>,
     parent: RlvConnection,
     out: Option<&mut MaybeUninit<RlvConnection>>,
 ) -> RlvStatus {
-    change(net, |net| put(out, || Ok(net.connect_child(connection_id(parent))?.to_bits())))
+    change(net, |net| write_out(out, || Ok(net.connect_child(connection_id(parent))?.to_bits())))
 }
 
 /// Adds a client that uses the views of all others as well as its own, to record a match.
@@ -72,7 +73,7 @@ pub extern "C" fn rlv_connect_replay(
     net: Option<&mut RlvReplicator>,
     out: Option<&mut MaybeUninit<RlvConnection>>,
 ) -> RlvStatus {
-    change(net, |net| put(out, || Ok(net.connect_replay()?.to_bits())))
+    change(net, |net| write_out(out, || Ok(net.connect_replay()?.to_bits())))
 }
 
 /// Removes a client and its children from every owner, audience, group and override.
@@ -109,14 +110,15 @@ pub extern "C" fn rlv_remove_view(
     change(net, |net| Ok(net.set_view_slot(connection_id(connection), slot, None)?))
 }
 
-/// Limits the root objects that a connection has by range alone, or with RLV_UNSET stops that.
+/// Limits how many root objects are in a connection's scope only because they are in range.
+/// RLV_UNSET lifts the limit.
 #[unsafe(no_mangle)]
 pub extern "C" fn rlv_set_cap(
     net: Option<&mut RlvReplicator>,
     connection: RlvConnection,
     objects: u32,
 ) -> RlvStatus {
-    change(net, |net| Ok(net.set_cap(connection_id(connection), unless(RLV_UNSET, objects))?))
+    change(net, |net| Ok(net.set_cap(connection_id(connection), none_if(RLV_UNSET, objects))?))
 }
 
 /// Sets the bytes a tick that a connection may be sent, or with RLV_UNSET lifts the limit.
@@ -126,5 +128,5 @@ pub extern "C" fn rlv_set_budget(
     connection: RlvConnection,
     bytes: u32,
 ) -> RlvStatus {
-    change(net, |net| Ok(net.set_budget(connection_id(connection), unless(RLV_UNSET, bytes))?))
+    change(net, |net| Ok(net.set_budget(connection_id(connection), none_if(RLV_UNSET, bytes))?))
 }

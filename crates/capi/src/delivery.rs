@@ -9,7 +9,7 @@ use crate::replicator::{RlvReplicator, change};
 use crate::status::RlvStatus;
 use crate::types::{
     RLV_NONE, RLV_UNSET, RLV_UNSET_FLOAT, RlvBool, RlvConnection, RlvGroup, RlvObject,
-    connection_id, group_id, object_id, unless,
+    connection_id, group_id, none_if, object_id,
 };
 
 /// Says that an object's state has changed. A move or a change of owner says so by itself.
@@ -34,17 +34,18 @@ pub extern "C" fn rlv_set_priority(
     object: RlvObject,
     priority: f32,
 ) -> RlvStatus {
-    change(net, |net| Ok(net.set_priority(object_id(object), unless(RLV_UNSET_FLOAT, priority))?))
+    change(net, |net| Ok(net.set_priority(object_id(object), none_if(RLV_UNSET_FLOAT, priority))?))
 }
 
-/// Replaces the least ticks between an object's updates, or with RLV_UNSET goes back to its class's.
+/// Replaces the minimum number of ticks between an object's updates, or with RLV_UNSET goes back to
+/// its class's.
 #[unsafe(no_mangle)]
 pub extern "C" fn rlv_set_period(
     net: Option<&mut RlvReplicator>,
     object: RlvObject,
     period: u32,
 ) -> RlvStatus {
-    change(net, |net| Ok(net.set_period(object_id(object), unless(RLV_UNSET, period))?))
+    change(net, |net| Ok(net.set_period(object_id(object), none_if(RLV_UNSET, period))?))
 }
 
 /// As rlv_set_period(), for one connection.
@@ -56,7 +57,7 @@ pub extern "C" fn rlv_set_period_for(
     period: u32,
 ) -> RlvStatus {
     change(net, |net| {
-        let period = unless(RLV_UNSET, period);
+        let period = none_if(RLV_UNSET, period);
         Ok(net.set_period_for(object_id(object), connection_id(connection), period)?)
     })
 }
@@ -84,7 +85,7 @@ pub extern "C" fn rlv_set_dormant_for(
     })
 }
 
-/// Lets a dormant object's changes up to the next tick through, and leaves it dormant.
+/// Sends the changes that a dormant object has at the next tick, and leaves it dormant.
 #[unsafe(no_mangle)]
 pub extern "C" fn rlv_flush(net: Option<&mut RlvReplicator>, object: RlvObject) -> RlvStatus {
     change(net, |net| Ok(net.flush(object_id(object))?))
@@ -96,7 +97,7 @@ pub extern "C" fn rlv_drop_destruction_records(
     net: Option<&mut RlvReplicator>,
     group: RlvGroup,
 ) -> RlvStatus {
-    change(net, |net| Ok(net.drop_destruction_records(unless(RLV_NONE, group).map(group_id))?))
+    change(net, |net| Ok(net.drop_destruction_records(none_if(RLV_NONE, group).map(group_id))?))
 }
 
 /// Forgets what a client holds, so that it is sent its whole scope again.

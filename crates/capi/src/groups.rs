@@ -5,7 +5,7 @@ use std::mem::MaybeUninit;
 
 use relevancy::{Group, GroupKind};
 
-use crate::memory::{put, text};
+use crate::memory::{text, write_out};
 use crate::replicator::{RlvReplicator, change, read};
 use crate::status::{Failure, RLV_ERROR_NOT_FOUND, Result, RlvStatus};
 use crate::types::{
@@ -46,7 +46,7 @@ pub unsafe extern "C" fn rlv_create_group(
             // SAFETY: The header asks for a valid string.
             group = group.name(unsafe { text(name, "name") }?);
         }
-        put(out, || Ok(net.create_group(group)?.to_bits()))
+        write_out(out, || Ok(net.create_group(group)?.to_bits()))
     })
 }
 
@@ -61,7 +61,7 @@ pub unsafe extern "C" fn rlv_find_group(
         // SAFETY: The header asks for a valid string.
         let name = unsafe { text(name, "name") }?;
         let missing = || Failure::new(RLV_ERROR_NOT_FOUND, format!("unknown group {name:?}"));
-        put(out, || Ok(net.world().find_group(name).ok_or_else(missing)?.id().to_bits()))
+        write_out(out, || Ok(net.world().find_group(name).ok_or_else(missing)?.id().to_bits()))
     })
 }
 
@@ -87,7 +87,8 @@ pub extern "C" fn rlv_set_group_kind(
     change(net, |net| Ok(net.set_group_kind(group_id(group), group_kind(kind)?)?))
 }
 
-/// Says whether a group allows each connection that was never set, later ones included.
+/// Says whether a group allows the connections whose status in it was never set, including those
+/// that connect later.
 #[unsafe(no_mangle)]
 pub extern "C" fn rlv_set_group_default(
     net: Option<&mut RlvReplicator>,

@@ -9,7 +9,7 @@ use crate::status::{
 };
 
 /// No struct will grow past this, so a larger `size` is uninitialized memory.
-const LARGEST_STRUCT: usize = 1024;
+const MAX_STRUCT_SIZE: usize = 1024;
 
 pub(crate) fn null(name: &str) -> Failure {
     Failure::new(RLV_ERROR_NULL, format!("`{name}` is null"))
@@ -20,7 +20,10 @@ pub(crate) fn required<T>(pointer: Option<T>, name: &str) -> Result<T> {
 }
 
 /// Stores what `make` returns, and calls it only if there is somewhere to store that.
-pub(crate) fn put<T>(out: Option<&mut MaybeUninit<T>>, make: impl FnOnce() -> Result<T>) -> Result {
+pub(crate) fn write_out<T>(
+    out: Option<&mut MaybeUninit<T>>,
+    make: impl FnOnce() -> Result<T>,
+) -> Result {
     required(out, "out")?.write(make()?);
     Ok(())
 }
@@ -56,7 +59,7 @@ pub(crate) unsafe fn array<'a, T>(start: *const T, count: usize, name: &str) -> 
     Ok(if count == 0 { &[] } else { unsafe { std::slice::from_raw_parts(start, count) } })
 }
 
-/// A caller's array to fill, and the place for the length of the whole list.
+/// A caller's array to fill, and where to write the length of the whole list.
 pub(crate) struct List<'a, T> {
     room: &'a mut [MaybeUninit<T>],
     count: &'a mut MaybeUninit<usize>,
@@ -82,8 +85,8 @@ impl<'a, T> List<'a, T> {
     pub(crate) fn fill(self, values: impl IntoIterator<Item = T>) -> Result {
         let mut count = 0;
         for value in values {
-            if let Some(place) = self.room.get_mut(count) {
-                place.write(value);
+            if let Some(slot) = self.room.get_mut(count) {
+                slot.write(value);
             }
             count += 1;
         }
@@ -105,14 +108,14 @@ impl List<'_, c_char> {
     /// Leaves a valid string, even one that had to be cut short.
     pub(crate) fn fill_text(self, text: &str) -> Result {
         let kept = &text[..text.floor_char_boundary(self.room.len().saturating_sub(1))];
-        for (place, byte) in self.room.iter_mut().zip(kept.bytes().chain([0])) {
-            place.write(byte as c_char);
+        for (slot, byte) in self.room.iter_mut().zip(kept.bytes().chain([0])) {
+            slot.write(byte as c_char);
         }
         self.finish(text.len() + 1)
     }
 }
 
-/// A struct that may grow, so that a caller's idea of it can be shorter or longer than ours.
+/// A struct that may gain fields, so that the caller's version can be shorter or longer than ours.
 ///
 /// # Safety
 /// It starts with its size as a `u32`, has no padding, and is valid whatever its bytes are.
@@ -126,7 +129,7 @@ pub(crate) unsafe trait Growable: Default {
 pub(crate) unsafe fn size_of_struct<T: Growable>(pointer: *const T, name: &str) -> Result<usize> {
     // SAFETY: The caller vouches for the struct, which starts with a `u32`.
     let size = *required(unsafe { pointer.cast::<u32>().as_ref() }, name)? as usize;
-    if !(T::FIRST_SIZE..=LARGEST_STRUCT).contains(&size) {
+    if !(T::FIRST_SIZE..=MAX_STRUCT_SIZE).contains(&size) {
         let message = format!("`{name}->size` is {size}: set it to the struct's sizeof");
         return Err(Failure::new(RLV_ERROR_INVALID_ARGUMENT, message));
     }
@@ -151,16 +154,19 @@ pub(crate) unsafe fn read_struct<T: Growable>(pointer: *const T, name: &str) -> 
     Ok(value)
 }
 
-/// Writes the fields that the caller has, but for `size`. Those that we lack become 0.
+/// Writes the fields that the caller has, except `size`. Those that we lack become 0.
 ///
 /// # Safety
 /// `size` is what [`size_of_struct`] gave for `pointer`, which is writable.
 pub(crate) unsafe fn write_struct<T: Growable>(pointer: *mut T, size: usize, value: &T) {
-    let (known, tag) = (size.min(size_of::<T>()), size_of::<u32>());
-    let (to, from) = (pointer.cast::<u8>(), std::ptr::from_ref(value).cast::<u8>());
+    const SIZE_FIELD: usize = size_of::<u32>();
+    debug_assert!(size >= T::FIRST_SIZE, "`size_of_struct` refuses anything shorter");
+    let known = size.min(size_of::<T>());
+    let to = pointer.cast::<u8>();
+    let from = std::ptr::from_ref(value).cast::<u8>();
     // SAFETY: Both writes stay within `size` bytes, and the read within `value`.
     unsafe {
-        to.add(tag).copy_from(from.add(tag), known - tag);
+        to.add(SIZE_FIELD).copy_from(from.add(SIZE_FIELD), known - SIZE_FIELD);
         to.add(known).write_bytes(0, size - known);
     }
 }

@@ -4,10 +4,10 @@ use std::mem::MaybeUninit;
 
 use relevancy::{Object, Replicator};
 
-use crate::memory::{Growable, array, check_array, put, read_struct};
+use crate::memory::{Growable, array, check_array, read_struct, write_out};
 use crate::replicator::{RlvReplicator, change, class_at, read};
 use crate::status::{Failure, RLV_ERROR_INVALID_ARGUMENT, RLV_OK, Result, RlvStatus};
-use crate::types::{RLV_NONE, RlvConnection, RlvObject, connection_id, object_id, unless};
+use crate::types::{RLV_NONE, RlvConnection, RlvObject, connection_id, none_if, object_id};
 
 /// The object has no position yet, so `position` is not read.
 pub const RLV_OBJECT_NO_POSITION: u32 = 1;
@@ -66,17 +66,18 @@ impl RlvObjectDesc {
         self.check_flags()?;
         let has = |flags| self.flags & flags != 0;
         let mut object = Object::new(class_at(net, self.class_index)?).key(self.key);
+        // A subobject leaves its position at 0. Any other is passed on, for the library to refuse.
         if !has(RLV_OBJECT_NO_POSITION) && (self.parent == RLV_NONE || self.position != [0.0; 3]) {
             object = object.at(self.position);
         }
-        if let Some(space) = unless(0, self.space) {
+        if let Some(space) = none_if(0, self.space) {
             object = object.space(space);
         }
-        if let Some(it) = unless(RLV_NONE, self.owner) {
-            object = object.owner(connection_id(it));
+        if let Some(owner) = none_if(RLV_NONE, self.owner) {
+            object = object.owner(connection_id(owner));
         }
-        if let Some(it) = unless(RLV_NONE, self.parent) {
-            object = object.parent(object_id(it));
+        if let Some(parent) = none_if(RLV_NONE, self.parent) {
+            object = object.parent(object_id(parent));
         }
         if has(BOTH_DORMANCIES) {
             object = object.dormant(has(RLV_OBJECT_DORMANT));
@@ -95,7 +96,7 @@ pub unsafe extern "C" fn rlv_spawn(
     change(net, |net| {
         // SAFETY: The header asks for a valid struct.
         let object = unsafe { read_struct(desc, "desc") }?.to_object(net)?;
-        put(out, || Ok(net.spawn(object)?.to_bits()))
+        write_out(out, || Ok(net.spawn(object)?.to_bits()))
     })
 }
 
@@ -128,7 +129,7 @@ pub extern "C" fn rlv_object_key(
     object: RlvObject,
     out: Option<&mut MaybeUninit<u64>>,
 ) -> RlvStatus {
-    read(net, |net| put(out, || Ok(net.world().object(object_id(object))?.key())))
+    read(net, |net| write_out(out, || Ok(net.world().object(object_id(object))?.key())))
 }
 
 /// Moves a root object, which is a change to send.
@@ -163,20 +164,25 @@ pub unsafe extern "C" fn rlv_set_positions(
         // SAFETY: The header asks for a valid array.
         let objects = unsafe { array(objects, count, "objects") }?;
         let mut first_refusal = None;
-        for (at, &object) in objects.iter().enumerate() {
+        for (index, &object) in objects.iter().enumerate() {
             // SAFETY: The header asks for `count` positions, `stride` bytes apart.
             let position =
-                unsafe { positions.byte_add(at * stride).cast::<[f32; 3]>().read_unaligned() };
-            let refusal = net.set_position(object_id(object), position).err().map(Failure::from);
+                unsafe { positions.byte_add(index * stride).cast::<[f32; 3]>().read_unaligned() };
+            let mut status = RLV_OK;
+            if let Err(error) = net.set_position(object_id(object), position) {
+                let refusal = Failure::from(error);
+                status = refusal.status;
+                first_refusal.get_or_insert((index, refusal));
+            }
             if !statuses.is_null() {
                 // SAFETY: The header asks for room for `count` statuses.
-                unsafe { statuses.add(at).write(refusal.as_ref().map_or(RLV_OK, |it| it.status)) };
+                unsafe { statuses.add(index).write(status) };
             }
-            first_refusal = first_refusal.or(refusal.map(|refusal| (at, refusal)));
         }
-        first_refusal.map_or(Ok(()), |(at, Failure { status, message })| {
-            Err(Failure::new(status, format!("entry {at}: {message}")))
-        })
+        if let Some((index, Failure { status, message })) = first_refusal {
+            return Err(Failure::new(status, format!("entry {index}: {message}")));
+        }
+        Ok(())
     })
 }
 

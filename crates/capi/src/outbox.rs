@@ -4,7 +4,7 @@ use std::mem::MaybeUninit;
 
 use relevancy::{DespawnReason, Item, ItemKind, Role};
 
-use crate::memory::{Growable, put, size_of_struct, write_struct};
+use crate::memory::{Growable, size_of_struct, write_out, write_struct};
 use crate::replicator::{RlvReplicator, change};
 use crate::status::RlvStatus;
 use crate::types::{RlvBool, RlvConnection, RlvObject, connection_id, object_id};
@@ -68,20 +68,39 @@ impl From<Item> for RlvItem {
         let (kind, since, reason) = match item.kind {
             ItemKind::Spawn => (RLV_ITEM_SPAWN, 0, 0),
             ItemKind::Update { since } => (RLV_ITEM_UPDATE, since, 0),
-            ItemKind::Despawn { reason: DespawnReason::Destroyed } => {
-                (RLV_ITEM_DESPAWN, 0, RLV_DESPAWN_DESTROYED)
-            }
-            ItemKind::Despawn { .. } => (RLV_ITEM_DESPAWN, 0, RLV_DESPAWN_OUT_OF_SCOPE),
+            ItemKind::Despawn { reason } => (RLV_ITEM_DESPAWN, 0, reason_constant(reason)),
             ItemKind::TearOff => (RLV_ITEM_TEAR_OFF, 0, 0),
             ItemKind::FastShared => (RLV_ITEM_FAST_SHARED, 0, 0),
         };
-        let role = match item.role {
-            Role::Autonomous => RLV_ROLE_AUTONOMOUS,
-            Role::Authority => RLV_ROLE_AUTHORITY,
-            _ => RLV_ROLE_SIMULATED,
-        };
-        let (object, class_index) = (item.object.to_bits(), item.class.index() as u32);
-        Self { kind, object, key: item.key, since, class_index, role, reason, ..Self::default() }
+        Self {
+            kind,
+            object: item.object.to_bits(),
+            key: item.key,
+            since,
+            class_index: item.class.index() as u32,
+            role: role_constant(item.role),
+            reason,
+            ..Self::default()
+        }
+    }
+}
+
+fn reason_constant(reason: DespawnReason) -> u32 {
+    match reason {
+        DespawnReason::OutOfScope => RLV_DESPAWN_OUT_OF_SCOPE,
+        DespawnReason::Destroyed => RLV_DESPAWN_DESTROYED,
+        // A reason without a constant gets the one that tells the client nothing.
+        _ => RLV_DESPAWN_OUT_OF_SCOPE,
+    }
+}
+
+fn role_constant(role: Role) -> u32 {
+    match role {
+        Role::Simulated => RLV_ROLE_SIMULATED,
+        Role::Autonomous => RLV_ROLE_AUTONOMOUS,
+        Role::Authority => RLV_ROLE_AUTHORITY,
+        // A role without a constant gets the one that gives the client no control.
+        _ => RLV_ROLE_SIMULATED,
     }
 }
 
@@ -105,7 +124,7 @@ pub unsafe extern "C" fn rlv_outbox_next(
     })
 }
 
-/// Says that the item on offer was written, in so many bytes. Without one, it does nothing.
+/// Says that the item on offer was written, and took `bytes`. With none on offer, it does nothing.
 #[unsafe(no_mangle)]
 pub extern "C" fn rlv_outbox_sent(
     net: Option<&mut RlvReplicator>,
@@ -140,7 +159,7 @@ pub extern "C" fn rlv_outbox_surely_holds(
     out: Option<&mut MaybeUninit<RlvBool>>,
 ) -> RlvStatus {
     change(net, |net| {
-        put(out, || {
+        write_out(out, || {
             Ok(net.outbox(connection_id(connection))?.surely_holds(object_id(object)).into())
         })
     })
@@ -153,7 +172,9 @@ pub extern "C" fn rlv_outbox_packet_id(
     connection: RlvConnection,
     out: Option<&mut MaybeUninit<u64>>,
 ) -> RlvStatus {
-    change(net, |net| put(out, || Ok(net.outbox(connection_id(connection))?.packet_id().to_bits())))
+    change(net, |net| {
+        write_out(out, || Ok(net.outbox(connection_id(connection))?.packet_id().to_bits()))
+    })
 }
 
 /// With `delivery: Acked`, ends the packet being written. An empty one uses up no id.

@@ -5,7 +5,7 @@ use std::mem::MaybeUninit;
 
 use relevancy::{ConnectionId, ObjectId, ScopeEvent};
 
-use crate::memory::{List, put};
+use crate::memory::{List, write_out};
 use crate::replicator::{RlvReplicator, read};
 use crate::status::RlvStatus;
 use crate::types::{RlvBool, RlvConnection, RlvObject, connection_id, object_id};
@@ -112,7 +112,7 @@ pub extern "C" fn rlv_is_in_scope(
     out: Option<&mut MaybeUninit<RlvBool>>,
 ) -> RlvStatus {
     read(net, |net| {
-        put(out, || Ok(net.is_in_scope(connection_id(connection), object_id(object))?.into()))
+        write_out(out, || Ok(net.is_in_scope(connection_id(connection), object_id(object))?.into()))
     })
 }
 

@@ -1,4 +1,4 @@
-//! A replicator's life, and the way in for every call on one.
+//! Making and freeing a replicator, and the wrappers that every call on one goes through.
 
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
@@ -6,7 +6,7 @@ use std::mem::MaybeUninit;
 use relevancy::{ClassId, Replicator};
 
 use crate::config::RlvConfig;
-use crate::memory::{put, required, text};
+use crate::memory::{required, text, write_out};
 use crate::status::{Failure, RLV_ERROR_NOT_FOUND, RLV_ERROR_PANIC, Result, RlvStatus, guard};
 
 /// A world of objects, connections and groups.
@@ -68,7 +68,7 @@ pub extern "C" fn rlv_replicator_new(
     out: Option<&mut MaybeUninit<Box<RlvReplicator>>>,
 ) -> RlvStatus {
     guard(|| {
-        put(out, || {
+        write_out(out, || {
             let inner = Replicator::new(&required(config, "config")?.0)?;
             Ok(Box::new(RlvReplicator { inner, broken: false }))
         })
@@ -84,15 +84,20 @@ pub extern "C" fn rlv_replicator_free(net: Option<Box<RlvReplicator>>) {
     });
 }
 
-/// Finds a class's index, which is its place in the config, counted from 0.
+/// Finds a class's index. Classes are counted from 0, in the order of the config.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rlv_find_class(
     net: Option<&RlvReplicator>,
     name: *const c_char,
     out: Option<&mut MaybeUninit<u32>>,
 ) -> RlvStatus {
-    // SAFETY: The header asks for a valid string.
-    read(net, |net| put(out, || Ok(net.class(unsafe { text(name, "name") }?)?.index() as u32)))
+    read(net, |net| {
+        write_out(out, || {
+            // SAFETY: The header asks for a valid string.
+            let name = unsafe { text(name, "name") }?;
+            Ok(net.class(name)?.index() as u32)
+        })
+    })
 }
 
 /// Works out every connection's scope, and what to send it. Other calls only record facts.
@@ -110,7 +115,7 @@ pub extern "C" fn rlv_last_tick(
     net: Option<&RlvReplicator>,
     out: Option<&mut MaybeUninit<u64>>,
 ) -> RlvStatus {
-    read(net, |net| put(out, || Ok(net.world().tick())))
+    read(net, |net| write_out(out, || Ok(net.world().tick())))
 }
 
 #[cfg(test)]

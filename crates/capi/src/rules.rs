@@ -6,7 +6,7 @@ use crate::memory::array;
 use crate::replicator::{RlvReplicator, change};
 use crate::status::{Failure, RLV_ERROR_INVALID_ARGUMENT, RlvStatus};
 use crate::types::{
-    RLV_NONE, RLV_UNSET_FLOAT, RlvBool, RlvConnection, RlvObject, connection_id, object_id, unless,
+    RLV_NONE, RLV_UNSET_FLOAT, RlvBool, RlvConnection, RlvObject, connection_id, none_if, object_id,
 };
 
 /// Every connection is allowed. This is how an object starts.
@@ -33,7 +33,7 @@ pub extern "C" fn rlv_set_owner(
     owner: RlvConnection,
 ) -> RlvStatus {
     change(net, |net| {
-        Ok(net.set_owner(object_id(object), unless(RLV_NONE, owner).map(connection_id))?)
+        Ok(net.set_owner(object_id(object), none_if(RLV_NONE, owner).map(connection_id))?)
     })
 }
 
@@ -86,7 +86,7 @@ pub extern "C" fn rlv_set_cull_distance(
     distance: f32,
 ) -> RlvStatus {
     change(net, |net| {
-        Ok(net.set_cull_distance(object_id(object), unless(RLV_UNSET_FLOAT, distance))?)
+        Ok(net.set_cull_distance(object_id(object), none_if(RLV_UNSET_FLOAT, distance))?)
     })
 }
 
@@ -99,7 +99,7 @@ pub extern "C" fn rlv_set_cull_distance_for(
     distance: f32,
 ) -> RlvStatus {
     change(net, |net| {
-        let distance = unless(RLV_UNSET_FLOAT, distance);
+        let distance = none_if(RLV_UNSET_FLOAT, distance);
         Ok(net.set_cull_distance_for(object_id(object), connection_id(connection), distance)?)
     })
 }
@@ -114,7 +114,7 @@ pub extern "C" fn rlv_attach(
     change(net, |net| Ok(net.attach(object_id(object), object_id(carrier))?))
 }
 
-/// Makes an attached object stand by itself again.
+/// Detaches an object from its carrier, so that its own rules decide its scope again.
 #[unsafe(no_mangle)]
 pub extern "C" fn rlv_detach(net: Option<&mut RlvReplicator>, object: RlvObject) -> RlvStatus {
     change(net, |net| Ok(net.detach(object_id(object))?))

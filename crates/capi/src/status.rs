@@ -90,6 +90,12 @@ impl From<Error> for Failure {
             Error::DuplicateGroup(_) => RLV_ERROR_DUPLICATE,
             Error::Cycle => RLV_ERROR_CYCLE,
             Error::Limit { .. } => RLV_ERROR_LIMIT,
+            Error::Subobject(_)
+            | Error::ChildConnection(_)
+            | Error::ParentNotPreplaced
+            | Error::RefusesDormancy(_)
+            | Error::Refused(_) => RLV_ERROR_REFUSED,
+            // An error without a code of its own is still a failure, and keeps its message.
             _ => RLV_ERROR_REFUSED,
         };
         Self::new(status, error)

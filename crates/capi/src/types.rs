@@ -30,7 +30,7 @@ pub(crate) fn group_id(group: RlvGroup) -> GroupId {
     GroupId::from_bits(group)
 }
 
-/// `None` for the value that stands for it in C.
-pub(crate) fn unless<T: PartialEq>(absent: T, value: T) -> Option<T> {
+/// `None` if `value` is `absent`, the constant that stands for `None` in C.
+pub(crate) fn none_if<T: PartialEq>(absent: T, value: T) -> Option<T> {
     (value != absent).then_some(value)
 }
