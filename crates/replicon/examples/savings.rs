@@ -131,13 +131,14 @@ fn add_distance_loop(app: &mut App) -> &mut App {
 fn plugin(relevance: Relevance) -> Result<RelevancyPlugin, Box<dyn Error>> {
     let class = ClassConfig::default().relevance(relevance).cull_distance(CULL_DISTANCE).linger(0);
     let mut config = Config::default().with_class("Walker", class);
-    (config.units_per_meter, config.threads) = (1.0, 1);
+    config.units_per_meter = 1.0;
+    config.threads = 1;
     Ok(RelevancyPlugin::new_2d(&config)?)
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let (scope_only, whole) =
-        (plugin(Relevance::Spatial)?.without_priorities(), plugin(Relevance::Spatial)?);
+    let scope_only = plugin(Relevance::Spatial)?.without_priorities();
+    let whole = plugin(Relevance::Spatial)?;
     let blind = plugin(Relevance::Manual)?;
     let mut contenders = [
         Contender::new("replicon alone", |app| app),
@@ -147,14 +148,22 @@ fn main() -> Result<(), Box<dyn Error>> {
         Contender::new("the plugin, own pawn only", |app| app.add_plugins(blind)),
     ];
     for ticks in [WARM_UP, TICKS] {
-        contenders.iter_mut().for_each(|it| (it.cpu, it.bytes) = (Duration::ZERO, 0));
-        (0..ticks).for_each(|_| contenders.iter_mut().for_each(Contender::tick));
+        for contender in &mut contenders {
+            contender.cpu = Duration::ZERO;
+            contender.bytes = 0;
+        }
+        for _ in 0..ticks {
+            for contender in &mut contenders {
+                contender.tick();
+            }
+        }
     }
 
     println!("{} moving entities, {CLIENTS} clients, {TICKS} ticks", SIDE * SIDE);
     println!("{:<32}{:>20}{:>14}{:>8}", "", "bytes/client/tick", "CPU ms/tick", "ratio");
     for Contender { name, cpu, bytes, .. } in &contenders {
-        let (bytes, millis) = (bytes / CLIENTS / TICKS, cpu.as_secs_f64() * 1e3 / TICKS as f64);
+        let bytes = bytes / CLIENTS / TICKS;
+        let millis = cpu.as_secs_f64() * 1e3 / TICKS as f64;
         let ratio = cpu.div_duration_f64(contenders[0].cpu);
         println!("{name:<32}{bytes:>20}{millis:>14.1}{ratio:>8.2}");
     }

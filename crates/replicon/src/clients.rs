@@ -6,12 +6,12 @@ use bevy_replicon::server::visibility::client_visibility::ClientVisibility;
 use relevancy::{ConnectionId, Error, GroupId, Replicator, View};
 
 use crate::components::Anchor;
-use crate::places::Places;
+use crate::positions::Positions;
 use crate::state::{Client, note_refusal};
 use crate::visibility::Visibilities;
 use crate::{NetViewer, Relevancy, SeesGroups};
 
-type Sight<'a> = (Entity, Option<&'a NetViewer>, Option<&'a SeesGroups>);
+type ClientComponents<'a> = (Entity, Option<&'a NetViewer>, Option<&'a SeesGroups>);
 
 pub(crate) fn add_observers(app: &mut App) {
     app.add_observer(connect).add_observer(disconnect);
@@ -23,7 +23,8 @@ fn connect(
     mut relevancy: ResMut<Relevancy>,
     mut visibilities: Visibilities,
 ) {
-    let (client, relevancy) = (insert.entity, &mut *relevancy);
+    let client = insert.entity;
+    let relevancy = &mut *relevancy;
     visibilities.set(client, relevancy.entities.keys().copied(), false);
     // A game may give a client things before it is authorized.
     let owned = relevancy.entities.iter().filter(|(_, tracked)| tracked.owner == Some(client));
@@ -47,30 +48,40 @@ fn disconnect(discard: On<Discard, ClientVisibility>, mut relevancy: ResMut<Rele
 
 pub(crate) fn read_views(
     mut relevancy: ResMut<Relevancy>,
-    sights: Query<Sight, (With<ClientVisibility>, Allow<Disabled>)>,
-    places: Places,
+    viewers: Query<ClientComponents, (With<ClientVisibility>, Allow<Disabled>)>,
+    positions: Positions,
 ) {
-    for (entity, viewer, sees) in &sights {
-        let view = viewer.and_then(|viewer| view(viewer, &relevancy, &places));
+    for (entity, viewer, sees) in &viewers {
+        let view = viewer.and_then(|viewer| view(viewer, &relevancy, &positions));
         let Relevancy { net, clients, groups, .. } = &mut *relevancy;
         let Some(client) = clients.get_mut(&entity) else { continue };
         let connection = client.connection;
 
-        let viewing = net.set_view_slot(connection, 0, view).or_else(|error| {
-            net.set_view_slot(connection, 0, None)?;
-            Err(error)
-        });
+        let viewing = set_or_clear_view(net, connection, view);
         let wanted = sees.map_or(&[][..], |sees| &sees.0);
         let allowing = groups.replace(net, &mut client.groups, wanted, permission(connection));
         note_refusal(entity, &mut client.refusal, viewing.and(allowing));
     }
 }
 
-fn view(viewer: &NetViewer, relevancy: &Relevancy, places: &Places) -> Option<View> {
+/// A view that is refused removes the old one, so that the client does not go on seeing from there.
+fn set_or_clear_view(
+    net: &mut Replicator,
+    connection: ConnectionId,
+    view: Option<View>,
+) -> Result<(), Error> {
+    let outcome = net.set_view_slot(connection, 0, view);
+    if outcome.is_err() {
+        net.set_view_slot(connection, 0, None)?;
+    }
+    outcome
+}
+
+fn view(viewer: &NetViewer, relevancy: &Relevancy, positions: &Positions) -> Option<View> {
     let view = match viewer.anchor {
-        Anchor::Point(point, space) => View::at(places.project(point)).space(space.0),
+        Anchor::Point(point, space) => View::at(positions.project(point)).space(space.0),
         Anchor::Entity(entity) => {
-            let view = View::at(places.position(entity)?).space(places.space(entity));
+            let view = View::at(positions.position(entity)?).space(positions.space(entity));
             relevancy.object(entity).map_or(view, |object| view.target(object))
         }
     };

@@ -30,7 +30,8 @@ impl NetClass {
     }
 }
 
-/// The client that owns an entity. It sees it at any distance, and alone if it is `OwnerOnly`.
+/// The client that owns an entity. The owner sees it at any distance, and no other client sees an
+/// `OwnerOnly` entity.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq)]
 #[component(immutable)]
 pub struct OwnedBy(#[entities] pub Entity);
@@ -55,7 +56,7 @@ pub struct NetSpace(pub u32);
 #[component(immutable)]
 pub struct InGroups(pub Vec<NetGroup>);
 
-/// The groups that allow a client. No other does.
+/// The groups that allow a client. A group that is not listed does not.
 #[derive(Component, Clone, Debug, Default, PartialEq, Eq)]
 #[component(immutable)]
 pub struct SeesGroups(pub Vec<NetGroup>);

@@ -5,19 +5,19 @@ use bevy::ecs::entity_disabling::Disabled;
 use bevy::prelude::*;
 use relevancy::{Audience, Error, GroupId, Object, ObjectId, Replicator};
 
-use crate::places::Places;
+use crate::positions::Positions;
 use crate::state::{Tracked, note_refusal};
 use crate::visibility::Visibilities;
 use crate::{AttachedTo, InGroups, NetClass, NetSpace, OwnedBy, Relevancy};
 
-type Facts = (OwnedBy, InGroups, NetSpace, AttachedTo, Transform, ChildOf);
+type RuleComponents = (OwnedBy, InGroups, NetSpace, AttachedTo, Transform, ChildOf);
 type Rules<'a> = (Option<&'a OwnedBy>, Option<&'a InGroups>, Option<&'a AttachedTo>);
 /// A child moves with its ancestors, without a change of its own.
 type MayHaveMoved = (With<NetClass>, Or<(Changed<Transform>, With<ChildOf>)>, Allow<Disabled>);
 
 pub(crate) fn add_observers(app: &mut App) {
     app.add_observer(track).add_observer(untrack);
-    app.add_observer(outdate::<Insert>).add_observer(outdate::<Remove>);
+    app.add_observer(mark_outdated::<Insert>).add_observer(mark_outdated::<Remove>);
 
     // The observers have missed whatever an earlier plugin spawned.
     let world = app.world_mut();
@@ -55,10 +55,10 @@ fn untrack(
     relevancy.drop_object(remove.entity);
     relevancy.entities.remove(&remove.entity);
     relevancy.outdated.remove(&remove.entity);
-    visibilities.let_go(remove.entity);
+    visibilities.forget(remove.entity);
 }
 
-fn outdate<E: EntityEvent>(event: On<E, Facts>, mut relevancy: ResMut<Relevancy>) {
+fn mark_outdated<E: EntityEvent>(event: On<E, RuleComponents>, mut relevancy: ResMut<Relevancy>) {
     if relevancy.entities.contains_key(&event.event_target()) {
         relevancy.outdated.insert(event.event_target());
     }
@@ -67,10 +67,10 @@ fn outdate<E: EntityEvent>(event: On<E, Facts>, mut relevancy: ResMut<Relevancy>
 pub(crate) fn read_moves(
     mut relevancy: ResMut<Relevancy>,
     moved: Query<Entity, MayHaveMoved>,
-    places: Places,
+    positions: Positions,
 ) {
     for entity in &moved {
-        if let Some((object, position)) = relevancy.object(entity).zip(places.position(entity))
+        if let Some((object, position)) = relevancy.object(entity).zip(positions.position(entity))
             && relevancy.net.set_position(object, position).is_err()
         {
             relevancy.outdated.insert(entity);
@@ -82,13 +82,14 @@ pub(crate) fn read_rules(
     mut relevancy: ResMut<Relevancy>,
     rules: Query<Rules, Allow<Disabled>>,
     attached: Query<(Entity, &AttachedTo), Allow<Disabled>>,
-    places: Places,
+    positions: Positions,
 ) {
     // All objects come first, since an attachment may name one that is new on this tick.
     let mut outcomes = EntityHashMap::new();
     for entity in std::mem::take(&mut relevancy.outdated) {
-        outcomes.insert(entity, relevancy.renew_object(entity, &places));
+        outcomes.insert(entity, relevancy.renew_object(entity, &positions));
     }
+    // An outdated carrier may have a new object, so what is attached to it is read again too.
     for (entity, AttachedTo(carrier)) in &attached {
         if let Some(object) = relevancy.object(entity).filter(|_| outcomes.contains_key(carrier)) {
             outcomes.insert(entity, Ok(object));
@@ -97,27 +98,30 @@ pub(crate) fn read_rules(
     for (entity, object) in outcomes {
         let outcome = object.and_then(|object| {
             let disabled = |_| Error::Refused("the entity is disabled".to_owned());
-            relevancy.place(entity, object, &places)?;
+            relevancy.apply_position(entity, object, &positions)?;
             relevancy.apply_rules(entity, object, rules.get(entity).map_err(disabled)?)
         });
-        relevancy.conclude(entity, outcome);
+        relevancy.record_outcome(entity, outcome);
     }
 }
 
 impl Relevancy {
     /// An entity's object, attached to nothing, and made anew if need be.
-    fn renew_object(&mut self, entity: Entity, places: &Places) -> Result<ObjectId, Error> {
+    fn renew_object(&mut self, entity: Entity, positions: &Positions) -> Result<ObjectId, Error> {
         if let Some(object) = self.object(entity) {
             // An object cannot lose its position, so an entity that has lost its own starts again.
-            let was_placed = self.net.world().object(object)?.position().is_some();
-            if !was_placed || places.position(entity).is_some() {
-                return self.net.detach(object).map(|()| object);
+            let had_position = self.net.world().object(object)?.position().is_some();
+            if !had_position || positions.position(entity).is_some() {
+                self.net.detach(object)?;
+                return Ok(object);
             }
             self.drop_object(entity);
         }
         let tracked = self.entities.get_mut(&entity).ok_or_else(untracked)?;
         let class = self.net.class(tracked.class.name())?;
-        Ok(*tracked.object.insert(self.net.spawn(Object::new(class).key(entity.to_bits()))?))
+        let object = self.net.spawn(Object::new(class).key(entity.to_bits()))?;
+        tracked.object = Some(object);
+        Ok(object)
     }
 
     fn drop_object(&mut self, entity: Entity) {
@@ -128,9 +132,17 @@ impl Relevancy {
         let _ = self.net.destroy(object);
     }
 
-    fn place(&mut self, entity: Entity, object: ObjectId, places: &Places) -> Result<(), Error> {
-        self.net.set_space(object, places.space(entity))?;
-        places.position(entity).map_or(Ok(()), |position| self.net.set_position(object, position))
+    fn apply_position(
+        &mut self,
+        entity: Entity,
+        object: ObjectId,
+        positions: &Positions,
+    ) -> Result<(), Error> {
+        self.net.set_space(object, positions.space(entity))?;
+        if let Some(position) = positions.position(entity) {
+            self.net.set_position(object, position)?;
+        }
+        Ok(())
     }
 
     fn apply_rules(&mut self, entity: Entity, object: ObjectId, rules: Rules) -> Result<(), Error> {
@@ -148,15 +160,17 @@ impl Relevancy {
     }
 
     /// Hides an entity whose rules could not all be applied, and has the next tick try again.
-    fn conclude(&mut self, entity: Entity, outcome: Result<(), Error>) {
+    fn record_outcome(&mut self, entity: Entity, outcome: Result<(), Error>) {
         let Some(tracked) = self.entities.get_mut(&entity) else { return };
         let audience =
             if outcome.is_ok() { Audience::Everyone } else { Audience::Only(Vec::new()) };
         if outcome.is_err() {
             self.outdated.insert(entity);
         }
-        let hidden =
-            tracked.object.map_or(Ok(()), |object| self.net.set_audience(object, audience));
+        let hidden = match tracked.object {
+            Some(object) => self.net.set_audience(object, audience),
+            None => Ok(()),
+        };
         note_refusal(entity, &mut tracked.refusal, outcome.and(hidden));
     }
 }
@@ -166,8 +180,7 @@ fn untracked() -> Error {
 }
 
 fn membership(object: ObjectId) -> impl Fn(&mut Replicator, GroupId, bool) -> Result<(), Error> {
-    move |net, group, member| match member {
-        true => net.add_to_group(group, object),
-        false => net.remove_from_group(group, object),
+    move |net, group, member| {
+        if member { net.add_to_group(group, object) } else { net.remove_from_group(group, object) }
     }
 }

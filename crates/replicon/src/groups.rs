@@ -35,7 +35,8 @@ impl NetGroup {
 pub(crate) struct Groups(HashMap<NetGroup, (GroupId, usize)>);
 
 impl Groups {
-    /// Changes the groups that one entity or client holds. `link` joins it to one, or parts it.
+    /// Changes the groups that one entity or client holds. `link` adds it to a group when given
+    /// true, and removes it when given false.
     pub(crate) fn replace(
         &mut self,
         net: &mut Replicator,
@@ -56,7 +57,7 @@ impl Groups {
                 link(net, id, true)?;
             }
         }
-        // In the same order, the next call finds them equal at once.
+        // Kept in the order of `wanted`, so that the next call's comparison succeeds at once.
         held.sort_by_cached_key(|group| wanted.iter().position(|other| other == group));
         Ok(())
     }

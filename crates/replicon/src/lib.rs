@@ -21,12 +21,14 @@
 //! An entity with a [`NetClass`] is hidden from each client until it is in that client's scope. A
 //! replicated entity without one is left alone, and so is visible to all.
 
+#![warn(clippy::wildcard_enum_match_arm)]
+
 mod clients;
 mod components;
 mod entities;
 mod groups;
-mod places;
 mod plugin;
+mod positions;
 mod priority;
 mod state;
 mod visibility;

@@ -18,7 +18,9 @@ pub(crate) fn renew(
     own_priorities: Query<&ReplicatePriority, Allow<Disabled>>,
 ) {
     let Some(far_period) = settings.far_period else { return };
-    let (net, world) = (&relevancy.net, relevancy.net.world());
+    let net = &relevancy.net;
+    let world = net.world();
+    // Adding the index spreads the clients over the ticks of a period.
     let is_due =
         |id: &ConnectionId| (world.tick() + id.index() as u64).is_multiple_of(RENEWAL_PERIOD);
     for (client, mut priorities) in &mut clients {
@@ -27,8 +29,8 @@ pub(crate) fn renew(
         let scope = net.scope(connection).into_iter().flatten();
         for object in scope.filter_map(|id| world.object(id).ok()) {
             let Some(entity) = Entity::try_from_bits(object.key()) else { continue };
-            let remoteness = view.and_then(|view| remoteness(object, connection, &view));
-            let slowdown = (remoteness.unwrap_or(0.0) * far_period as f32).max(1.0);
+            let share = view.and_then(|view| distance_share(object, connection, &view));
+            let slowdown = (share.unwrap_or(0.0) * far_period as f32).max(1.0);
             let own = own_priorities.get(entity).map_or(1.0, |priority| priority.0);
             priorities
                 .insert(entity, own * object.priority() / (object.period() as f32 * slowdown));
@@ -37,7 +39,7 @@ pub(crate) fn renew(
 }
 
 /// 0 at the view, and 1 from the cull distance on. There is none where distance does not matter.
-fn remoteness(object: ObjectRef<'_>, connection: ConnectionId, view: &View) -> Option<f32> {
+fn distance_share(object: ObjectRef<'_>, connection: ConnectionId, view: &View) -> Option<f32> {
     let is_own = object.owner() == Some(connection) || view.target == Some(object.id());
     if is_own || object.class().relevance != Relevance::Spatial {
         return None;

@@ -13,7 +13,7 @@ use relevancy::ScopeEvent;
 use crate::Relevancy;
 use crate::plugin::Settings;
 
-/// Ours among replicon's filters, so that a game's own filters work beside it.
+/// This plugin's bit among replicon's filters. With one of its own, a game's filters work beside it.
 #[derive(Resource)]
 pub(crate) struct ScopeBit(FilterBit);
 
@@ -42,7 +42,9 @@ pub(crate) struct Visibilities<'w, 's> {
 impl Visibilities<'_, '_> {
     pub(crate) fn set(&mut self, client: Entity, all: impl Iterator<Item = Entity>, visible: bool) {
         if let Ok((mut visibility, _)) = self.clients.get_mut(client) {
-            all.for_each(|entity| visibility.set(entity, self.bit.0, visible));
+            for entity in all {
+                visibility.set(entity, self.bit.0, visible);
+            }
         }
     }
 
@@ -54,7 +56,7 @@ impl Visibilities<'_, '_> {
 
     /// Undoes all that we set. That matters on a despawn too: replicon sends none for a hidden
     /// entity, even to a client that has yet to hear that it is hidden.
-    pub(crate) fn let_go(&mut self, entity: Entity) {
+    pub(crate) fn forget(&mut self, entity: Entity) {
         for (mut visibility, priorities) in &mut self.clients {
             visibility.set(entity, self.bit.0, true);
             if let Some(mut priorities) = priorities.filter(|_| self.settings.far_period.is_some())
@@ -71,9 +73,9 @@ pub(crate) fn tick(mut relevancy: ResMut<Relevancy>, mut visibilities: Visibilit
         Entity::try_from_bits(event.key).filter(|entity| relevancy.entities.contains_key(entity))
     };
     for (&entity, client) in &relevancy.clients {
-        // An entity whose class has changed is in both lists, and stays.
-        let (left, entered) =
-            (relevancy.net.left(client.connection), relevancy.net.entered(client.connection));
+        // An entity whose class has changed is in both lists. `entered` goes last, so that it stays.
+        let left = relevancy.net.left(client.connection);
+        let entered = relevancy.net.entered(client.connection);
         visibilities.set(entity, left.unwrap_or_default().iter().filter_map(tracked), false);
         visibilities.set(entity, entered.unwrap_or_default().iter().filter_map(tracked), true);
     }

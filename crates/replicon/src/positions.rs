@@ -8,7 +8,7 @@ use crate::NetSpace;
 use crate::plugin::Settings;
 
 /// Bevy lets `ChildOf` form a cycle. Past this many, the position is one that will be refused.
-const MOST_ANCESTORS: usize = 1024;
+const MAX_ANCESTORS: usize = 1024;
 
 type Node = (Option<&'static Transform>, Option<&'static ChildOf>, Option<&'static NetSpace>);
 
@@ -17,16 +17,16 @@ type Node = (Option<&'static Transform>, Option<&'static ChildOf>, Option<&'stat
 /// `GlobalTransform` will not do: it is the origin until it is propagated, which a server with
 /// `MinimalPlugins` never does, and that would show a new entity to the wrong clients.
 #[derive(SystemParam)]
-pub(crate) struct Places<'w, 's> {
+pub(crate) struct Positions<'w, 's> {
     nodes: Query<'w, 's, Node, Allow<Disabled>>,
     settings: Res<'w, Settings>,
 }
 
-impl Places<'_, '_> {
+impl Positions<'_, '_> {
     pub(crate) fn position(&self, entity: Entity) -> Option<[f32; 3]> {
         let (transform, mut parent, _) = self.nodes.get(entity).ok()?;
         let mut point = transform?.translation;
-        for _ in 0..MOST_ANCESTORS {
+        for _ in 0..MAX_ANCESTORS {
             let Some((transform, next, _)) = parent.and_then(|it| self.nodes.get(it.0).ok()) else {
                 return Some(self.project(point));
             };
