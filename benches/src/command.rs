@@ -61,7 +61,8 @@ impl Bench {
         let trace = self.trace.as_deref().map(|path| self.read_trace(path)).transpose()?;
         let mut rows = Vec::new();
         for scene in Scene::all().iter().filter(|scene| self.includes_scene(scene)) {
-            let (name, feed) = (scene.name(), || Box::new(SceneFeed::new(scene)) as _);
+            let name = scene.name();
+            let feed = || Box::new(SceneFeed::new(scene)) as _;
             rows.extend(self.measure(
                 name,
                 Length::of_scene(name),
@@ -79,9 +80,10 @@ impl Bench {
         if !self.json {
             write!(out, "{}", report::targets(&rows))?;
         }
-        self.chart.as_ref().map_or(Ok(()), |path| {
-            fs::write(path, report::chart(&rows)).with_context(|| path.display().to_string())
-        })
+        if let Some(path) = &self.chart {
+            fs::write(path, report::chart(&rows)).with_context(|| path.display().to_string())?;
+        }
+        Ok(())
     }
 
     fn measure<'a>(
@@ -122,7 +124,9 @@ impl Bench {
         let options = Options::default().scale(self.scale.unwrap_or(1.0));
         let read = || anyhow::Ok(Trace::read(File::open(path)?, &options)?);
         let trace = read().with_context(|| path.display().to_string())?;
-        trace.warnings().iter().for_each(|warning| eprintln!("warning: {warning}"));
+        for warning in trace.warnings() {
+            eprintln!("warning: {warning}");
+        }
         Ok(trace)
     }
 }

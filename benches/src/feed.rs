@@ -81,8 +81,14 @@ pub struct TraceFeed<'a> {
 impl<'a> TraceFeed<'a> {
     /// Gives every object this cull distance, which must be finite and above 0.
     pub fn new(trace: &'a Trace, cull_distance: f32) -> Self {
-        let (disconnected, spawned, views) = Default::default();
-        Self { trace, playback: trace.play(), cull_distance, disconnected, spawned, views }
+        Self {
+            trace,
+            playback: trace.play(),
+            cull_distance,
+            disconnected: Vec::new(),
+            spawned: Vec::new(),
+            views: Vec::new(),
+        }
     }
 }
 
@@ -106,8 +112,8 @@ impl Feed for TraceFeed<'_> {
         self.views.retain(|view| step.gone().binary_search(&view.id).is_err());
         self.views.extend(step.appeared().iter().filter(|new| track(new.id).is_viewer()));
         for moved in step.moved() {
-            if let Ok(at) = self.views.binary_search_by_key(&moved.id, |view| view.id) {
-                self.views[at] = *moved;
+            if let Ok(index) = self.views.binary_search_by_key(&moved.id, |view| view.id) {
+                self.views[index] = *moved;
             }
         }
         Some(Changes {

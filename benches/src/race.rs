@@ -6,11 +6,11 @@ use crate::case::{Case, LEGACY};
 use crate::feed::Feed;
 use crate::runner::{Readings, Runner};
 
-const LEAST_WARM_UP: usize = 5;
-const MOST_WARM_UP: usize = 100;
+const MIN_WARM_UP: usize = 5;
+const MAX_WARM_UP: usize = 100;
 /// Turns spread noise over all cases, and long ones let each keep its data in the cache.
 const TURNS: usize = 10;
-const LEAST_TURN: usize = 5;
+const MIN_TURN: usize = 5;
 const METERED_TICKS: usize = 20;
 const SPIKE_CONNECTIONS: u16 = 100;
 
@@ -39,7 +39,7 @@ impl Length {
 
     /// All that a trace has to spare. A short one is timed as far as it goes.
     pub(crate) fn of_trace(tick_count: u64) -> Self {
-        let ticks = (tick_count as usize).saturating_sub(MOST_WARM_UP + METERED_TICKS).max(TURNS);
+        let ticks = (tick_count as usize).saturating_sub(MAX_WARM_UP + METERED_TICKS).max(TURNS);
         Self { ticks, legacy_ticks: ticks }
     }
 
@@ -61,7 +61,7 @@ pub(crate) fn race<'a>(
 ) -> anyhow::Result<Vec<Readings>> {
     let mut runners: Vec<_> = cases.iter().map(|&case| Runner::new(case, feed())).collect();
     warm_up(&mut runners);
-    let turn = length.ticks.div_ceil(TURNS).max(LEAST_TURN);
+    let turn = length.ticks.div_ceil(TURNS).max(MIN_TURN);
     for done in (0..length.ticks).step_by(turn) {
         for runner in &mut runners {
             runner.time(length.of(&runner.readings().case).saturating_sub(done).min(turn));
@@ -83,24 +83,27 @@ pub(crate) fn race<'a>(
 
 /// Plays until the first spawns have gone out for all, so that all are timed on the same ticks.
 fn warm_up(runners: &mut [Runner]) {
-    let mut ticks = LEAST_WARM_UP;
+    let mut ticks = MIN_WARM_UP;
     for runner in runners.iter_mut() {
         runner.skip_to(ticks);
-        while ticks < MOST_WARM_UP && !runner.has_caught_up() {
+        while ticks < MAX_WARM_UP && !runner.has_caught_up() {
             ticks += 1;
             runner.skip_to(ticks);
         }
     }
-    runners.iter_mut().for_each(|runner| runner.skip_to(ticks));
+    for runner in runners {
+        runner.skip_to(ticks);
+    }
 }
 
 fn check_agreement(all: &[Readings]) -> anyhow::Result<()> {
-    for (at, a) in all.iter().enumerate() {
-        for b in all[..at].iter().filter(|b| b.case.must_agree_with(&a.case)) {
+    for (index, a) in all.iter().enumerate() {
+        for b in all[..index].iter().filter(|b| b.case.must_agree_with(&a.case)) {
             if let Some(tick) = a.checksums.iter().zip(&b.checksums).position(|(a, b)| a != b) {
                 let [a, b] = [a.case, b.case];
                 let name = |case: Case| format!("{} (threads: {})", case.contender, case.threads);
-                let (job, tick) = (a.job.name(), tick + 1);
+                let job = a.job.name();
+                let tick = tick + 1;
                 bail!("the {job} checksums of {} and {} differ on tick {tick}", name(b), name(a));
             }
         }

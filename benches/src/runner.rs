@@ -34,12 +34,11 @@ pub(crate) struct Readings {
 
 impl<'a> Runner<'a> {
     pub(crate) fn new(case: Case, feed: Box<dyn Feed + 'a>) -> Self {
-        let (checksums, times, allocations) = Default::default();
         let readings = Readings {
             case,
-            checksums,
-            times,
-            allocations,
+            checksums: Vec::new(),
+            times: Vec::new(),
+            allocations: Vec::new(),
             teleport: None,
             join: None,
             heap_bytes: 0,
@@ -71,8 +70,9 @@ impl<'a> Runner<'a> {
 
     pub(crate) fn time(&mut self, ticks: usize) {
         for _ in 0..ticks {
-            let time = self.play(timed);
-            self.readings.times.extend(time);
+            if let Some(time) = self.play(timed) {
+                self.readings.times.push(time);
+            }
         }
     }
 
@@ -83,7 +83,9 @@ impl<'a> Runner<'a> {
                 contender.tick(changes, events);
                 meter.allocations()
             });
-            self.readings.allocations.extend(count);
+            if let Some(count) = count {
+                self.readings.allocations.push(count);
+            }
         }
     }
 
@@ -109,9 +111,10 @@ impl<'a> Runner<'a> {
     fn spike(&mut self, cause: impl FnOnce(&mut World)) -> Option<f64> {
         cause(self.feed.world_mut()?);
         let (time, bytes) = self.play(|contender, changes, events| {
-            let (meter, before) = (Meter::start(), weight(events));
+            let meter = Meter::start();
+            let before = heap_bytes_of(events);
             let time = timed(contender, changes, events);
-            (time, meter.live_bytes() - (weight(events) - before))
+            (time, meter.live_bytes() - (heap_bytes_of(events) - before))
         })?;
         self.spike_bytes += bytes;
         Some(time)
@@ -137,6 +140,6 @@ fn timed(contender: &mut dyn Contender, changes: &Changes, events: &mut Events) 
     start.elapsed().as_secs_f64() * 1e3
 }
 
-fn weight(events: &Events) -> isize {
+fn heap_bytes_of(events: &Events) -> isize {
     ((events.entered.capacity() + events.left.capacity()) * size_of::<(u32, u32)>()) as isize
 }

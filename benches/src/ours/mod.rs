@@ -38,18 +38,27 @@ impl Ours {
         let mut game = Game::new(net, setup.id_bound)?;
         let rules = setup.rules.as_ref().map(|world| Rules::new(&mut game, world)).transpose()?;
         if rules.is_none() {
-            setup.objects.iter().try_for_each(|object| game.spawn_plain(object))?;
+            for object in &setup.objects {
+                game.spawn_plain(object)?;
+            }
         }
         Ok(Self { game, rules, job })
     }
 
     fn apply(&mut self, changes: &Changes) -> Outcome {
         let game = &mut self.game;
-        changes.disconnected.iter().try_for_each(|&viewer| game.disconnect(viewer))?;
-        changes.destroyed.iter().try_for_each(|&id| game.net.destroy(game.object(id)))?;
-        match self.rules.as_mut().zip(changes.rules) {
-            Some((rules, world)) => rules.follow(game, world)?,
-            None => changes.spawned.iter().try_for_each(|object| game.spawn_plain(object))?,
+        for &viewer in changes.disconnected {
+            game.disconnect(viewer)?;
+        }
+        for &id in changes.destroyed {
+            game.net.destroy(game.object(id))?;
+        }
+        if let Some((rules, world)) = self.rules.as_mut().zip(changes.rules) {
+            rules.follow(game, world)?;
+        } else {
+            for object in changes.spawned {
+                game.spawn_plain(object)?;
+            }
         }
         game.movers.resize(changes.moves.len(), (u32::MAX, ObjectId::from_bits(0)));
         let ids_were_reused = !changes.spawned.is_empty();
@@ -96,7 +105,11 @@ fn config(driver: DriverKind, job: Job, threads: usize) -> Config {
     config.threads = threads;
     let mut class = ClassConfig::new();
     match job {
-        Job::Scope => (config.delivery, class.linger) = (Delivery::Off, Some(0)),
+        Job::Scope => {
+            // The peers neither deliver nor linger, and all must give the same output.
+            config.delivery = Delivery::Off;
+            class.linger = Some(0);
+        }
         Job::Full => config.budget = Some(ITEMS_PER_TICK * ITEM_BYTES),
     }
     config
@@ -127,7 +140,7 @@ fn drain(mut outbox: Outbox) -> u64 {
         let kind = match item.kind {
             ItemKind::Update { since } => since,
             ItemKind::Spawn => 1,
-            _ => 2,
+            ItemKind::Despawn { .. } | ItemKind::TearOff | ItemKind::FastShared => 2,
         };
         sum = sum.wrapping_add(item.key << 8 ^ kind);
         ITEM_BYTES as usize
@@ -152,10 +165,15 @@ struct Game {
 
 impl Game {
     fn new(net: Replicator, id_bound: usize) -> Outcome<Self> {
-        let (still, mover) = (net.class("Still")?, net.class("Mover")?);
-        let objects = vec![ObjectId::from_bits(0); id_bound];
-        let (movers, connections, viewers) = Default::default();
-        Ok(Self { net, still, mover, objects, movers, connections, viewers })
+        Ok(Self {
+            still: net.class("Still")?,
+            mover: net.class("Mover")?,
+            net,
+            objects: vec![ObjectId::from_bits(0); id_bound],
+            movers: Vec::new(),
+            connections: Vec::new(),
+            viewers: Vec::new(),
+        })
     }
 
     fn object(&self, id: u32) -> ObjectId {
@@ -169,7 +187,8 @@ impl Game {
 
     fn spawn_plain(&mut self, new: &Spawn) -> Outcome {
         let class = if new.moves { self.mover } else { self.still };
-        self.spawn(new.id, placed(class, new.position, new.cull_distance)).map(drop)
+        self.spawn(new.id, spatial_object(class, new.position, new.cull_distance))?;
+        Ok(())
     }
 
     /// A viewer's connection, which is made on first use.
@@ -190,8 +209,10 @@ impl Game {
     }
 
     fn disconnect(&mut self, viewer: u32) -> Outcome {
-        let connection = self.connections[viewer as usize].take();
-        connection.map_or(Ok(()), |connection| self.net.disconnect(connection))
+        if let Some(connection) = self.connections[viewer as usize].take() {
+            self.net.disconnect(connection)?;
+        }
+        Ok(())
     }
 
     fn read_changes(&self, out: &mut Events) {
@@ -203,7 +224,7 @@ impl Game {
     }
 }
 
-fn placed(class: ClassId, position: [f32; 3], cull_distance: f32) -> Object {
+fn spatial_object(class: ClassId, position: [f32; 3], cull_distance: f32) -> Object {
     let object = Object::new(class).at(position);
     if cull_distance == USUAL_CULL_DISTANCE { object } else { object.cull_distance(cull_distance) }
 }

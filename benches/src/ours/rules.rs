@@ -1,9 +1,9 @@
 //! The teams, levels, subobjects, dependents and dormancy of a scene with rules.
 
-use relevancy::{Group, GroupId, GroupKind, Object, Order};
+use relevancy::{Error, Group, GroupId, GroupKind, Object, Order};
 use relevancy_sim::scene::{self, Role, World};
 
-use super::{Game, Outcome, placed};
+use super::{Game, Outcome, spatial_object};
 
 #[derive(Debug, Default)]
 pub(super) struct Rules {
@@ -23,13 +23,17 @@ impl Rules {
                 game.net.allow(group, connection, false)?;
             }
         }
-        world.objects().try_for_each(|object| rules.spawn(game, &object))?;
+        for object in world.objects() {
+            rules.spawn(game, &object)?;
+        }
         Ok(rules)
     }
 
     /// Applies the last step's spawns, toggles and flushes.
     pub(super) fn follow(&mut self, game: &mut Game, world: &World) -> Outcome {
-        world.spawned().iter().try_for_each(|object| self.spawn(game, object))?;
+        for object in world.spawned() {
+            self.spawn(game, object)?;
+        }
         for toggle in world.toggled() {
             let connection = game.connection(toggle.connection)?;
             game.net.allow(self.levels[usize::from(toggle.level)], connection, toggle.loaded)?;
@@ -49,14 +53,16 @@ impl Rules {
         }
         match new.role {
             Role::Pawn { owner, team, .. } => {
-                let (team, owner) = (self.team(game, team)?, game.connection(owner)?);
+                let team = self.team(game, team)?;
+                let owner = game.connection(owner)?;
                 game.net.add_to_group(team, object)?;
                 game.net.allow(team, owner, true)
             }
             Role::Dependent { on, .. } => {
                 game.net.add_dependency(object, game.object(on), Order::After)
             }
-            _ => Ok(()),
+            Role::Prop | Role::Subobject { .. } | Role::AlwaysRelevant => Ok(()),
+            unknown => Err(unknown_role(unknown)),
         }
     }
 
@@ -69,14 +75,22 @@ impl Rules {
 }
 
 fn describe(game: &mut Game, new: &scene::Object) -> Outcome<Object> {
-    let of_class = |class| placed(class, new.position, new.cull_distance);
-    let unplaced = |name| game.net.class(name).map(Object::new);
+    let of_class = |class| spatial_object(class, new.position, new.cull_distance);
+    let without_position = |name| game.net.class(name).map(Object::new);
     Ok(match new.role {
-        Role::Subobject { parent, .. } => unplaced("Subobject")?.parent(game.object(parent)),
-        Role::Dependent { .. } => unplaced("Dependent")?,
-        Role::AlwaysRelevant => unplaced("Always")?,
+        Role::Subobject { parent, .. } => {
+            without_position("Subobject")?.parent(game.object(parent))
+        }
+        Role::Dependent { .. } => without_position("Dependent")?,
+        Role::AlwaysRelevant => without_position("Always")?,
         Role::Pawn { owner, .. } => of_class(game.mover).owner(game.connection(owner)?),
-        _ if new.dormant => of_class(game.net.class("Dormant")?).dormant(true),
-        _ => of_class(game.mover),
+        Role::Prop if new.dormant => of_class(game.net.class("Dormant")?).dormant(true),
+        Role::Prop => of_class(game.mover),
+        unknown => return Err(unknown_role(unknown)),
     })
+}
+
+/// Timing such an object as a prop would give a figure for the wrong work.
+fn unknown_role(role: Role) -> Error {
+    Error::Refused(format!("the benchmark has no rules for {role:?}"))
 }

@@ -29,7 +29,8 @@ impl Differ {
         let mut misses = 0;
         while misses < Self::PATIENCE {
             let same = common_prefix(old, new);
-            (old, new) = (&old[same..], &new[same..]);
+            old = &old[same..];
+            new = &new[same..];
             misses = if same >= 4 { 0 } else { misses + 1 };
             let (Some(&was), Some(&is)) = (old.first(), new.first()) else {
                 break;
@@ -53,7 +54,8 @@ impl Differ {
     #[inline]
     fn diff_leftovers(&mut self, viewer: u32, out: &mut Events) {
         self.clock += 2;
-        let (was_seen, is_seen) = (self.clock, self.clock + 1);
+        let was_seen = self.clock;
+        let is_seen = self.clock + 1;
         let stamps = &mut self.stamps[..];
         for &id in &self.old_rest {
             stamps[id as usize] = was_seen;

@@ -38,7 +38,9 @@ impl Range {
     /// The definition of "in range". Rust never fuses these into FMAs.
     #[inline(always)]
     pub(super) fn holds(self, a: [f32; 3], b: [f32; 3]) -> bool {
-        let (dx, dy, dz) = (a[0] - b[0], a[1] - b[1], a[2] - b[2]);
+        let dx = a[0] - b[0];
+        let dy = a[1] - b[1];
+        let dz = a[2] - b[2];
         dx * dx + dy * dy + dz * dz <= self.squared
     }
 

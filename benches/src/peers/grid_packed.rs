@@ -35,19 +35,19 @@ impl Index for Grid {
     }
 
     fn remove(&mut self, id: u32) {
-        let (cell, at) = self.homes[id as usize];
+        let (cell, index) = self.homes[id as usize];
         let points = self.points_in(cell);
-        points.swap_remove(at as usize);
-        if let Some(&swapped) = points.get(at as usize) {
-            self.homes[swapped.id as usize].1 = at;
+        points.swap_remove(index as usize);
+        if let Some(&swapped) = points.get(index as usize) {
+            self.homes[swapped.id as usize].1 = index;
         }
     }
 
     fn update(&mut self, moves: &[Placement]) {
         for &moved in moves {
-            let (cell, at) = self.homes[moved.id as usize];
+            let (cell, index) = self.homes[moved.id as usize];
             if cell == self.range.cell_of(moved.position) {
-                self.points_in(cell)[at as usize] = moved.into();
+                self.points_in(cell)[index as usize] = moved.into();
             } else {
                 self.remove(moved.id);
                 self.insert(moved.into(), true);
@@ -57,7 +57,8 @@ impl Index for Grid {
 
     #[inline]
     fn query(&self, eye: [f32; 3], hits: &mut Hits) {
-        let (range, mut hits) = (self.range, hits.appender());
+        let range = self.range;
+        let mut hits = hits.appender();
         for cell in range.cells_around(eye) {
             if let Some(points) = self.cells.get(&cell) {
                 for point in points {

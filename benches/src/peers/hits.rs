@@ -34,8 +34,8 @@ impl Hits {
         add(self);
         let end = std::mem::replace(&mut self.len, start);
         let mut kept = self.appender();
-        for at in start..end {
-            let id = kept.ids[at];
+        for index in start..end {
+            let id = kept.ids[index];
             kept.push_if(id, keep(id));
         }
     }

@@ -35,7 +35,9 @@ impl<I: Index> Layers<I> {
             layer_of: vec![0; setup.id_bound],
             hits: Hits::with_id_bound(setup.id_bound),
         };
-        setup.objects.iter().for_each(|object| layers.spawn(object));
+        for object in &setup.objects {
+            layers.spawn(object);
+        }
         layers.update(&[]);
         layers
     }
@@ -44,7 +46,9 @@ impl<I: Index> Layers<I> {
         for &id in changes.destroyed {
             self.layers[usize::from(self.layer_of[id as usize])].index.remove(id);
         }
-        changes.spawned.iter().for_each(|object| self.spawn(object));
+        for object in changes.spawned {
+            self.spawn(object);
+        }
         self.update(changes.moves);
     }
 
@@ -65,13 +69,14 @@ impl<I: Index> Layers<I> {
 
     fn spawn(&mut self, &Spawn { id, position, cull_distance, moves }: &Spawn) {
         let existing = self.layers.iter().position(|layer| layer.cull_distance == cull_distance);
-        let at = existing.unwrap_or_else(|| {
+        let layer_index = existing.unwrap_or_else(|| {
             let index = I::new(Range::new(cull_distance), self.layer_of.len());
             self.layers.push(Layer { cull_distance, index, moves: Vec::new() });
             self.layers.len() - 1
         });
-        self.layer_of[id as usize] = at.try_into().expect("a world has few cull distances");
-        self.layers[at].index.insert(Point { position, id }, moves);
+        self.layer_of[id as usize] =
+            layer_index.try_into().expect("a world has few cull distances");
+        self.layers[layer_index].index.insert(Point { position, id }, moves);
     }
 
     fn update(&mut self, moves: &[Placement]) {

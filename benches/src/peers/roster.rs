@@ -7,12 +7,12 @@ pub(super) struct Roster<T> {
     ids: Vec<u32>,
     values: Vec<T>,
     /// By id: its index in the two above.
-    places: Vec<u32>,
+    indices: Vec<u32>,
 }
 
 impl<T> Roster<T> {
     pub(super) fn with_id_bound(bound: usize) -> Self {
-        Self { ids: Vec::new(), values: Vec::new(), places: vec![ABSENT; bound] }
+        Self { ids: Vec::new(), values: Vec::new(), indices: vec![ABSENT; bound] }
     }
 
     pub(super) fn values(&self) -> &[T] {
@@ -20,21 +20,21 @@ impl<T> Roster<T> {
     }
 
     pub(super) fn insert(&mut self, id: u32, value: T) {
-        self.places[id as usize] = self.ids.len() as u32;
+        self.indices[id as usize] = self.ids.len() as u32;
         self.ids.push(id);
         self.values.push(value);
     }
 
     pub(super) fn remove(&mut self, id: u32) -> Option<T> {
-        let at = std::mem::replace(&mut self.places[id as usize], ABSENT);
-        if at == ABSENT {
+        let index = std::mem::replace(&mut self.indices[id as usize], ABSENT);
+        if index == ABSENT {
             return None;
         }
-        self.ids.swap_remove(at as usize);
-        if let Some(&swapped) = self.ids.get(at as usize) {
-            self.places[swapped as usize] = at;
+        self.ids.swap_remove(index as usize);
+        if let Some(&swapped) = self.ids.get(index as usize) {
+            self.indices[swapped as usize] = index;
         }
-        Some(self.values.swap_remove(at as usize))
+        Some(self.values.swap_remove(index as usize))
     }
 
     /// Tries index `guess` first. Moves tend to come in the roster's order, and then the large
@@ -42,6 +42,6 @@ impl<T> Roster<T> {
     #[inline(always)]
     pub(super) fn get_mut(&mut self, id: u32, guess: usize) -> &mut T {
         let is_right = self.ids.get(guess) == Some(&id);
-        &mut self.values[if is_right { guess } else { self.places[id as usize] as usize }]
+        &mut self.values[if is_right { guess } else { self.indices[id as usize] as usize }]
     }
 }

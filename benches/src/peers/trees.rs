@@ -23,9 +23,9 @@ pub(super) trait Tree: Sized {
 pub(super) struct Trees<T> {
     range: Range,
     movers: Part<T>,
-    settled: Part<T>,
+    still: Part<T>,
     recent: Part<T>,
-    /// By id: whether the settled tree has an entry that no longer counts.
+    /// By id: whether the still tree has an entry that no longer counts.
     is_stale: Vec<bool>,
     stale: usize,
 }
@@ -67,11 +67,11 @@ impl<T: Tree> Part<T> {
 }
 
 impl<T: Tree> Trees<T> {
-    fn settle(&mut self) {
+    fn merge_recent(&mut self) {
         for &point in self.recent.points.values() {
-            self.settled.insert(point);
+            self.still.insert(point);
         }
-        self.settled.needs_build = true;
+        self.still.needs_build = true;
         self.recent = Part::new(self.is_stale.len());
         self.is_stale.fill(false);
         self.stale = 0;
@@ -80,8 +80,8 @@ impl<T: Tree> Trees<T> {
 
 impl<T: Tree> Index for Trees<T> {
     fn new(range: Range, id_bound: usize) -> Self {
-        let [movers, settled, recent] = [id_bound; 3].map(Part::new);
-        Self { range, movers, settled, recent, is_stale: vec![false; id_bound], stale: 0 }
+        let [movers, still, recent] = [id_bound; 3].map(Part::new);
+        Self { range, movers, still, recent, is_stale: vec![false; id_bound], stale: 0 }
     }
 
     fn insert(&mut self, point: Point, moves: bool) {
@@ -90,7 +90,7 @@ impl<T: Tree> Index for Trees<T> {
 
     fn remove(&mut self, id: u32) {
         if !self.movers.remove(id) && !self.recent.remove(id) {
-            self.settled.points.remove(id);
+            self.still.points.remove(id);
             self.is_stale[id as usize] = true;
             self.stale += 1;
         }
@@ -102,20 +102,20 @@ impl<T: Tree> Index for Trees<T> {
         }
         self.movers.needs_build |= !moves.is_empty();
         let out_of_date = self.stale.max(self.recent.points.values().len());
-        if out_of_date * STALE_SHARE > self.settled.points.values().len() {
-            self.settle();
+        if out_of_date * STALE_SHARE > self.still.points.values().len() {
+            self.merge_recent();
         }
-        for part in [&mut self.movers, &mut self.settled, &mut self.recent] {
+        for part in [&mut self.movers, &mut self.still, &mut self.recent] {
             part.build();
         }
     }
 
     #[inline]
     fn query(&self, eye: [f32; 3], hits: &mut Hits) {
-        let settled = |hits: &mut Hits| self.settled.query(self.range, eye, hits);
+        let still = |hits: &mut Hits| self.still.query(self.range, eye, hits);
         match self.stale {
-            0 => settled(hits),
-            _ => hits.filtered(settled, |id| !self.is_stale[id as usize]),
+            0 => still(hits),
+            _ => hits.filtered(still, |id| !self.is_stale[id as usize]),
         }
         self.recent.query(self.range, eye, hits);
         self.movers.query(self.range, eye, hits);

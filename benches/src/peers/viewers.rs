@@ -41,12 +41,13 @@ impl<I: Index> Contender for Diffed<I> {
         }
         self.layers.apply(changes);
         sort_by_cell(&mut self.order, views, self.layers.typical_range());
-        for &(_, at) in &self.order {
-            let view = &views[at as usize];
-            if is_still && self.last_views.get(at as usize) == Some(view) {
+        for &(_, index) in &self.order {
+            let view = &views[index as usize];
+            if is_still && self.last_views.get(index as usize) == Some(view) {
                 continue;
             }
-            let (old, new) = (slot(&mut self.seen, view.id), self.layers.query(view.position));
+            let old = slot(&mut self.seen, view.id);
+            let new = self.layers.query(view.position);
             if old != new {
                 self.differ.diff(view.id, old, new, out);
                 old.clear();
@@ -59,11 +60,11 @@ impl<I: Index> Contender for Diffed<I> {
 
 fn sort_by_cell(order: &mut Vec<(Cell, u32)>, views: &[Placement], range: Range) {
     if order.len() > views.len() {
-        order.retain(|&(_, at)| (at as usize) < views.len());
+        order.retain(|&(_, index)| (index as usize) < views.len());
     }
-    order.extend((order.len()..views.len()).map(|at| ((0, 0), at as u32)));
-    for (cell, at) in order.iter_mut() {
-        *cell = range.cell_of(views[*at as usize].position);
+    order.extend((order.len()..views.len()).map(|index| ((0, 0), index as u32)));
+    for (cell, index) in order.iter_mut() {
+        *cell = range.cell_of(views[*index as usize].position);
     }
     // The stable sort is the one that exploits nearly sorted input.
     order.sort();

@@ -6,7 +6,7 @@ use crate::job::Job;
 
 const PANEL_WIDTH: usize = 430;
 const LABEL_WIDTH: usize = 116;
-const LONGEST_BAR: f64 = 200.0;
+const MAX_BAR: f64 = 200.0;
 const LINE: usize = 19;
 const MARGIN: usize = 20;
 const HEADING: usize = 84;
@@ -21,8 +21,8 @@ const STYLE: &str = "\
 pub(crate) fn chart(rows: &[Row]) -> String {
     let panels: Vec<_> = rows.chunk_by(|a, b| a.scene == b.scene).filter_map(Panel::new).collect();
     let panel_height = (panels.iter().map(|panel| panel.bars.len()).max().unwrap_or(0) + 2) * LINE;
-    let (width, height) =
-        (2 * (PANEL_WIDTH + MARGIN), HEADING + panels.len().div_ceil(2) * panel_height);
+    let width = 2 * (PANEL_WIDTH + MARGIN);
+    let height = HEADING + panels.len().div_ceil(2) * panel_height;
     let mut svg = format!(
         "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 {width} {height}' width='{width}' role='img'>\n\
          <title>Time for a tick, by scene and contender</title>\n<style>{STYLE}</style>\n\
@@ -33,8 +33,9 @@ pub(crate) fn chart(rows: &[Row]) -> String {
         width - 1,
         height - 1,
     );
-    for (at, panel) in panels.iter().enumerate() {
-        let (x, y) = (MARGIN + at % 2 * PANEL_WIDTH, HEADING + at / 2 * panel_height);
+    for (index, panel) in panels.iter().enumerate() {
+        let x = MARGIN + index % 2 * PANEL_WIDTH;
+        let y = HEADING + index / 2 * panel_height;
         svg += &format!("<g transform='translate({x} {y})'>\n{}</g>\n", panel.draw());
     }
     svg + "</svg>\n"
@@ -62,14 +63,15 @@ impl<'a> Panel<'a> {
     }
 
     fn bar(&self, row: &Row, y: usize, longest: f64) -> String {
-        let (mut label, mut value, mut class) =
-            (row.contender.to_owned(), figure(row.median_ms), "peer");
+        let mut label = row.contender.to_owned();
+        let mut value = figure(row.median_ms);
+        let mut class = "peer";
         if DRIVERS.contains(&row.contender) {
             class = row.job.name();
             label += if row.job == Job::Full { ", full" } else { "" };
             value += &format!(" ({}×)", figure(self.library.median_ms / row.median_ms));
         }
-        let length = (row.median_ms / longest * LONGEST_BAR).max(1.0);
+        let length = (row.median_ms / longest * MAX_BAR).max(1.0);
         format!(
             "<text x='{}' y='{y}' text-anchor='end'>{label}</text>\
              <rect class='{class}' x='{LABEL_WIDTH}' y='{}' width='{length:.1}' height='14' rx='2'/>\

@@ -101,7 +101,8 @@ impl fmt::Display for Bound {
 
 /// A table of the targets that `rows` can decide, and a count of the others.
 pub(crate) fn targets(rows: &[Row]) -> String {
-    let (mut lines, mut undecided) = (Vec::new(), 0);
+    let mut lines = Vec::new();
+    let mut undecided = 0;
     for &(measure, scenes, bound) in TARGETS {
         for &scene in scenes {
             let verdicts =
