@@ -17,6 +17,8 @@ mod replicator;
 mod rules;
 mod stats;
 mod summary;
+#[doc(hidden)]
+pub mod text;
 mod tick;
 mod tombstones;
 mod validate;

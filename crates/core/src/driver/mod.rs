@@ -31,7 +31,7 @@ pub(crate) use preparation::Requests;
 pub use registry::{ComponentConfig, Registry, Settings};
 pub use roster::Roster;
 pub use selection::{Area, Selection, Selector};
-pub use setup::{Heir, Routing, Setup, Tuning};
+pub use setup::{ClassSection, Routing, Setup, Tuning};
 pub use viewer::Viewer;
 
 pub use crate::config::unknown_name;

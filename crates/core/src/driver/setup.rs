@@ -36,7 +36,7 @@ impl Setup<'_> {
     pub fn inherit<W: Default, T: Clone + Default>(
         &self,
         written: &crate::Named<W>,
-        merge: impl Fn(&mut T, Heir<'_, W>),
+        merge: impl Fn(&mut T, ClassSection<'_, W>),
     ) -> Result<Vec<T>, ConfigError> {
         let all = &self.config.classes;
         if let Some(name) = written.names().find(|name| all.get(name).is_none()) {
@@ -55,13 +55,13 @@ impl Setup<'_> {
                 let mut settings =
                     parent(class).and_then(|parent| merged[parent].clone()).unwrap_or_default();
                 let Class { name, relevance, .. } = &self.classes[class];
-                let heir = Heir {
+                let section = ClassSection {
                     own: written.get(name).unwrap_or(&unwritten),
                     fields: all.get(name).unwrap_or(&no_fields),
                     changes_relevance: parent(class)
                         .is_some_and(|parent| self.classes[parent].relevance != *relevance),
                 };
-                merge(&mut settings, heir);
+                merge(&mut settings, section);
                 merged[class] = Some(settings);
             }
         }
@@ -70,7 +70,7 @@ impl Setup<'_> {
 }
 
 /// What one class says for itself, for [`Setup::inherit`].
-pub struct Heir<'a, W> {
+pub struct ClassSection<'a, W> {
     /// Its settings in the driver's section.
     pub own: &'a W,
     /// Its common fields.
