@@ -27,5 +27,5 @@ pub use handle::{
     ClassId, ConnectionId, ConnectionIndex, GroupId, GroupIndex, Handle, ObjectId, ObjectIndex,
 };
 pub use memory::*;
-pub use simd::{lanes, sort_distinct};
+pub use simd::lanes;
 pub use store::*;

@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use relevancy_bitset::ones;
 use relevancy_index::lanes::{self, Across, Kernel, LANES, Lanes, max};
-use relevancy_index::{Flag, sort_distinct};
+use relevancy_index::Flag;
 
 use crate::state::{Rows, State, Wait, WaitIndex, WaitLane};
 use crate::{Backlog, Context};
@@ -84,7 +84,7 @@ pub(crate) fn first_few(
         ranks.select_nth_unstable(wanted);
         ranks.truncate(wanted);
     }
-    sort_distinct(cx.settings.instructions, ranks);
+    ranks.sort_unstable();
     take(state, Ranked { ranks, due });
     SCRATCH.set(scratch);
 }

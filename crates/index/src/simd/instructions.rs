@@ -57,15 +57,6 @@ impl InstructionSet {
         self.0
     }
 
-    /// Whether a vector holds at least 256 bits.
-    #[inline]
-    pub(crate) fn is_wide(self) -> bool {
-        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-        return matches!(self.0, Some(Level::Avx2(_) | Level::Avx512(_)));
-        #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
-        false
-    }
-
     /// Runs `work` compiled for these instructions, so that its loops over lanes become vector
     /// code. Mark the closure, and what it calls, `#[inline(always)]`.
     #[inline(always)]

@@ -3,6 +3,3 @@
 mod instructions;
 mod kernel;
 pub mod lanes;
-mod sort;
-
-pub use sort::sort_distinct;
