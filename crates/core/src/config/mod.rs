@@ -153,7 +153,7 @@ impl Default for Config {
     }
 }
 
-/// Read before the rest, since a newer format may have fields that this one would call unknown_name_message.
+/// Read before the rest, since a newer format may have fields that this one would call unknown.
 #[derive(Deserialize)]
 #[serde(rename = "Config")]
 struct Versioned {
