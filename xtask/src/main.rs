@@ -24,7 +24,7 @@ enum Chore {
         #[arg(allow_hyphen_values = true)]
         arguments: Vec<String>,
     },
-    /// Rewrites the lists of public items in api/.
+    /// Rewrites the lists of public items in xtask/api/.
     Api {
         /// Also drop the lines of items that have changed or gone.
         #[arg(long)]

@@ -1,4 +1,4 @@
-//! Keeps the lists of public items in `api/` true.
+//! Keeps the lists of public items in `xtask/api/` true.
 
 mod listing;
 mod surface;
@@ -35,7 +35,7 @@ pub(crate) fn update(allow_breaking: bool) -> Result<()> {
 fn lists() -> Result<Vec<List>> {
     let surface = Surface::read()?;
     let lists = surface.lists().into_iter().map(|(name, lines)| {
-        let path = workspace::root().join(format!("api/{name}.txt"));
+        let path = workspace::root().join(format!("xtask/api/{name}.txt"));
         let recorded =
             fs::read_to_string(&path).unwrap_or_default().lines().map(str::to_owned).collect();
         List { path, recorded, actual: lines.iter().map(|line| line.text.clone()).collect() }

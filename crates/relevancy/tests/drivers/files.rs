@@ -144,7 +144,7 @@ fn the_defaults_are_the_ones_on_record() {
         line::<repgraph::SpatialFrequencySettings>(),
     ]
     .concat();
-    let recorded = std::fs::read_to_string(in_repository("api/defaults.txt")).unwrap();
+    let recorded = std::fs::read_to_string(in_repository("xtask/api/defaults.txt")).unwrap();
     assert!(recorded.lines().eq(actual.lines()), "no default may change, and they are:\n{actual}");
 }
 
