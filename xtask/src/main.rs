@@ -45,7 +45,7 @@ fn main() -> ExitCode {
     let outcome = match Chore::parse() {
         Chore::Bench { arguments } => run("relevancy-benches", "release", &arguments),
         // With overflow checks on.
-        Chore::Soak { arguments } => run("relevancy-soak", "dev", &arguments),
+        Chore::Soak { arguments } => run("relevancy-tests", "dev", &arguments),
         Chore::Api { allow_breaking } => api::update(allow_breaking).map(|()| ExitCode::SUCCESS),
     };
     outcome.unwrap_or_else(|error| {

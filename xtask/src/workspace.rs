@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-/// The folders of `crates/`. Each may depend only on those before it.
+/// The folders of `crates/` that are published, which is all but `tests`. Each may depend only on
+/// those before it.
 pub(crate) const LAYERS: [&str; 14] = [
     "bitset",
     "index",
@@ -56,10 +57,10 @@ mod tests {
     fn a_crate_depends_only_on_those_before_it() {
         let layered: Vec<_> =
             packages().into_iter().filter(|package| layer(&package.0).is_some()).collect();
-        assert_eq!(
-            [layered.len(), std::fs::read_dir(root().join("crates")).unwrap().count()],
-            [LAYERS.len(); 2]
-        );
+        assert_eq!(layered.len(), LAYERS.len());
+        let folders = std::fs::read_dir(root().join("crates")).unwrap();
+        let names = folders.map(|folder| folder.unwrap().file_name().into_string().unwrap());
+        assert_eq!(Vec::from_iter(names.filter(|name| layer(name).is_none())), ["tests"]);
         for (name, dependencies) in layered {
             for dependency in dependencies {
                 let is_ours = dependency.starts_with("relevancy") || layer(&dependency).is_some();

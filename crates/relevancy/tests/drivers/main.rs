@@ -1,28 +1,9 @@
-//! What each driver adds to the rules that all of them share.
+//! The choice of driver, and Legacy.
 
-mod files;
+#[path = "../../../tests/fixtures/game.rs"]
 mod game;
-mod model;
-mod nonsense;
+mod legacy;
 mod swap;
-mod validate;
 
-mod iris {
-    mod filters;
-    mod grid;
-    mod hysteresis;
-    mod own_filters;
-    mod prioritizers;
-    mod settings;
-}
-
-mod repgraph {
-    mod fast_shared;
-    mod faults;
-    mod gathering;
-    mod own_nodes;
-    mod pacing;
-    mod routes;
-    mod settings;
-    mod urgency;
-}
+/// The driver of every [`game::Game`].
+type TestedDriver = relevancy::Drivers;

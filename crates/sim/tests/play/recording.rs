@@ -296,12 +296,3 @@ fn a_full_disk_stops_the_recording_and_not_the_game() {
     assert_eq!(game.net.recording_error().unwrap().kind(), io::ErrorKind::StorageFull);
     assert_eq!(game.net.stop_recording().unwrap_err().kind(), io::ErrorKind::StorageFull);
 }
-
-#[test]
-fn a_writer_need_not_be_sync() {
-    fn shareable(_: &(impl Send + Sync)) {}
-    let mut net = Replicator::new(&Config::default()).unwrap();
-    net.record(Box::new(io::sink()) as Box<dyn Write + Send>).unwrap();
-    shareable(&net);
-    assert!(net.is_recording());
-}

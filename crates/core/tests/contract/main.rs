@@ -1,0 +1,29 @@
+//! What core promises under any driver, with exact values.
+//!
+//! Here the tests run under a driver that does as little as one can. The `relevancy-tests` package
+//! runs the same files under Iris, RepGraph and Legacy, so list a new file there as well.
+
+mod acks;
+mod bad_calls;
+mod booking;
+mod cap;
+mod config;
+mod dormancy;
+mod explain;
+mod extremes;
+mod leaving;
+mod lingering;
+mod links;
+mod minimal_driver;
+mod order;
+mod outbox;
+mod recorder;
+mod rules;
+mod scope;
+mod stage;
+
+/// The driver of every [`stage::Stage`].
+type TestedDriver = minimal_driver::Minimal;
+
+/// What the config says after `driver`, for each run of a test.
+const DRIVERS: [Option<relevancy_core::DriverKind>; 1] = [None];
