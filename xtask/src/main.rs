@@ -44,8 +44,7 @@ fn run(package: &str, profile: &str, arguments: &[String]) -> Result<ExitCode> {
 fn main() -> ExitCode {
     let outcome = match Chore::parse() {
         Chore::Bench { arguments } => run("relevancy-benches", "release", &arguments),
-        // With overflow checks on.
-        Chore::Soak { arguments } => run("relevancy-tests", "dev", &arguments),
+        Chore::Soak { arguments } => run("relevancy-tests", "soak", &arguments),
         Chore::Api { allow_breaking } => api::update(allow_breaking).map(|()| ExitCode::SUCCESS),
     };
     outcome.unwrap_or_else(|error| {

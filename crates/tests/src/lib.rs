@@ -1,18 +1,41 @@
-//! Seeded random games that mix every rule, played through a lossy link and checked on every tick
-//! against a model that shares no code with the library.
+//! The soak: seeded random games that mix every rule, and are checked on every tick against a
+//! model that shares no code with the library.
+//!
+//! | Module | Holds |
+//! |---|---|
+//! | `run` | One game to play, and what it came to |
+//! | `server` | The random calls, each of which must read back as it was made |
+//! | `model` | The rules of scope, and the comparison of the library's answers with them |
+//! | `basic` | Games that are sent through the harness of `relevancy-sim` |
+//! | `wide` | Games with a sender, a link and clients of their own, in cramped or large worlds |
+//!
+//! Every check is an assertion. [`Run::play`] turns the panic into a [`Failure`].
 
-mod arguments;
-mod calls;
-mod game;
+mod basic;
+mod choose;
+mod coverage;
+mod digest;
 mod model;
+mod run;
+mod server;
 mod setting;
+mod wide;
+
+use std::hash::BuildHasherDefault;
 
 use relevancy::DriverKind;
 
-pub use game::{Failure, Outcome, Run};
+pub use coverage::{Condition, Coverage};
+pub use digest::Digest;
+pub use run::{Failure, Kind, Outcome, Run};
 
 /// Every driver.
 pub const DRIVERS: [DriverKind; 3] = [DriverKind::Iris, DriverKind::RepGraph, DriverKind::Legacy];
+
+/// Handles differ from one replicator to the next, and so does the order of a map or a set of
+/// them. That order must never decide a call or reach a hash.
+type Map<K, V> = std::collections::HashMap<K, V, BuildHasherDefault<ahash::AHasher>>;
+type Set<T> = std::collections::HashSet<T, BuildHasherDefault<ahash::AHasher>>;
 
 /// Runs the examples in the manual.
 #[cfg(doctest)]

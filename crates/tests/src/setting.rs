@@ -1,82 +1,65 @@
-//! A random config and link. Worlds are small and cramped, so that rules collide.
+//! A random config for a small and cramped world, in which rules collide.
+//!
+//! Every pinned hash depends on the order of the random choices here.
 
 use fastrand::Rng;
-use relevancy::{
-    ClassConfig, Config, Delivery, Dormancy, Mobility, OnLeave, Relevance, Section, UpAxis,
-};
-use relevancy_sim::harness::Link;
+use relevancy::{ClassConfig, Config, Delivery, Dormancy, Mobility, OnLeave, Relevance, UpAxis};
 
-/// Pacing, which never changes scope, so the model need not know of it.
-const PACED_IRIS: &str = r#"(send_threshold: 1, classes: {
-    "C0": (prioritizer: "FieldOfView"), "C1": (prioritizer: "SphereWithOwnerBoost"), "C3": (prioritizer: "CountLimiter"),
-})"#;
-const PACED_GRAPH: &str = r#"(
-    nodes: {
-        "grid": (kind: "GridSpatialization2D", settings: (cell_size: 70, bias: (13, -7)), children: {
-            "buckets": (kind: "FrequencyBuckets", children: {"zones": (kind: "DynamicSpatialFrequency")}),
-            "still": (kind: "Dormancy"),
-        }),
-        "always": (kind: "AlwaysRelevant", children: {"limiter": (kind: "FrequencyLimiter")}),
-        "owner": (kind: "AlwaysRelevantForConnection"),
-    },
-    classes: {"C0": (fast_shared: true), "C3": (fast_shared: true, bias: -1)},
-    fast_shared: (budget: 20),
-)"#;
+use crate::choose::Choose;
 
-pub(crate) fn pick<T: Copy>(rng: &mut Rng, options: &[T]) -> T {
-    options[rng.usize(..options.len())]
-}
+/// The relevance of the classes `C0` to `C5`.
+const RELEVANCES: [Relevance; 6] = [
+    Relevance::Spatial,
+    Relevance::Spatial,
+    Relevance::Spatial,
+    Relevance::Always,
+    Relevance::OwnerOnly,
+    Relevance::Manual,
+];
 
-pub(crate) fn config(rng: &mut Rng) -> Config {
-    use Relevance::*;
+/// A config in metres, with no section for any driver.
+pub(crate) fn random_config(rng: &mut Rng) -> Config {
     let mut config = Config::default();
     config.delivery =
-        pick(rng, &[Delivery::Acked, Delivery::Acked, Delivery::Reliable, Delivery::Off]);
-    config.up_axis = pick(rng, &[UpAxis::Z, UpAxis::Y]);
-    config.budget = pick(rng, &[None, Some(40), Some(150), Some(1000)]);
-    config.ack_timeout = pick(rng, &[14, 30]);
-    config.destruction_distance = pick(rng, &[Some(0.0), Some(200.0), Some(f32::INFINITY)]);
+        rng.pick(&[Delivery::Acked, Delivery::Acked, Delivery::Reliable, Delivery::Off]);
+    config.up_axis = rng.pick(&[UpAxis::Z, UpAxis::Y]);
+    config.budget = rng.pick(&[None, Some(40), Some(150), Some(1000)]);
+    config.ack_timeout = rng.pick(&[14, 30]);
+    config.destruction_distance = rng.pick(&[Some(0.0), Some(200.0), Some(f32::INFINITY)]);
     config.units_per_meter = 1.0;
     config.cull = rng.u8(..20) != 0;
-    config.limits.unacked_despawns = pick(rng, &[3, 16384]);
-    (config.limits.nesting, config.limits.connections, config.limits.views) = (3, 7, 3);
-    (config.limits.objects, config.limits.groups) = (pick(rng, &[12, 40, 150]), 6);
-    for (at, relevance) in
-        [Spatial, Spatial, Spatial, Always, OwnerOnly, Manual].into_iter().enumerate()
-    {
-        let mut class = ClassConfig::new()
-            .relevance(relevance)
-            .cull_distance(pick(rng, &[60.0, 100.0, 100.0, 250.0]))
-            .leave_margin(pick(rng, &[0.0, 0.0, 30.0]))
-            .linger(pick(rng, &[0, 1, 4]))
-            .period(pick(rng, &[1, 1, 3]))
-            .priority(pick(rng, &[1.0, 1.0, 1.0, 1.0, 0.5, 4.0, 0.0]))
-            .mobility(pick(rng, &[Mobility::Static, Mobility::Dynamic, Mobility::Dormancy]))
-            .dormancy(pick(
-                rng,
-                &[Dormancy::Awake, Dormancy::Awake, Dormancy::Dormant, Dormancy::Never],
-            ))
-            .on_leave(pick(
-                rng,
-                &[OnLeave::Despawn, OnLeave::Despawn, OnLeave::Keep, OnLeave::KeepIfDormant],
-            ))
-            .owner_sees(rng.u8(..4) != 0)
-            .multicast_opens(rng.bool());
-        class.keep_for = pick(rng, &[None, None, Some(0), Some(5)]);
-        config.classes.insert(format!("C{at}"), class);
-    }
-    if rng.bool() {
-        (config.iris, config.repgraph) =
-            (Section::from_ron(PACED_IRIS), Section::from_ron(PACED_GRAPH));
+    config.limits.unacked_despawns = rng.pick(&[3, 16384]);
+    set_small_limits(&mut config, rng);
+    for (number, relevance) in RELEVANCES.into_iter().enumerate() {
+        config.classes.insert(format!("C{number}"), random_class(relevance, rng));
     }
     config
 }
 
-pub(crate) fn link(rng: &mut Rng) -> Link {
-    Link::new(rng.u64(..))
-        .loss(pick(rng, &[0.0, 0.1, 0.5]))
-        .delay(0, pick(rng, &[0, 2, 5]))
-        .duplicates(0.1)
-        .packet_bytes(pick(rng, &[70, 1200]))
-        .skips(pick(rng, &[0.0, 0.0, 0.1]))
+/// Sets limits that a short game runs into.
+pub(crate) fn set_small_limits(config: &mut Config, rng: &mut Rng) {
+    config.limits.objects = rng.pick(&[12, 40, 150]);
+    config.limits.connections = 7;
+    config.limits.groups = 6;
+    config.limits.nesting = 3;
+    config.limits.views = 3;
+}
+
+fn random_class(relevance: Relevance, rng: &mut Rng) -> ClassConfig {
+    let dormancies = [Dormancy::Awake, Dormancy::Awake, Dormancy::Dormant, Dormancy::Never];
+    let fates = [OnLeave::Despawn, OnLeave::Despawn, OnLeave::Keep, OnLeave::KeepIfDormant];
+    let mut class = ClassConfig::new()
+        .relevance(relevance)
+        .cull_distance(rng.pick(&[60.0, 100.0, 100.0, 250.0]))
+        .leave_margin(rng.pick(&[0.0, 0.0, 30.0]))
+        .linger(rng.pick(&[0, 1, 4]))
+        .period(rng.pick(&[1, 1, 3]))
+        .priority(rng.pick(&[1.0, 1.0, 1.0, 1.0, 0.5, 4.0, 0.0]))
+        .mobility(rng.pick(&[Mobility::Static, Mobility::Dynamic, Mobility::Dormancy]))
+        .dormancy(rng.pick(&dormancies))
+        .on_leave(rng.pick(&fates))
+        .owner_sees(rng.u8(..4) != 0)
+        .multicast_opens(rng.bool());
+    class.keep_for = rng.pick(&[None, None, Some(0), Some(5)]);
+    class
 }

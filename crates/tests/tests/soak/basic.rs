@@ -1,19 +1,15 @@
-//! Random games keep every promise, and give one answer on every path.
+//! Basic games keep every promise, and give one answer on every path.
 
-use relevancy::{DriverKind, InstructionSet};
-use relevancy_tests::{Outcome, Run};
+use relevancy::InstructionSet;
+use relevancy_tests::{DRIVERS, Kind, Run};
 
-const DRIVERS: [DriverKind; 3] = [DriverKind::Iris, DriverKind::RepGraph, DriverKind::Legacy];
-
-fn play(run: Run) -> Outcome {
-    run.play().unwrap_or_else(|failure| panic!("{failure}"))
-}
+use crate::play;
 
 #[test]
 fn every_driver_gives_the_models_scope_and_keeps_the_delivery_contract() {
     let mut items = 0;
     for seed in 0..60 {
-        let [iris, graph, legacy] = DRIVERS.map(|driver| play(Run::new(seed, driver)));
+        let [iris, graph, legacy] = DRIVERS.map(|driver| play(Run::new(Kind::Basic, seed, driver)));
         assert_eq!([iris.scope_hash, graph.scope_hash], [legacy.scope_hash; 2], "seed {seed}");
         items += iris.items;
     }
@@ -22,17 +18,18 @@ fn every_driver_gives_the_models_scope_and_keeps_the_delivery_contract() {
 
 #[test]
 fn threads_and_instruction_sets_change_no_output() {
+    let output = |run| {
+        let outcome = play(run);
+        (outcome.calls, outcome.items, outcome.scope_hash, outcome.output_hash)
+    };
     for (seed, driver) in (100..112).zip(DRIVERS.into_iter().cycle()) {
-        let plain = Run { instructions: InstructionSet::scalar(), ..Run::new(seed, driver) };
-        let expected = play(plain);
+        let usual = Run::new(Kind::Basic, seed, driver);
+        let expected = output(Run { instructions: InstructionSet::scalar(), ..usual });
         for (instructions, threads) in
             InstructionSet::available().into_iter().zip([3, 1, 2].into_iter().cycle())
         {
-            assert_eq!(
-                play(Run { instructions, threads, ..plain }),
-                expected,
-                "{instructions}, seed {seed}"
-            );
+            let found = output(Run { instructions, threads, ..usual });
+            assert_eq!(found, expected, "{instructions}, seed {seed}");
         }
     }
 }
@@ -45,7 +42,8 @@ fn a_long_game_has_the_same_output_everywhere() {
         InstructionSet::available().into_iter().zip([1, 2, 4].into_iter().cycle())
     {
         let hashes = DRIVERS.map(|driver| {
-            play(Run { seed: 5, ticks: 600, driver, threads, instructions }).output_hash
+            let usual = Run::new(Kind::Basic, 5, driver);
+            play(Run { ticks: 600, threads, instructions, ..usual }).output_hash
         });
         assert_eq!(hashes, pinned, "{instructions} on {threads} threads");
     }

@@ -1,0 +1,99 @@
+//! What is true of each object for all connections, read once a tick.
+
+use relevancy::{Class, ConnectionId, GroupRef, ObjectId, ObjectRef, World};
+
+use super::DriverRules;
+use super::driver_rules::Gate;
+use crate::Map;
+
+pub(super) struct Fact<'a> {
+    /// For the facts that are seldom needed.
+    pub(super) object: ObjectRef<'a>,
+    pub(super) id: ObjectId,
+    pub(super) key: u64,
+    pub(super) class: &'a Class,
+    pub(super) position: Option<[f32; 3]>,
+    pub(super) space: u32,
+    pub(super) owner: Option<ConnectionId>,
+    pub(super) groups: Vec<GroupRef<'a>>,
+    /// Its parent, or what it is attached to.
+    pub(super) carrier: Option<ObjectId>,
+    /// Its own, or else its profile's, or else its class's.
+    pub(super) cull_distance: f32,
+    pub(super) linger: u32,
+    pub(super) paths: Vec<Vec<Gate>>,
+}
+
+impl<'a> Fact<'a> {
+    fn read(world: &'a World, object: ObjectRef<'a>, rules: &DriverRules) -> Self {
+        let class = object.class();
+        let (profile_meters, profile_linger) = rules.profile(object.id());
+        let profile_distance = profile_meters.map(|it| it * world.config().units_per_meter);
+        let cull_distance = object.own_cull_distance().or(profile_distance);
+        Self {
+            object,
+            id: object.id(),
+            key: object.key(),
+            class,
+            position: object.position(),
+            space: object.space(),
+            owner: object.owner(),
+            groups: object.groups().map(|group| world.group(group).unwrap()).collect(),
+            carrier: carrier_of(object),
+            cull_distance: cull_distance.unwrap_or(class.cull_distance),
+            linger: profile_linger.unwrap_or(class.linger),
+            paths: rules.paths(object),
+        }
+    }
+
+    /// Whether any path to it goes by distance. If so, caps and spaces bear on its lingering.
+    pub(super) fn is_ranged(&self) -> bool {
+        self.paths.iter().any(|path| path.contains(&Gate::InRange))
+    }
+}
+
+pub(super) fn carrier_of(object: ObjectRef<'_>) -> Option<ObjectId> {
+    object.parent().or(object.attached_to())
+}
+
+pub(super) struct Facts<'a> {
+    all: Vec<Fact<'a>>,
+    numbers: Map<ObjectId, usize>,
+    /// For each object, those that it brings into scope.
+    followers: Map<ObjectId, Vec<ObjectId>>,
+}
+
+impl<'a> Facts<'a> {
+    pub(super) fn read(world: &'a World, rules: &DriverRules) -> Self {
+        let all = Vec::from_iter(world.objects().map(|object| Fact::read(world, object, rules)));
+        let numbers = all.iter().enumerate().map(|(number, fact)| (fact.id, number)).collect();
+        let mut followers = Map::<_, Vec<_>>::default();
+        for fact in &all {
+            // What is carried follows its carrier alone, whatever it depends on.
+            let leaders = match fact.carrier {
+                Some(carrier) => vec![carrier],
+                None => fact.object.dependencies().map(|(on, _)| on).collect(),
+            };
+            for leader in leaders {
+                followers.entry(leader).or_default().push(fact.id);
+            }
+        }
+        Self { all, numbers, followers }
+    }
+
+    pub(super) fn iter(&self) -> impl Iterator<Item = &Fact<'a>> {
+        self.all.iter()
+    }
+
+    pub(super) fn find(&self, object: ObjectId) -> Option<&Fact<'a>> {
+        self.numbers.get(&object).map(|&number| &self.all[number])
+    }
+
+    pub(super) fn get(&self, object: ObjectId) -> &Fact<'a> {
+        self.find(object).expect("facts name only live objects")
+    }
+
+    pub(super) fn followers(&self, leader: ObjectId) -> impl Iterator<Item = &Fact<'a>> {
+        self.followers.get(&leader).into_iter().flatten().map(|&follower| self.get(follower))
+    }
+}

@@ -1,0 +1,88 @@
+//! The config of a wide game.
+
+use fastrand::Rng;
+use relevancy::{Config, Delivery, Section};
+
+use crate::choose::Choose;
+use crate::setting;
+
+const READY_CONFIGS: [&str; 4] = [
+    include_str!("../../../../configs/arena-shooter.ron"),
+    include_str!("../../../../configs/battle-royale.ron"),
+    include_str!("../../../../configs/co-op.ron"),
+    include_str!("../../../../configs/mmo.ron"),
+];
+
+/// The nodes that no class is routed to, for the calls of `RepGraphControl`. The model knows each
+/// by its name.
+const SPARE_NODES: &str = r#"
+    "teams": (kind: "Team", children: {"slowly": (kind: "FrequencyBuckets", settings: (buckets: 2))}),
+    "squads": (kind: "Team", children: {"squad grid": (kind: "GridSpatialization2D")}),
+    "friend grid": (kind: "GridSpatialization2D", children: {
+        "close friends": (kind: "AlwaysRelevantForConnection"),
+    }),
+    "levels": (kind: "ActorList"),
+    "torn": (kind: "TearOffForConnection"),
+"#;
+const PLAIN_NODES: &str = r#"
+    "grid": (kind: "GridSpatialization2D"),
+    "always": (kind: "AlwaysRelevant"),
+    "owner": (kind: "AlwaysRelevantForConnection"),
+"#;
+const PACED_NODES: &str = r#"
+    "grid": (kind: "GridSpatialization2D", settings: (cell_size: 70, bias: (13, -7)), children: {
+        "buckets": (kind: "FrequencyBuckets", children: {"zones": (kind: "DynamicSpatialFrequency")}),
+        "still": (kind: "Dormancy"),
+    }),
+    "always": (kind: "AlwaysRelevant", children: {"limiter": (kind: "FrequencyLimiter", settings: (count: 8))}),
+    "owner": (kind: "AlwaysRelevantForConnection"),
+"#;
+const GRAPH_CLASSES: &str = r#"
+    classes: {"C0": (fast_shared: true), "C1": (fast_shared: true), "C3": (fast_shared: true, bias: -1)},
+    fast_shared: (budget: 40),
+"#;
+
+/// A second `Connection` filter, for the calls of `IrisControl`.
+const SPARE_FILTERS: &str = r#"filters: {"Guests": (kind: "Connection")},"#;
+const IRIS_PACING: &str = r#"
+    send_threshold: 1,
+    prioritizers: {"CountLimiter": (kind: "CountLimiter", settings: (count: 8))},
+    classes: {
+        "C0": (prioritizer: "FieldOfView"),
+        "C1": (prioritizer: "SphereWithOwnerBoost"),
+        "C3": (prioritizer: "CountLimiter"),
+    },
+"#;
+
+/// A file from `configs/`, with the limits of a cramped world.
+pub(super) fn ready_config(rng: &mut Rng) -> Config {
+    let mut config = Config::from_ron(rng.pick(&READY_CONFIGS)).unwrap();
+    setting::set_small_limits(&mut config, rng);
+    config
+}
+
+/// A random config for a cramped world, with every built-in filter and node.
+pub(super) fn random_config(rng: &mut Rng) -> Config {
+    let mut config = setting::random_config(rng);
+    // Sending is what wide games add, so few of them go without.
+    if config.delivery == Delivery::Off && !rng.one_in(4) {
+        config.delivery = Delivery::Reliable;
+    }
+    let (pacing, nodes) = if rng.bool() { (IRIS_PACING, PACED_NODES) } else { ("", PLAIN_NODES) };
+    config.iris = Section::from_ron(&format!("({SPARE_FILTERS} {pacing})"));
+    config.repgraph =
+        Section::from_ron(&format!("(nodes: {{{nodes} {SPARE_NODES}}}, {GRAPH_CLASSES})"));
+    config
+}
+
+/// Makes a config fit for a large world.
+pub(super) fn enlarge(config: &mut Config, rng: &mut Rng) {
+    config.limits.objects = 6000;
+    config.limits.connections = 128;
+    config.limits.groups = 16;
+    config.budget = config.budget.map(|bytes| bytes.max(rng.pick(&[300, 2000])));
+    // Without culling every pair is in scope, which is slow and leaves the grid untested.
+    config.cull = true;
+    // A game ends by waiting this long. It still exceeds the slowest link's round trip.
+    config.ack_timeout = 12;
+}
