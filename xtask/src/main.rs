@@ -24,7 +24,7 @@ enum Chore {
         #[arg(allow_hyphen_values = true)]
         arguments: Vec<String>,
     },
-    /// Rewrites the lists of public items in api/.
+    /// Rewrites the lists of public items in xtask/api/.
     Api {
         /// Also drop the lines of items that have changed or gone.
         #[arg(long)]
@@ -44,8 +44,7 @@ fn run(package: &str, profile: &str, arguments: &[String]) -> Result<ExitCode> {
 fn main() -> ExitCode {
     let outcome = match Chore::parse() {
         Chore::Bench { arguments } => run("relevancy-benches", "release", &arguments),
-        // With overflow checks on.
-        Chore::Soak { arguments } => run("relevancy-soak", "dev", &arguments),
+        Chore::Soak { arguments } => run("relevancy-tests", "soak", &arguments),
         Chore::Api { allow_breaking } => api::update(allow_breaking).map(|()| ExitCode::SUCCESS),
     };
     outcome.unwrap_or_else(|error| {
