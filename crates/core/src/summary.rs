@@ -53,12 +53,16 @@ impl Summary {
         &self.records_close_to_all
     }
 
-    /// Puts every object in the page that suits it, and sums up the result.
-    pub(crate) fn begin_tick(&mut self, world: &mut World) {
+    /// Puts every object in the page that suits it.
+    pub(crate) fn place_objects(&mut self, world: &mut World) {
         self.rerouted.reset();
+        world.place_objects(&mut self.rerouted);
+    }
+
+    /// Sums up the tick's changes, once nothing adds to them any more.
+    pub(crate) fn read_changes(&mut self, world: &mut World) {
         self.open_pages.reset();
         self.links.reset();
-        world.place_objects(&mut self.rerouted);
         if !world.index.store().touched().is_empty() {
             self.read_touched_pages(world);
             self.find_records(world);

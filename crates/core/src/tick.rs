@@ -81,8 +81,9 @@ impl Engine {
 
     pub(crate) fn tick(&mut self, driver: &mut dyn Driver) {
         let _tick = debug_span!("tick", number = self.world.tick() + 1).entered();
+        // Placing comes first, since a batch that the driver is shown has its page's space.
+        debug_span!("place").in_scope(|| self.place());
         debug_span!("prepare").in_scope(|| self.prepare(driver));
-        debug_span!("place").in_scope(|| self.summary.begin_tick(&mut self.world));
         debug_span!("connections").in_scope(|| self.update_clients(driver));
         debug_span!("finish").in_scope(|| self.finish(driver));
         if self.tuning.validate
@@ -94,11 +95,15 @@ impl Engine {
         }
     }
 
-    fn prepare(&mut self, driver: &mut dyn Driver) {
+    fn place(&mut self) {
         self.world.index.begin_tick();
         if let Some(shift) = self.delivery.clock.advance_to(self.world.tick()) {
             self.clients.rebase(shift);
         }
+        self.summary.place_objects(&mut self.world);
+    }
+
+    fn prepare(&mut self, driver: &mut dyn Driver) {
         driver.prepare(&mut Preparation { world: &self.world, requests: &mut self.requests });
         // A handle that a filter or a node has made up is ignored.
         let index = &mut self.world.index;
@@ -110,6 +115,7 @@ impl Engine {
         for (object, connection) in self.requests.tear_off.drain(..) {
             let _ = index.tear_off_for(object, connection);
         }
+        self.summary.read_changes(&mut self.world);
     }
 
     fn update_clients(&mut self, driver: &dyn Driver) {

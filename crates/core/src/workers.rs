@@ -53,7 +53,7 @@ impl Workers {
     pub(crate) fn threads(&self) -> usize {
         #[cfg(feature = "parallel")]
         if self.threads == 0 {
-            return rayon::current_num_threads();
+            return if shared_pool_runs() { rayon::current_num_threads() } else { 1 };
         }
         self.threads
     }
@@ -119,12 +119,55 @@ impl Workers {
         if shares > 1 {
             use rayon::prelude::*;
             let shares = clients.shares(shares).zip(&mut self.scratch).with_max_len(1);
-            let run = || shares.for_each(|(share, scratch)| work(share, scratch));
+            let caller = CallerSpan::current();
+            let run = || shares.for_each(|(share, scratch)| caller.enter(|| work(share, scratch)));
             return match &self.pool {
                 Some(pool) => pool.install(run),
                 None => run(),
             };
         }
         work(clients.as_share(), &mut self.scratch[0]);
+    }
+}
+
+/// Starts rayon's global pool unless one is at hand, and says whether it runs. Left to itself,
+/// rayon panics if it cannot start a thread, as under a container's limit on processes.
+#[cfg(feature = "parallel")]
+fn shared_pool_runs() -> bool {
+    use std::error::Error;
+
+    static RUNS: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| {
+        match rayon::ThreadPoolBuilder::new().build_global() {
+            // An error without a cause says that the pool has been started before.
+            Err(error) if error.source().is_some() => {
+                tracing::warn!("ticks stay on one thread, since no other can be started: {error}");
+                false
+            }
+            _ => true,
+        }
+    });
+    // Where there are no threads at all, rayon uses the caller's by itself.
+    cfg!(target_family = "wasm") || rayon::current_thread_index().is_some() || *RUNS
+}
+
+/// The span that work was started in, so that the spans on other threads become its children.
+#[cfg(feature = "parallel")]
+struct CallerSpan(Option<(tracing::Dispatch, tracing::Span)>);
+
+#[cfg(feature = "parallel")]
+impl CallerSpan {
+    fn current() -> Self {
+        let span = tracing::Span::current();
+        Self((!span.is_disabled()).then(|| (tracing::dispatcher::get_default(Clone::clone), span)))
+    }
+
+    fn enter(&self, work: impl FnOnce()) {
+        match &self.0 {
+            // The subscriber may be set for the calling thread alone.
+            Some((dispatch, span)) => {
+                tracing::dispatcher::with_default(dispatch, || span.in_scope(work));
+            }
+            None => work(),
+        }
     }
 }

@@ -193,6 +193,9 @@ impl Ledger {
 
     /// Takes the first report of a packet, and ignores any other.
     pub fn report(&mut self, cx: &Context<'_>, packet: u64, arrived: bool) {
+        if arrived {
+            self.gate.note_arrival(packet);
+        }
         if self.gate.packets().is_in_flight(packet) {
             let Books { state, packets } = self.gate.open(&mut self.offer, cx);
             packets.report(state, cx, packet, arrived);
@@ -214,21 +217,22 @@ impl Ledger {
     }
 
     /// Whether the client has the object in a slot, if all that was sent arrives.
-    pub fn holds(&self, index: &Index, slot: Slot) -> bool {
-        self.read().copy(index, slot).is_held()
+    pub fn holds(&self, index: &Index, to: ConnectionIndex, slot: Slot) -> bool {
+        self.read().copy(index, to, slot).is_held()
     }
 
     /// Whether the client is sure to have it by the time that it applies the open packet.
-    pub fn surely_holds(&self, index: &Index, slot: Slot) -> bool {
-        self.read().copy(index, slot).is_surely_held()
+    pub fn surely_holds(&self, index: &Index, to: ConnectionIndex, slot: Slot) -> bool {
+        self.read().copy(index, to, slot).is_surely_held()
     }
 
     /// Whether the object in a slot is in scope, and its spawn has yet to be sent or was lost.
-    pub fn awaits_spawn(&self, index: &Index, slot: Slot) -> bool {
-        self.read().copy(index, slot).awaits_spawn()
+    pub fn awaits_spawn(&self, index: &Index, to: ConnectionIndex, slot: Slot) -> bool {
+        self.read().copy(index, to, slot).awaits_spawn()
     }
 
-    /// Whether the client owes so many acks for despawns that it gets no spawn.
+    /// Whether the client owes so many acks for despawns that it gets no spawn, or has missed so
+    /// many packets that it can take no more.
     pub fn is_stalled(&self, index: &Index) -> bool {
         self.read().is_stalled(index)
     }

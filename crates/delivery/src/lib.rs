@@ -56,5 +56,5 @@ pub use ledger::{Ledger, Turn};
 pub use offer::Traffic;
 pub use packets::{Acks, PacketReceiver};
 pub use schedule::{Backlog, Waiting};
-pub use state::{CreditKind, Retention};
+pub use state::{CreditKind, FAST_TURNS, Retention};
 pub use status::SendStatus;

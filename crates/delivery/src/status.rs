@@ -2,11 +2,11 @@
 
 use std::fmt;
 
-use relevancy_index::{Flag, Slot};
+use relevancy_index::{Flag, ObjectId, Slot};
 
 use crate::clock::Stamp;
 use crate::offer::Reader;
-use crate::schedule::links;
+use crate::schedule::blocking::{Blocker, blocker};
 use crate::state::{Masks, State, WaitLane};
 use crate::{Context, ItemKind};
 
@@ -58,6 +58,12 @@ pub enum SendStatus {
     Stalled,
     /// It became pending after this tick's items were chosen, by a loss or a resync.
     NextTick,
+    /// Its carrier, or an object that is to go before it, has to reach the client first.
+    #[non_exhaustive]
+    WaitingFor {
+        /// That object.
+        object: ObjectId,
+    },
 }
 
 impl SendStatus {
@@ -81,6 +87,9 @@ impl fmt::Display for SendStatus {
                 let s = plural(behind);
                 return write!(f, "waiting: its {kind} is behind {behind} other{s}{budget}");
             }
+            Self::WaitingFor { object } => {
+                return write!(f, "waiting: {object} has to reach the client first");
+            }
             Self::Absent => "nothing to send: the client does not have it",
             Self::UpToDate => "nothing to send: the client has its newest state",
             Self::Sent => "sent on this tick",
@@ -102,8 +111,11 @@ impl fmt::Display for SendStatus {
 /// Where the object in a slot stands.
 pub(crate) fn of(reader: Reader<'_>, cx: &Context<'_>, slot: Slot) -> SendStatus {
     let Some(state) = reader.unless_just_sent(slot) else { return SendStatus::Sent };
-    let kept_or_absent =
-        if reader.copy(cx.index, slot).is_held() { SendStatus::Kept } else { SendStatus::Absent };
+    let kept_or_absent = if reader.copy(cx.index, cx.connection, slot).is_held() {
+        SendStatus::Kept
+    } else {
+        SendStatus::Absent
+    };
     let Some(row) = state.rows().find(slot.page()) else { return kept_or_absent };
     let masks = state.rows().masks(row);
     let last_sent = state.rows().last_sent(row).get(slot.lane());
@@ -145,8 +157,8 @@ fn why_waiting(
     } else if at.is_in(page.flagged(Flag::ZeroPriority) & state.masks(at).scope() & !schedule.due())
     {
         SendStatus::ZeroPriority
-    } else if links::is_blocked(state, cx, at, kind) {
-        why_blocked(state, cx, at, kind)
+    } else if let Some(blocker) = blocker(state, cx, at, kind) {
+        why_blocked(state, cx, blocker)
     } else if at.is_in(schedule.due()) {
         let behind = reader.count_ahead(cx, at);
         SendStatus::Queued { kind, behind, over_budget: !reader.has_budget() }
@@ -161,17 +173,14 @@ fn why_waiting(
     }
 }
 
-fn why_blocked(state: &State, cx: &Context<'_>, at: WaitLane, kind: ItemKind) -> SendStatus {
-    let parent = cx.index.data(cx.index.store().object(state.slot(at))).parent();
-    if let ItemKind::Despawn { .. } = kind {
-        SendStatus::WaitingForSubobjects
-    } else if kind == ItemKind::Spawn && state.is_stalled(cx.index) {
-        SendStatus::Stalled
-    } else if parent
-        .is_some_and(|parent| state.rows().test(cx.index.slot(parent), Masks::outstanding))
-    {
-        SendStatus::WaitingForParent
-    } else {
-        SendStatus::WaitingForParentAck
+fn why_blocked(state: &State, cx: &Context<'_>, blocker: Blocker) -> SendStatus {
+    match blocker {
+        Blocker::Stall => SendStatus::Stalled,
+        Blocker::Subobjects => SendStatus::WaitingForSubobjects,
+        Blocker::Parent(parent) if state.rows().test(cx.index.slot(parent), Masks::outstanding) => {
+            SendStatus::WaitingForParent
+        }
+        Blocker::Parent(_) => SendStatus::WaitingForParentAck,
+        Blocker::Predecessor(object) => SendStatus::WaitingFor { object: cx.index.id(object) },
     }
 }

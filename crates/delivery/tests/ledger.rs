@@ -188,8 +188,9 @@ fn questions_see_an_item_that_is_sent_and_not_yet_booked() {
     let pawn = server.spawn();
     let slot = server.index.slot(pawn);
     let answers = |Server { ledger, index, .. }: &Server| {
-        let holds = [ledger.holds(index, slot), ledger.surely_holds(index, slot)];
-        (holds, ledger.awaits_spawn(index, slot), ledger.pending().count())
+        let to = ConnectionIndex::new(0);
+        let holds = [ledger.holds(index, to, slot), ledger.surely_holds(index, to, slot)];
+        (holds, ledger.awaits_spawn(index, to, slot), ledger.pending().count())
     };
     server.tick();
     assert_eq!(answers(&server), ([false; 2], true, 1));

@@ -129,7 +129,8 @@ pub struct ClassId {
 }
 
 impl ClassId {
-    /// The class's position in the config, counted from 0. It is below 65,535.
+    /// The class's position in the config, counted from 0, or after those if it was added later.
+    /// It is below 65,535.
     #[inline]
     pub const fn index(self) -> usize {
         self.index as usize

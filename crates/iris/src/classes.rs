@@ -2,8 +2,8 @@
 
 use std::any::Any;
 
-use relevancy_core::driver::Setup;
-use relevancy_core::{Class, ClassConfig, ConfigError, Error, Named, Relevance};
+use relevancy_core::driver::{ClassSection, DriverClass};
+use relevancy_core::{Class, ClassConfig, Error, Relevance, Section};
 
 use crate::IrisClass;
 use crate::filter_set::FilterSet;
@@ -20,23 +20,20 @@ pub(crate) struct MergedClass {
     prioritizer: Option<String>,
 }
 
-impl MergedClass {
-    /// Every class, in the order of their ids.
-    pub(crate) fn all(
-        written: &Named<IrisClass>,
-        setup: &Setup<'_>,
-    ) -> Result<Vec<Self>, ConfigError> {
-        setup.inherit(written, |merged: &mut Self, subclass| {
-            if subclass.changes_relevance {
-                // These decide scope, so they suit only the relevance that they were chosen for.
-                merged.filters = None;
-                merged.profile = ProfileRef::default();
-            }
-            merged.override_with(subclass.own, subclass.fields);
-        })
+impl DriverClass for MergedClass {
+    type Written = IrisClass;
+
+    fn section_in(fields: &ClassConfig) -> &Section {
+        &fields.iris
     }
 
-    fn override_with(&mut self, own: &IrisClass, common: &ClassConfig) {
+    fn merge(&mut self, class: ClassSection<'_, IrisClass>) {
+        let ClassSection { own, fields: common, changes_relevance } = class;
+        if changes_relevance {
+            // These decide scope, so they suit only the relevance that they were chosen for.
+            self.filters = None;
+            self.profile = ProfileRef::default();
+        }
         if own.filters.is_some() {
             self.filters = own.filters.clone();
         }
@@ -51,7 +48,9 @@ impl MergedClass {
             self.profile.ignores_linger |= common.linger.is_some();
         }
     }
+}
 
+impl MergedClass {
     pub(crate) fn names_filter(&self, name: &str) -> bool {
         self.filters.iter().flatten().any(|filter| filter == name)
     }

@@ -129,7 +129,7 @@ pub trait Filter: Any + Send + Sync {
     }
 }
 
-/// An object that is being given to a filter.
+/// An object that is being given to a filter or a prioritizer.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Admission<'a> {

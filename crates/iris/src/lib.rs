@@ -48,8 +48,8 @@ mod setup;
 
 pub use relevancy_core::api::*;
 pub use relevancy_core::driver::{
-    Area, Batch, Call, CellLayout, ComponentConfig, LANES, Lanes, Preparation, Selection, Settings,
-    Viewer,
+    Area, Batch, Call, CellLayout, ComponentConfig, LANES, Lanes, Preparation, Roster, Selection,
+    Settings, Viewer,
 };
 
 pub use config::{HysteresisConfig, IrisClass, IrisConfig};

@@ -114,8 +114,10 @@ pub(crate) struct SettingsTable {
 }
 
 impl SettingsTable {
-    /// Adds the settings of the next class. Classes must be added in the order of their ids.
-    pub(crate) fn push_class(&mut self, settings: ObjectSettings) {
+    /// Sets the settings of the last class. Those of one that was refused may be there already.
+    pub(crate) fn set_last_class(&mut self, index: usize, settings: ObjectSettings) {
+        debug_assert!(index <= self.by_class.len(), "classes come in the order of their ids");
+        self.by_class.truncate(index);
         self.by_class.push(settings);
     }
 

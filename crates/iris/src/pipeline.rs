@@ -2,8 +2,8 @@
 
 use relevancy_core::driver::lanes::{mask_of, max, min};
 use relevancy_core::driver::{
-    Backlog, Call, Driver, LANES, Plan, Preparation, Registry, Routing, Selector, Settings, Setup,
-    Tuning,
+    Backlog, Call, Driver, LANES, NewClass, Plan, Preparation, Registry, Routing, Selector,
+    Settings, Setup, Tuning,
 };
 use relevancy_core::internal::{BatchInternals, Locate};
 use relevancy_core::{Class, ConfigError, ConnectionId, DriverKind, Error, ObjectRef, World};
@@ -44,6 +44,8 @@ pub struct Iris {
     filters: FilterSet,
     prioritizers: PrioritizerSet,
     profiles: Profiles,
+    /// By the index of the class, for the classes that extend it to inherit from.
+    classes: Vec<MergedClass>,
     settings: SettingsTable,
     routes: Routes,
     send_threshold: f32,
@@ -57,6 +59,7 @@ impl Default for Iris {
             filters: FilterSet::default(),
             prioritizers: PrioritizerSet::default(),
             profiles: Profiles::default(),
+            classes: Vec::new(),
             settings: SettingsTable::default(),
             routes: Routes::default(),
             send_threshold: 0.0,
@@ -119,7 +122,7 @@ impl Iris {
         let config = parse_config(setup)?;
         self.send_threshold = config.send_threshold;
         self.profiles = Profiles::new(&config.hysteresis);
-        let classes = MergedClass::all(&config.classes, setup)?;
+        let classes: Vec<MergedClass> = setup.inherit(&config.classes)?;
 
         let is_named = |name: &str| classes.iter().any(|class| class.names_filter(name));
         let kinds = &self.filter_kinds;
@@ -135,13 +138,25 @@ impl Iris {
             self.prioritizers.add(name, prioritizer);
         }
 
-        for (class, merged) in setup.classes.iter().zip(&classes) {
-            let settings = merged
-                .resolve(class, &self.filters, &self.prioritizers, &self.profiles)
-                .map_err(|error| ConfigError::from(error).about("class", &class.name))?;
-            self.settings.push_class(settings);
+        for (index, (class, merged)) in setup.classes.iter().zip(classes).enumerate() {
+            self.set_last_class(index, class, merged)?;
         }
         Ok(tuning(&config))
+    }
+
+    fn set_last_class(
+        &mut self,
+        index: usize,
+        class: &Class,
+        merged: MergedClass,
+    ) -> Result<(), ConfigError> {
+        let settings = merged
+            .resolve(class, &self.filters, &self.prioritizers, &self.profiles)
+            .map_err(|error| ConfigError::from(error).about("class", &class.name))?;
+        self.settings.set_last_class(index, settings);
+        self.classes.truncate(index);
+        self.classes.push(merged);
+        Ok(())
     }
 
     /// Gives an object settings of its own. If that fails, nothing has changed.
@@ -154,6 +169,10 @@ impl Iris {
         let (chain, profile) = match change {
             SettingsChange::Prioritizer(name) => {
                 let new = old.with_prioritizer(self.prioritizers.find(&name)?);
+                if new.prioritizer() != old.prioritizer() {
+                    self.prioritizers.add_object(object, &new)?;
+                    self.prioritizers.get_mut(old.prioritizer()).remove_object(object);
+                }
                 self.settings.set_own(object.id(), new);
                 return Ok(());
             }
@@ -189,29 +208,46 @@ impl Iris {
         calls.push(SettingsChange::Prioritizer(prioritizer).into_call(object.id()));
     }
 
-    /// Passes a call on to the filter that it names, which must have the call's object.
-    fn call_filter(
+    /// Passes a call on to the filter or the prioritizer that it names, which must have the call's
+    /// object. If both have the name, the prioritizer gets the calls that the filter does not take.
+    fn call_component(
         &mut self,
         call: &Call,
         object: Option<ObjectRef<'_>>,
         world: &World,
     ) -> Result<(), Error> {
-        let filter = self.filters.find(&call.target)?;
-        if let Some(object) = object
-            && !self.settings.has_filter(object, filter)
-        {
-            let message = format!("{object:?} does not have the filter {:?}", call.target);
-            return Err(Error::Refused(message));
+        let lacks = |object: ObjectRef<'_>, noun: &str| {
+            Err(Error::Refused(format!("{object:?} does not have the {noun} {:?}", call.target)))
+        };
+        let prioritizer = self.prioritizers.find(&call.target).ok();
+        match (self.filters.find(&call.target), object) {
+            (Ok(filter), Some(object)) if !self.settings.has_filter(object, filter) => {
+                if prioritizer.is_none() {
+                    return lacks(object, "filter");
+                }
+            }
+            (Ok(filter), _) => {
+                let outcome = self.filters.get_mut(filter).call(call, world);
+                if outcome != Err(call.refusal()) {
+                    return outcome;
+                }
+            }
+            (Err(unknown), _) if prioritizer.is_none() => return Err(unknown),
+            (Err(_), _) => {}
         }
-        self.filters.get_mut(filter).call(call, world)
+        match (prioritizer, object) {
+            (None, _) => Err(call.refusal()),
+            (Some(id), Some(object)) if self.settings.get(object).prioritizer() != id => {
+                lacks(object, "prioritizer")
+            }
+            (Some(id), _) => self.prioritizers.get_mut(id).call(call, world),
+        }
     }
 
     /// Gives a filter those of its objects that have changed.
     fn report_changes(&mut self, filter: FilterId, preparation: &Preparation<'_>) {
         let _span = debug_span!("objects_changed", filter = self.filters.name(filter)).entered();
         for batch in preparation.changed() {
-            // An object whose filters were set since the last tick is still in a batch of its old
-            // route, so each object is asked, and not the route.
             let own = batch.filter(|object| self.settings.has_filter(object, filter));
             if !own.is_empty() {
                 self.filters.get_mut(filter).objects_changed(own);
@@ -235,13 +271,25 @@ impl Driver for Iris {
         classes::narrowing(class, settings, &self.filters, &self.profiles)
     }
 
+    fn add_class(&mut self, new: &NewClass<'_>) -> Result<(), ConfigError> {
+        new.inherit(&self.classes)
+            .and_then(|merged| self.set_last_class(new.index(), new.class, merged))
+            .map_err(|error| error.within("iris"))
+    }
+
     fn connect(&mut self, connection: ConnectionId) {
+        for prioritizer in self.prioritizers.iter_mut() {
+            prioritizer.add_connection(connection);
+        }
         for filter in self.filters.iter_mut() {
             filter.add_connection(connection);
         }
     }
 
     fn disconnect(&mut self, connection: ConnectionId) {
+        for prioritizer in self.prioritizers.iter_mut() {
+            prioritizer.remove_connection(connection);
+        }
         for filter in self.filters.iter_mut() {
             filter.remove_connection(connection);
         }
@@ -249,10 +297,15 @@ impl Driver for Iris {
 
     fn add(&mut self, object: ObjectRef<'_>) -> Result<(), Error> {
         debug_assert!(self.settings.own(object.id()).is_none(), "a handle is never issued twice");
-        if object.parent().is_some() {
-            return Ok(());
+        let settings = self.settings.of_class(object);
+        if object.parent().is_none() {
+            self.filters.assign_object(object, None, settings)?;
         }
-        self.filters.assign_object(object, None, self.settings.of_class(object))
+        let added = self.prioritizers.add_object(object, settings);
+        if added.is_err() && object.parent().is_none() {
+            self.filters.remove_object(object, settings.chain());
+        }
+        added
     }
 
     fn route(&mut self, object: ObjectRef<'_>, plan: &mut Plan) -> Result<Routing, Error> {
@@ -263,10 +316,11 @@ impl Driver for Iris {
 
     fn remove(&mut self, object: ObjectRef<'_>) {
         let own = self.settings.remove_own(object.id());
+        let settings = own.as_ref().unwrap_or(self.settings.of_class(object));
         if object.parent().is_none() {
-            let settings = own.as_ref().unwrap_or(self.settings.of_class(object));
             self.filters.remove_object(object, settings.chain());
         }
+        self.prioritizers.get_mut(settings.prioritizer()).remove_object(object);
     }
 
     fn check_cull_distance(&self, object: ObjectRef<'_>, distance: f32) -> Result<(), Error> {
@@ -284,13 +338,18 @@ impl Driver for Iris {
                 calls.push(call.to(self.filters.name(id)));
             }
         }
+        for id in self.prioritizers.ids() {
+            for call in self.prioritizers.get(id).restate(world) {
+                calls.push(call.to(self.prioritizers.name(id)));
+            }
+        }
         calls
     }
 
     fn call(&mut self, call: &Call, world: &World) -> Result<(), Error> {
         let object = call.object.map(|object| world.object(object)).transpose()?;
         if !call.target.is_empty() {
-            return self.call_filter(call, object, world);
+            return self.call_component(call, object, world);
         }
         let object = object.ok_or_else(|| call.refusal())?;
         self.change_settings(object, SettingsChange::from_call(call, object)?)
@@ -302,6 +361,9 @@ impl Driver for Iris {
                 self.report_changes(id, preparation);
             }
             self.filters.get_mut(id).prepare(preparation);
+        }
+        for prioritizer in self.prioritizers.iter_mut() {
+            prioritizer.prepare(preparation);
         }
         // Such a filter may change its answer for a reason that the replicator cannot see.
         if self.routes.active_filters().any(|id| !self.filters.get(id).only_reports_changes()) {

@@ -2,8 +2,10 @@
 
 use std::any::Any;
 
-use relevancy_core::ObjectId;
-use relevancy_core::driver::{Batch, Lanes, Viewer};
+use relevancy_core::driver::{Batch, Call, Lanes, Preparation, Viewer};
+use relevancy_core::{ConnectionId, Error, ObjectId, ObjectRef, World};
+
+use crate::Admission;
 
 /// Says how much urgency a pending update gains on each tick.
 ///
@@ -37,6 +39,35 @@ pub trait Prioritizer: Any + Send + Sync {
     /// Moves the updates that may go on this tick to the front, and returns their number.
     fn limit(&self, _viewer: Viewer<'_>, due: &mut [Candidate]) -> usize {
         due.len()
+    }
+
+    /// Called when a connection is added. It may be a split-screen child.
+    fn add_connection(&mut self, _connection: ConnectionId) {}
+
+    /// Called when a connection is removed.
+    fn remove_connection(&mut self, _connection: ConnectionId) {}
+
+    /// Accepts an object, which may be a subobject, or refuses it with a reason for the caller.
+    fn add_object(&mut self, _admission: Admission<'_>) -> Result<(), String> {
+        Ok(())
+    }
+
+    /// Called when one of its objects is destroyed, or is given another prioritizer.
+    fn remove_object(&mut self, _object: ObjectRef<'_>) {}
+
+    /// Called at the start of a tick, before any connection is prioritized.
+    fn prepare(&mut self, _preparation: &mut Preparation<'_>) {}
+
+    /// The calls that would rebuild the state that [`call`](Self::call) has set, for a recording
+    /// that begins mid-game. The driver fills in their target.
+    fn restate(&self, _world: &World) -> Vec<Call> {
+        Vec::new()
+    }
+
+    /// Handles a call whose target is this prioritizer. Unlike a change made through
+    /// [`prioritizer_mut`](crate::IrisControl::prioritizer_mut), a call is recorded.
+    fn call(&mut self, call: &Call, _world: &World) -> Result<(), Error> {
+        Err(call.refusal())
     }
 }
 

@@ -1,9 +1,10 @@
 //! The prioritizers that a config has made.
 
-use relevancy_core::Error;
 use relevancy_core::driver::unknown_name;
+use relevancy_core::{Error, ObjectRef};
 
-use crate::Prioritizer;
+use crate::object_settings::ObjectSettings;
+use crate::{Admission, Prioritizer};
 
 /// An index into a [`PrioritizerSet`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -42,6 +43,28 @@ impl PrioritizerSet {
 
     pub(crate) fn get_mut(&mut self, id: PrioritizerId) -> &mut dyn Prioritizer {
         &mut *self.0[id.0].prioritizer
+    }
+
+    pub(crate) fn ids(&self) -> impl Iterator<Item = PrioritizerId> + use<> {
+        (0..self.0.len()).map(PrioritizerId)
+    }
+
+    pub(crate) fn iter_mut(&mut self) -> impl Iterator<Item = &mut dyn Prioritizer> {
+        self.0.iter_mut().map(|named| &mut *named.prioritizer)
+    }
+
+    /// Hands an object to the prioritizer of its settings.
+    pub(crate) fn add_object(
+        &mut self,
+        object: ObjectRef<'_>,
+        settings: &ObjectSettings,
+    ) -> Result<(), Error> {
+        let NamedPrioritizer { name, prioritizer } = &mut self.0[settings.prioritizer().0];
+        prioritizer.add_object(Admission { object, profile: settings.profile_name() }).map_err(
+            |reason| {
+                Error::Refused(format!("the prioritizer {name:?} refuses the object: {reason}"))
+            },
+        )
     }
 
     fn names(&self) -> impl Iterator<Item = &str> {

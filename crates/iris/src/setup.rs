@@ -25,6 +25,7 @@ pub(crate) fn tuning(config: &IrisConfig) -> Tuning {
     // A spawn starts one tick of full priority ahead of an update.
     tuning.credit = CreditKind::Priority { spawn: 1.0 };
     tuning.linger_throttle = config.hysteresis.throttle;
+    tuning.never_lingers = !config.hysteresis.enabled;
     tuning.validate = config.validate;
     tuning
 }

@@ -2,7 +2,7 @@
 
 use iris::Iris;
 use relevancy_core::driver::{
-    Backlog, Call, Driver, Plan, Preparation, Routing, Scoring, Selector, Setup, Tuning,
+    Backlog, Call, Driver, NewClass, Plan, Preparation, Routing, Scoring, Selector, Setup, Tuning,
 };
 use relevancy_core::internal::Locate;
 use relevancy_core::{
@@ -16,9 +16,11 @@ use crate::legacy::Legacy;
 ///
 /// A game with its own filters or nodes registers them here, for `Replicator::with_driver`.
 pub struct Drivers {
-    /// Taken by `start`, which keeps one of them at most.
+    /// Taken by `start`.
     candidates: Option<Candidates>,
     chosen: Box<dyn Driver>,
+    /// The others, each with the name of its section. They only check classes.
+    unused: Vec<(&'static str, Box<dyn Driver>)>,
 }
 
 #[derive(Default)]
@@ -30,7 +32,11 @@ struct Candidates {
 impl Drivers {
     /// The drivers with their built-in filters and nodes.
     pub fn new() -> Self {
-        Self { candidates: Some(Candidates::default()), chosen: Box::<Legacy>::default() }
+        Self {
+            candidates: Some(Candidates::default()),
+            chosen: Box::<Legacy>::default(),
+            unused: Vec::new(),
+        }
     }
 
     /// Uses this for Iris.
@@ -58,31 +64,30 @@ impl std::fmt::Debug for Drivers {
     }
 }
 
-/// Refuses a config in which the section of a driver that is not in use narrows a class's scope.
-/// The driver in use would not keep that rule, so changing drivers would show clients too much.
+/// Refuses a class whose scope is narrowed by its settings for a driver that is not in use. The
+/// driver in use would not keep that rule, so changing drivers would show clients too much.
 fn refuse_narrowing(
     section: &str,
     unused: &dyn Driver,
-    classes: &[Class],
+    index: usize,
+    class: &Class,
 ) -> Result<(), ConfigError> {
-    for (index, class) in classes.iter().enumerate() {
-        let can_be_narrowed = match class.relevance {
-            // By default no driver selects it for anyone.
-            Relevance::Manual => false,
-            // With `owner_sees`, its owner has it whatever the driver selects.
-            Relevance::OwnerOnly => !class.owner_sees,
-            Relevance::Spatial | Relevance::Always => true,
-            // For an unknown relevance, the safe answer is to check.
-            _ => true,
-        };
-        if let Some(obstacle) = unused.narrowing(index, class)
-            && can_be_narrowed
-        {
-            let message = format!(
-                "{obstacle} narrows its scope, and the active driver would not: say that with an audience, a group or the class's own fields, which hold under every driver"
-            );
-            return Err(ConfigError::new(message).about("class", &class.name).within(section));
-        }
+    let can_be_narrowed = match class.relevance {
+        // By default no driver selects it for anyone.
+        Relevance::Manual => false,
+        // With `owner_sees`, its owner has it whatever the driver selects.
+        Relevance::OwnerOnly => !class.owner_sees,
+        Relevance::Spatial | Relevance::Always => true,
+        // For an unknown relevance, the safe answer is to check.
+        _ => true,
+    };
+    if let Some(obstacle) = unused.narrowing(index, class)
+        && can_be_narrowed
+    {
+        let message = format!(
+            "{obstacle} narrows its scope, and the active driver would not: say that with an audience, a group or the class's own fields, which hold under every driver"
+        );
+        return Err(ConfigError::new(message).about("class", &class.name).within(section));
     }
     Ok(())
 }
@@ -95,31 +100,39 @@ impl Driver for Drivers {
     fn start(&mut self, setup: &mut Setup<'_>) -> Result<Tuning, ConfigError> {
         // Taken out, since each driver refuses a setup that asks for another.
         let kind = setup.driver.take().unwrap_or_default();
-        // Both are started, so that a mistake in the unused section shows now and not at a swap.
-        let Candidates { mut iris, mut graph } = self.candidates.take().unwrap_or_default();
-        let iris_tuning = iris.start(setup)?;
-        let graph_tuning = graph.start(setup)?;
-        if kind != DriverKind::Iris {
-            refuse_narrowing("iris", &iris, setup.classes)?;
-        }
-        if kind != DriverKind::RepGraph {
-            refuse_narrowing("repgraph", &graph, setup.classes)?;
-        }
-        match kind {
-            DriverKind::Iris => {
-                self.chosen = Box::new(iris);
-                Ok(iris_tuning)
-            }
-            DriverKind::RepGraph => {
-                self.chosen = Box::new(graph);
-                Ok(graph_tuning)
-            }
-            // `new` has already put Legacy there.
-            DriverKind::Legacy => self.chosen.start(setup),
-            unknown => {
-                Err(ConfigError::new(format!("{unknown:?} is not supported")).within("driver"))
+        let Candidates { iris, graph } = self.candidates.take().unwrap_or_default();
+        let all: [(_, _, Box<dyn Driver>); 3] = [
+            (DriverKind::Iris, "iris", Box::new(iris)),
+            (DriverKind::RepGraph, "repgraph", Box::new(graph)),
+            (DriverKind::Legacy, "", Box::<Legacy>::default()),
+        ];
+        // All are started, so that a mistake in an unused section shows now and not at a swap.
+        let mut tuning = None;
+        for (own_kind, section, mut driver) in all {
+            let own_tuning = driver.start(setup)?;
+            if own_kind == kind {
+                self.chosen = driver;
+                tuning = Some(own_tuning);
+            } else {
+                self.unused.push((section, driver));
             }
         }
+        for (section, unused) in &self.unused {
+            for (index, class) in setup.classes.iter().enumerate() {
+                refuse_narrowing(section, &**unused, index, class)?;
+            }
+        }
+        tuning
+            .ok_or_else(|| ConfigError::new(format!("{kind:?} is not supported")).within("driver"))
+    }
+
+    fn add_class(&mut self, new: &NewClass<'_>) -> Result<(), ConfigError> {
+        self.chosen.add_class(new)?;
+        for (section, unused) in &mut self.unused {
+            unused.add_class(new)?;
+            refuse_narrowing(section, &**unused, new.index(), new.class)?;
+        }
+        Ok(())
     }
 
     fn add(&mut self, object: ObjectRef<'_>) -> Result<(), Error> {

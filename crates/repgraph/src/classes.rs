@@ -1,28 +1,35 @@
 //! From what the `repgraph` section says of a class to the settings of its objects.
 
-use relevancy_core::driver::Setup;
-use relevancy_core::{Class, ConfigError, Named, Relevance};
+use relevancy_core::driver::{ClassSection, DriverClass};
+use relevancy_core::{Class, ClassConfig, ConfigError, Relevance, Section};
 
 use crate::RepGraphClass;
+use crate::send_settings::SendSettings;
 use crate::tree::{NodeEntry, NodeTree};
-use crate::urgency::SendSettings;
 
-/// Every class with what it inherits filled in, in the order of their ids.
-pub(crate) fn merge_classes(
-    written: &Named<RepGraphClass>,
-    setup: &Setup<'_>,
-) -> Result<Vec<RepGraphClass>, ConfigError> {
-    setup.inherit(written, |merged: &mut RepGraphClass, subclass| {
-        let own = subclass.own;
+/// What a class says or inherits. `None` stands for the default.
+#[derive(Clone, Default)]
+pub(crate) struct MergedClass(RepGraphClass);
+
+impl DriverClass for MergedClass {
+    type Written = RepGraphClass;
+
+    fn section_in(fields: &ClassConfig) -> &Section {
+        &fields.repgraph
+    }
+
+    fn merge(&mut self, class: ClassSection<'_, RepGraphClass>) {
+        let Self(merged) = self;
+        let own = class.own;
         // A route decides scope, so it suits only the relevance that it was chosen for.
-        if own.route.is_some() || subclass.changes_relevance {
+        if own.route.is_some() || class.changes_relevance {
             merged.route = own.route.clone();
         }
         merged.bias = own.bias.or(merged.bias);
         merged.distance_scale = own.distance_scale.or(merged.distance_scale);
         merged.starvation_scale = own.starvation_scale.or(merged.starvation_scale);
         merged.fast_shared = own.fast_shared.or(merged.fast_shared);
-    })
+    }
 }
 
 /// A class's settings, checked, and with their names looked up.
@@ -34,7 +41,7 @@ pub(crate) struct ClassSettings {
 impl ClassSettings {
     pub(crate) fn new(
         class: &Class,
-        merged: &RepGraphClass,
+        MergedClass(merged): &MergedClass,
         tree: &NodeTree,
     ) -> Result<Self, ConfigError> {
         let send = SendSettings::new(merged)?;

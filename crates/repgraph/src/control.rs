@@ -6,8 +6,11 @@ use relevancy_core::driver::{Call, Driver};
 use relevancy_core::internal::ReplicatorInternals;
 use relevancy_core::{ConnectionId, Error, ObjectId, Replicator};
 
-use crate::nodes::{ForConnection, LIST_CALL, TEAR_OFF_CALL, Team, join_call};
-use crate::{GraphView, Node, RepGraph};
+use crate::nodes::{ForConnection, LIST_CALL, Team, join_call, tear_off_call};
+use crate::send_settings::{
+    BIAS_CALL, DISTANCE_SCALE_CALL, STARVATION_SCALE_CALL, fast_shared_call, term_call,
+};
+use crate::{GraphView, Node, RepGraph, RepGraphClass};
 
 /// Saved logs hold this name, so it cannot change.
 pub(crate) const ROUTE_CALL: &str = "route";
@@ -53,6 +56,21 @@ pub trait RepGraphControl: sealed::Sealed {
         object: ObjectId,
         connection: ConnectionId,
     ) -> Result<(), Error>;
+
+    /// Replaces the `bias` of an object's class, or with `None` goes back to that.
+    fn set_bias(&mut self, object: ObjectId, bias: Option<f32>) -> Result<(), Error>;
+
+    /// Replaces the `distance_scale` of an object's class, or with `None` goes back to that.
+    fn set_distance_scale(&mut self, object: ObjectId, scale: Option<f32>) -> Result<(), Error>;
+
+    /// Replaces the `starvation_scale` of an object's class, or with `None` goes back to that.
+    fn set_starvation_scale(&mut self, object: ObjectId, scale: Option<f32>) -> Result<(), Error>;
+
+    /// Says whether an object may take the fast shared path, whatever its class says.
+    fn set_fast_shared(&mut self, object: ObjectId, on: bool) -> Result<(), Error>;
+
+    /// An object's settings, with every field filled in.
+    fn graph_settings_of(&self, object: ObjectId) -> Option<RepGraphClass>;
 
     /// An object's route, in the form that [`set_route`](Self::set_route) takes.
     fn route_of(&self, object: ObjectId) -> Option<Vec<String>>;
@@ -118,10 +136,27 @@ impl<D: Driver> RepGraphControl for Replicator<D> {
         object: ObjectId,
         connection: ConnectionId,
     ) -> Result<(), Error> {
-        let mut call = Call::new(TEAR_OFF_CALL, node);
-        call.object = Some(object);
-        call.connection = Some(connection);
-        self.call_driver(&call)
+        self.call_driver(&tear_off_call(node, object, connection))
+    }
+
+    fn set_bias(&mut self, object: ObjectId, bias: Option<f32>) -> Result<(), Error> {
+        self.call_driver(&term_call(BIAS_CALL, object, bias))
+    }
+
+    fn set_distance_scale(&mut self, object: ObjectId, scale: Option<f32>) -> Result<(), Error> {
+        self.call_driver(&term_call(DISTANCE_SCALE_CALL, object, scale))
+    }
+
+    fn set_starvation_scale(&mut self, object: ObjectId, scale: Option<f32>) -> Result<(), Error> {
+        self.call_driver(&term_call(STARVATION_SCALE_CALL, object, scale))
+    }
+
+    fn set_fast_shared(&mut self, object: ObjectId, on: bool) -> Result<(), Error> {
+        self.call_driver(&fast_shared_call(object, on))
+    }
+
+    fn graph_settings_of(&self, object: ObjectId) -> Option<RepGraphClass> {
+        Some(self.driver_as::<RepGraph>()?.settings_of(self.world().object(object).ok()?))
     }
 
     fn route_of(&self, object: ObjectId) -> Option<Vec<String>> {

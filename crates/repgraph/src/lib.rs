@@ -36,12 +36,13 @@ mod object_settings;
 mod pacing;
 mod print;
 mod routes;
+mod send_settings;
 mod tree;
 mod urgency;
 
 pub use relevancy_core::api::*;
 pub use relevancy_core::driver::{
-    Area, Batch, Call, CellLayout, LANES, Lanes, Preparation, Selection, Settings, Viewer,
+    Area, Batch, Call, CellLayout, LANES, Lanes, Preparation, Roster, Selection, Settings, Viewer,
 };
 
 pub use config::{FastSharedConfig, NodeConfig, RepGraphClass, RepGraphConfig};
@@ -49,8 +50,8 @@ pub use control::RepGraphControl;
 pub use graph::RepGraph;
 pub use node::{Arrival, ConnectionNode, Node, PerConnection};
 pub use nodes::{
-    FrequencyBucketsSettings, FrequencyLimiterSettings, GridSettings, SpatialFrequencySettings,
-    Zone,
+    BucketCount, FrequencyBucketsSettings, FrequencyLimiterSettings, GridSettings,
+    SpatialFrequencySettings, Zone,
 };
 pub use pacing::Pacing;
 pub use print::GraphView;

@@ -7,8 +7,8 @@ use relevancy_core::driver::Route;
 use relevancy_core::{Error, ObjectRef};
 use slotmap::{DefaultKey, SlotMap};
 
+use crate::send_settings::SharedSendSettings;
 use crate::tree::{NodeEntry, NodeId, NodePaths, NodeTree};
-use crate::urgency::SendSettings;
 
 type MembershipId = DefaultKey;
 
@@ -16,7 +16,7 @@ type MembershipId = DefaultKey;
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) struct MembershipKey {
     pub(crate) paths: NodePaths,
-    pub(crate) send: SendSettings,
+    pub(crate) send: SharedSendSettings,
 }
 
 struct Membership {

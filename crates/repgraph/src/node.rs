@@ -2,7 +2,7 @@
 
 use std::any::Any;
 
-use relevancy_core::driver::{Call, CellLayout, Preparation, Selection};
+use relevancy_core::driver::{Batch, Call, CellLayout, Preparation, Selection};
 use relevancy_core::{Class, ConnectionId, Error, ObjectRef, World};
 
 use crate::Pacing;
@@ -89,6 +89,13 @@ pub trait Node: Any + Send + Sync {
         true
     }
 
+    /// Whether [`hands_to`](Self::hands_to) only sorts objects for pacing, and is not meant to let
+    /// any past a rule. If such a node has one child, and that child or any node below it gathers
+    /// less than everything, every object goes on to it.
+    fn only_sorts(&self) -> bool {
+        false
+    }
+
     /// Accepts a root object, or refuses it with a reason for the caller. It is called once for
     /// each entry that the object comes by.
     fn add_object(&mut self, _arrival: Arrival<'_>) -> Result<(), String> {
@@ -97,6 +104,14 @@ pub trait Node: Any + Send + Sync {
 
     /// Called when an object leaves, once for each entry that it came by.
     fn remove_object(&mut self, _arrival: Arrival<'_>) {}
+
+    /// Whether to call [`objects_changed`](Self::objects_changed).
+    fn wants_changes(&self) -> bool {
+        false
+    }
+
+    /// Called for each batch of its objects that were spawned, moved or changed since the last tick.
+    fn objects_changed(&mut self, _batch: Batch<'_>) {}
 
     /// Called when a connection is added. It may be a split-screen child.
     fn add_connection(&mut self, _connection: ConnectionId) {}

@@ -1,11 +1,12 @@
 //! Each object's route and send settings: its class's, unless the game has given it its own.
 
-use relevancy_core::{ObjectId, ObjectRef};
+use relevancy_core::driver::Call;
+use relevancy_core::{Error, ObjectId, ObjectRef};
 use relevancy_index::Map;
 
 use crate::classes::ClassSettings;
+use crate::send_settings::{SendSettings, SharedSendSettings};
 use crate::tree::NodeEntry;
-use crate::urgency::SendSettings;
 
 #[derive(Default)]
 pub(crate) struct SettingsTable {
@@ -13,11 +14,15 @@ pub(crate) struct SettingsTable {
     by_class: Vec<ClassSettings>,
     /// The targets of the objects that were routed by hand.
     own_targets: Map<ObjectId, Vec<NodeEntry>>,
+    /// The send settings that differ from those of their objects' classes.
+    own_send: Map<ObjectId, SendSettings>,
 }
 
 impl SettingsTable {
-    /// Adds the settings of the next class. Classes must be added in the order of their ids.
-    pub(crate) fn push_class(&mut self, settings: ClassSettings) {
+    /// Sets the settings of the last class. Those of one that was refused may be there already.
+    pub(crate) fn set_last_class(&mut self, index: usize, settings: ClassSettings) {
+        debug_assert!(index <= self.by_class.len(), "classes come in the order of their ids");
+        self.by_class.truncate(index);
         self.by_class.push(settings);
     }
 
@@ -36,7 +41,29 @@ impl SettingsTable {
     }
 
     pub(crate) fn send(&self, object: ObjectRef<'_>) -> SendSettings {
-        self.of_class(object).send()
+        self.own_send(object.id()).unwrap_or_else(|| self.of_class(object).send())
+    }
+
+    pub(crate) fn own_send(&self, object: ObjectId) -> Option<SendSettings> {
+        self.own_send.get(&object).copied()
+    }
+
+    pub(crate) fn shared_send(&self, object: ObjectRef<'_>) -> SharedSendSettings {
+        let SendSettings { terms, fast_shared } = self.send(object);
+        let is_shared = terms == self.of_class(object).send().terms;
+        SharedSendSettings { terms: is_shared.then_some(terms), fast_shared }
+    }
+
+    /// Carries out a call that changes an object's send settings.
+    pub(crate) fn change_send(&mut self, object: ObjectRef<'_>, call: &Call) -> Result<(), Error> {
+        let of_class = self.of_class(object).send();
+        let new = self.send(object).after(call, of_class.terms)?;
+        if new == of_class {
+            self.own_send.remove(&object.id());
+        } else {
+            self.own_send.insert(object.id(), new);
+        }
+        Ok(())
     }
 
     pub(crate) fn has_own_targets(&self, object: ObjectId) -> bool {
@@ -49,6 +76,7 @@ impl SettingsTable {
 
     pub(crate) fn remove_own(&mut self, object: ObjectId) {
         self.own_targets.remove(&object);
+        self.own_send.remove(&object);
     }
 
     fn of_class(&self, object: ObjectRef<'_>) -> &ClassSettings {

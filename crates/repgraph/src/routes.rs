@@ -7,8 +7,8 @@ use relevancy_core::driver::{Plan, Reach, Route, Selector, Source};
 use relevancy_index::Map;
 
 use crate::membership::MembershipKey;
+use crate::send_settings::SharedSendSettings;
 use crate::tree::{NodeEntry, NodeId, NodePath, NodeTree};
-use crate::urgency::SendSettings;
 
 /// One node, gathering from what the nodes above it have gathered.
 ///
@@ -35,7 +35,7 @@ pub(crate) struct RoutePath {
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) struct RouteInfo {
     pub(crate) paths: Vec<RoutePath>,
-    pub(crate) send: SendSettings,
+    pub(crate) send: SharedSendSettings,
 }
 
 impl RouteInfo {

@@ -57,6 +57,8 @@ struct TreeNode {
     ancestors: FixedBitSet,
     /// Its own index, and those of all the nodes below it.
     subtree: FixedBitSet,
+    /// Whether every object goes on to its one child, whatever the node says.
+    hands_on_all: bool,
     /// An object that came by two entries counts twice.
     object_count: usize,
 }
@@ -90,8 +92,17 @@ impl NodeTree {
                 kinds.make(&config.kind, &config.settings, setup.config).map_err(about_node)?;
             let id = self.push(name, &config.kind, node, parent);
             self.add_children(Some(id), &config.children, kinds, setup).map_err(about_node)?;
+            self.0[id.0].hands_on_all = self.must_hand_on_all(id);
         }
         Ok(())
+    }
+
+    /// See [`Node::only_sorts`].
+    fn must_hand_on_all(&self, id: NodeId) -> bool {
+        let TreeNode { node, children, .. } = &self.0[id.0];
+        let [only_child] = children[..] else { return false };
+        let mut below = self.0[only_child.0].subtree.ones();
+        node.only_sorts() && below.any(|below| !self.0[below].node.gathers_all(None))
     }
 
     fn check_new_node(&self, name: &str) -> Result<(), ConfigError> {
@@ -130,6 +141,7 @@ impl NodeTree {
             children: Vec::new(),
             ancestors,
             subtree: FixedBitSet::from_iter([id.0]),
+            hands_on_all: false,
             object_count: 0,
         });
         id
@@ -242,12 +254,12 @@ impl NodeTree {
         next: NodeEntry,
         paths: &mut NodePaths,
     ) {
-        let TreeNode { node, parent, children, .. } = &self.0[next.node.0];
+        let TreeNode { node, parent, children, hands_on_all, .. } = &self.0[next.node.0];
         debug_assert_eq!(path.last().map(|above| above.node), *parent, "a path skips no node");
         path.push(next.clone());
         let mut ends_here = true;
         for (index, &child) in children.iter().enumerate() {
-            if node.hands_to(index, next.arrival(object)) {
+            if *hands_on_all || node.hands_to(index, next.arrival(object)) {
                 self.descend(object, path.clone(), NodeEntry::without_entry(child), paths);
                 ends_here = false;
             }

@@ -168,6 +168,8 @@ impl Client {
         let Self { ledger, sources, scope, events, merged_views, records } = self;
         let Scratch { dirty_pages, sets, scope: scope_scratch, output } = scratch;
         let world = tick.world;
+        let _span =
+            trace_span!("connection", id = %world.index.connections().id(connection)).entered();
         let dirty = world.index.connections().dirty(connection, status.is_replay);
         merged_views.update(world, connection, status.is_replay);
         let viewer = merged_views.viewer(world, connection);
@@ -189,6 +191,9 @@ impl Client {
                     dirty_pages,
                     spare: sets,
                 });
+            } else {
+                // They miss every change from now on, so they start over once culling is back.
+                *sources = Sources::default();
             }
         });
         upcoming.prefetch_ledger();

@@ -6,7 +6,7 @@ use relevancy_index::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::{Config, ConfigError, distance, unknown_name};
+use super::{Config, ConfigError, Section, distance, unknown_name};
 use crate::internal::Locate;
 
 /// Defines each field once: in the struct, as a setter, and in inheritance.
@@ -30,6 +30,13 @@ macro_rules! class_fields {
                 #[serde(skip_serializing_if = "Option::is_none")]
                 pub $field: Option<$type>,
             )*
+            /// Its settings under Iris, in place of an entry in the `classes` of the `iris` section.
+            /// A class that is added at run time can have them only here. Default none.
+            #[serde(skip_serializing_if = "Section::is_empty")]
+            pub iris: Section,
+            /// Its settings under RepGraph, likewise. Default none.
+            #[serde(skip_serializing_if = "Section::is_empty")]
+            pub repgraph: Section,
         }
 
         impl ClassConfig {
@@ -100,6 +107,55 @@ impl ClassConfig {
         Self { extends: Some(class.into()), ..self }
     }
 
+    /// Sets [`iris`](#structfield.iris), from an `IrisClass`.
+    #[must_use]
+    pub fn iris(self, settings: &impl Serialize) -> Self {
+        Self { iris: Section::of(settings), ..self }
+    }
+
+    /// Sets [`repgraph`](#structfield.repgraph), from a `RepGraphClass`.
+    #[must_use]
+    pub fn repgraph(self, settings: &impl Serialize) -> Self {
+        Self { repgraph: Section::of(settings), ..self }
+    }
+
+    /// Checks the class, and finds the one that it extends.
+    fn parent_in(&self, config: &Config) -> Result<Option<usize>, ConfigError> {
+        self.check()?;
+        let Some(parent) = &self.extends else { return Ok(None) };
+        match config.classes.position(parent) {
+            Some(position) => Ok(Some(position)),
+            None => {
+                let error = unknown_name("class", parent, config.classes.names());
+                Err(ConfigError::from(error).within("extends"))
+            }
+        }
+    }
+
+    fn resolve(&self, name: &str, parent: Option<&Class>, config: &Config) -> Class {
+        let mut class =
+            parent.cloned().unwrap_or_else(|| default_class(name, config.meters(150.0)));
+        class.name = name.to_owned();
+        class.extends = self.extends.clone();
+        self.apply_to(&mut class);
+        class
+    }
+
+    /// Checks a class that is to follow those of a config, which are `resolved`, and resolves it.
+    pub(crate) fn resolve_as_next(
+        &self,
+        name: &str,
+        config: &Config,
+        resolved: &[Class],
+    ) -> Result<Class, ConfigError> {
+        if config.classes.get(name).is_some() {
+            return Err(ConfigError::new("a class with this name exists already"));
+        }
+        check_count(resolved.len() + 1)?;
+        let parent = self.parent_in(config)?.map(|parent| &resolved[parent]);
+        Ok(self.resolve(name, parent, config))
+    }
+
     fn check(&self) -> Result<(), ConfigError> {
         let in_field = |field| move |error| ConfigError::new(error).within(field);
         if let Some(distance) = self.cull_distance {
@@ -120,23 +176,18 @@ impl ClassConfig {
     }
 }
 
+fn check_count(classes: usize) -> Result<(), ConfigError> {
+    ConfigError::unless(classes <= u16::MAX.into(), "classes", "at most 65535")
+}
+
 /// Checks every class, and fills in what each inherits.
 pub(super) fn resolve(config: &Config) -> Result<Vec<Class>, ConfigError> {
     let written: Vec<_> = config.classes.iter().collect();
-    ConfigError::unless(written.len() <= u16::MAX.into(), "classes", "at most 65535")?;
+    check_count(written.len())?;
     let about = |name| move |error: ConfigError| error.about("class", name).near("classes");
     let mut parents = Vec::new();
     for &(name, class) in &written {
-        class.check().map_err(about(name))?;
-        let find = |parent: &str| {
-            config
-                .classes
-                .position(parent)
-                .ok_or_else(|| unknown_name("class", parent, config.classes.names()))
-        };
-        let parent = class.extends.as_deref().map(find).transpose();
-        parents
-            .push(parent.map_err(|error| about(name)(ConfigError::from(error).within("extends")))?);
+        parents.push(class.parent_in(config).map_err(about(name))?);
     }
 
     // A class may be written before the one that it extends, so each pass walks up to the first
@@ -153,12 +204,8 @@ pub(super) fn resolve(config: &Config) -> Result<Vec<Class>, ConfigError> {
         }
         for index in chain.into_iter().rev() {
             let (name, own) = written[index];
-            let inherited = parents[index].and_then(|parent| resolved[parent].clone());
-            let mut class = inherited.unwrap_or_else(|| default_class(name, config.meters(150.0)));
-            class.name = name.to_owned();
-            class.extends = own.extends.clone();
-            own.apply_to(&mut class);
-            resolved[index] = Some(class);
+            let parent = parents[index].and_then(|parent| resolved[parent].as_ref());
+            resolved[index] = Some(own.resolve(name, parent, config));
         }
     }
     Ok(resolved.into_iter().flatten().collect())

@@ -87,13 +87,19 @@ impl<'a> Pending<'a> {
         self.batch.masked(self.inner.holdable())
     }
 
-    /// Those that a source and its parents have selected.
-    pub fn selected_by(&self, source: Source) -> Batch<'a> {
+    /// Those of some objects that a source and its parents have selected for the connection.
+    pub fn selected_by<'b>(&self, source: Source, batch: Batch<'b>) -> Batch<'b> {
         let sources = self.sources.as_slice();
         if source.0 >= sources.len() {
-            return self.batch.masked(0);
+            return batch.masked(0);
         }
-        self.batch.masked(selected_on_path(self.batch.world, sources, source, self.batch.id).outer)
+        batch.masked(selected_on_path(batch.world, sources, source, batch.id).outer)
+    }
+
+    /// The connection's whole scope, whether it waits or not.
+    pub fn scope(&self) -> impl Iterator<Item = Batch<'a>> {
+        let world = self.batch.world;
+        self.inner.scope().map(move |(page, lanes)| Batch::new(world, page, lanes))
     }
 
     /// The sum of each lane's priorities since it was last sent, for a driver whose
@@ -109,7 +115,7 @@ impl<'a> Pending<'a> {
         self.inner.set_priority_sums(sums);
     }
 
-    /// For each lane, a bit for each turn that it has had since it was last sent, for a driver whose
+    /// For each lane, a bit for each turn that it has had and not yet used, for a driver whose
     /// [`credit`](super::Tuning::credit) is `Turns`.
     #[inline]
     pub fn turns_mut(&mut self) -> &mut [u32; super::LANES] {

@@ -18,6 +18,8 @@ pub struct Call {
     pub names: Vec<String>,
     /// On or off.
     pub value: bool,
+    /// Numbers, such as a place and a radius. They must be finite.
+    pub numbers: Vec<f64>,
 }
 
 impl Call {

@@ -11,13 +11,14 @@ mod plan;
 mod preparation;
 mod registry;
 mod roster;
+mod rotation;
 mod selection;
 mod setup;
 mod viewer;
 
 use std::any::Any;
 
-pub use relevancy_delivery::CreditKind;
+pub use relevancy_delivery::{CreditKind, FAST_TURNS};
 pub use relevancy_grid::CellLayout;
 pub use relevancy_index::lanes::{self, LANES, Lanes};
 use relevancy_index::{Class, ConnectionId, Error};
@@ -30,8 +31,9 @@ pub use preparation::Preparation;
 pub(crate) use preparation::Requests;
 pub use registry::{ComponentConfig, Registry, Settings};
 pub use roster::Roster;
+pub use rotation::Rotation;
 pub use selection::{Area, Selection, Selector};
-pub use setup::{ClassSection, Routing, Setup, Tuning};
+pub use setup::{ClassSection, DriverClass, NewClass, Routing, Setup, Tuning};
 pub use viewer::Viewer;
 
 pub use crate::config::unknown_name;
@@ -54,6 +56,12 @@ pub trait Driver: Any + Send + Sync {
     /// itself asks for.
     fn narrowing(&self, _at: usize, _class: &Class) -> Option<String> {
         None
+    }
+
+    /// Takes in a class that is added while the game runs, or refuses it. Another driver may still
+    /// refuse it afterwards, and the next class then has the same index.
+    fn add_class(&mut self, _new: &NewClass<'_>) -> Result<(), ConfigError> {
+        Ok(())
     }
 
     /// Takes in a new object, or refuses it and forgets it.

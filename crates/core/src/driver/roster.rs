@@ -1,3 +1,4 @@
+use std::fmt;
 use std::hash::Hash;
 
 use relevancy_index::{ConnectionId, Map, ObjectId, OrderedSet};
@@ -55,6 +56,15 @@ fn set_in<K: Clone + Eq + Hash, V: Clone + Eq + Hash>(
 /// Lists of objects, the connections that read each list, and what has changed for each of those.
 ///
 /// Adding, removing and finding take constant time for each reader, and a quiet tick costs nothing.
+/// The built-in `Team` node and `Connection` filter are made of one. A filter or a node with a
+/// roster can say that it `only_reports_changes`, if it passes these calls on:
+///
+/// | Its own method | Calls |
+/// |---|---|
+/// | `filter` or `gather` | [`select`](Self::select) |
+/// | `prepare`, `finish` | [`prepare`](Self::prepare), [`finish`](Self::finish) |
+/// | `remove_object` | [`forget_object`](Self::forget_object) |
+/// | `remove_connection` | [`forget_connection`](Self::forget_connection) |
 pub struct Roster<List> {
     members: Relation<ObjectId, List>,
     readers: Relation<ConnectionId, List>,
@@ -67,8 +77,15 @@ impl<List: Clone + Eq + Hash> Default for Roster<List> {
     }
 }
 
+impl<List> fmt::Debug for Roster<List> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Roster").finish_non_exhaustive()
+    }
+}
+
 impl Roster<ConnectionId> {
-    /// A call with this name for each object on each connection's own list.
+    /// A call with this name for each object on each connection's own list, for a `restate` method.
+    /// Each has the object, the connection and the value true.
     pub fn restate(&self, name: &str, world: &World) -> Vec<Call> {
         let listed = |list| self.members_of(&list).map(move |object| (object, list));
         let pairs = world.connections().map(|connection| connection.id()).flat_map(listed);
@@ -110,7 +127,7 @@ impl<List: Clone + Eq + Hash> Roster<List> {
     }
 
     /// The objects on a list.
-    fn members_of(&self, list: &List) -> impl Iterator<Item = ObjectId> + use<'_, List> {
+    pub fn members_of(&self, list: &List) -> impl Iterator<Item = ObjectId> + use<'_, List> {
         self.members.to(list).copied()
     }
 
@@ -121,15 +138,17 @@ impl<List: Clone + Eq + Hash> Roster<List> {
         }
     }
 
-    /// Stops a connection reading, and empties `own_list` if it has one.
-    pub fn forget_connection(&mut self, connection: ConnectionId, own_list: Option<&List>) {
+    /// Takes every object off a list.
+    pub fn clear_list(&mut self, list: &List) {
+        for object in self.members_of(list).collect::<Vec<_>>() {
+            self.set_member(list, object, false);
+        }
+    }
+
+    /// Forgets a connection that has been removed.
+    pub fn forget_connection(&mut self, connection: ConnectionId) {
         for list in self.lists_of(connection).cloned().collect::<Vec<_>>() {
             self.readers.set(&connection, &list, false);
-        }
-        if let Some(list) = own_list {
-            for object in self.members.to(list).copied().collect::<Vec<_>>() {
-                self.set_member(list, object, false);
-            }
         }
         self.changes.remove(&connection);
     }
@@ -141,7 +160,8 @@ impl<List: Clone + Eq + Hash> Roster<List> {
         }
     }
 
-    /// Selects what a connection's lists hold, and those of its own objects that pass `if_owned`.
+    /// Selects what a connection's lists hold, and also the objects that it owns and that pass
+    /// `if_owned`.
     #[inline]
     pub fn select(&self, selection: &mut Selection<'_>, if_owned: impl Fn(ObjectRef<'_>) -> bool) {
         let viewer = selection.viewer();

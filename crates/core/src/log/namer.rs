@@ -157,6 +157,7 @@ impl Namer<'_> {
             conn: call.connection.map(|connection| self.conn(connection)),
             names: (!call.names.is_empty()).then(|| call.names.clone()),
             value: call.value.then_some(true),
+            numbers: (!call.numbers.is_empty()).then(|| call.numbers.clone()),
         }
     }
 }

@@ -5,8 +5,8 @@ use relevancy_index::Order;
 
 use super::fields::{Fields, write_field};
 use super::{Distance, Name, Point, RecordedItem};
-use crate::Config;
 use crate::config::unknown_name;
+use crate::{ClassConfig, Config};
 
 /// Defines each op once, for the enum, the reader and the writer. The fields after the `;` may
 /// be left out. An `Option` before it must be written, and may be null.
@@ -70,6 +70,9 @@ ops! {
         scope: Vec<Name>, holds: Vec<Name>, pending: Vec<Name>, sent: Vec<String>, ordered: bool
     }
 
+    "class" => Class { name: String; settings: Box<ClassConfig> }
+    "switch" => Switch { ; cull: bool, validate: bool }
+
     "connect" => Connect { conn: Name; parent: Name, replay: bool }
     "disconnect" => Disconnect { conn: Name; }
     "view" => View {
@@ -93,6 +96,7 @@ ops! {
     "role_swap" => RoleSwap { obj: Name, value: bool; }
     "audience" => Audience { obj: Name; only: Vec<Name>, except: Vec<Name>, owner: bool }
     "cull" => Cull { obj: Name, distance: Option<Distance>; conn: Name }
+    "linger" => Linger { obj: Name, value: Option<u32>; }
     "attach" => Attach { obj: Name, to: Option<Name>; }
     "depend" => Depend { obj: Name, on: Name; order: Order }
     "undepend" => Undepend { obj: Name, on: Name; order: Order }
@@ -124,7 +128,7 @@ ops! {
 
     "call" => Call {
         name: String;
-        target: String, obj: Name, conn: Name, names: Vec<String>, value: bool
+        target: String, obj: Name, conn: Name, names: Vec<String>, value: bool, numbers: Vec<f64>
     }
 }
 

@@ -70,6 +70,9 @@ fn settings(names: Namer<'_>, object: ObjectRef<'_>, emit: &mut dyn FnMut(Op)) {
     if object.parent().is_some() {
         return;
     }
+    if let Some(ticks) = names.world.index.data(object.index()).own_linger() {
+        emit(Op::Linger { obj: obj(), value: Some(ticks) });
+    }
     if object.role_swap() {
         emit(Op::RoleSwap { obj: obj(), value: true });
     }

@@ -79,15 +79,14 @@ impl<D: Driver> Replicator<D> {
     ///
     /// A dormant object stays in scope, and its changes are held back. Those made up to the next
     /// tick still go, so the last state before it sleeps is delivered.
+    ///
+    /// Under RepGraph this may take the object to other nodes, and fails if one of them refuses it.
     pub fn set_dormant(&mut self, object: ObjectId, dormant: bool) -> Result<(), Error> {
         let root = self.check_dormancy(object, dormant)?;
-        let index = &mut self.engine.world.index;
-        let flips = index.has(root, Flag::Dormant) != dormant;
-        index.set_dormant(root, dormant);
-        if flips {
-            // Its old route is still a correct one, so a driver that has no other changes nothing.
-            let _ = self.engine.route(&mut self.driver, root);
+        if self.world().index.has(root, Flag::Dormant) != dormant {
+            self.engine.route_as(&mut self.driver, root, dormant)?;
         }
+        self.engine.world.index.set_dormant(root, dormant);
         self.note(|names| Op::Dormant { obj: names.obj(root), value: dormant, conn: None });
         Ok(())
     }
@@ -210,10 +209,10 @@ impl<D: Driver> Replicator<D> {
             // Without a ledger, scope alone decides.
             let mut is_recipient = true;
             self.with_ledger(connection, |ledger, cx| {
-                if opens && ledger.awaits_spawn(cx.index, slot) {
+                if opens && ledger.awaits_spawn(cx.index, cx.connection, slot) {
                     ledger.force_spawn(cx, object);
                 } else {
-                    is_recipient = ledger.holds(cx.index, slot);
+                    is_recipient = ledger.holds(cx.index, cx.connection, slot);
                 }
             })?;
             if is_recipient {

@@ -1,5 +1,6 @@
 //! The calls that a game makes.
 
+mod classes;
 mod connections;
 mod delivery;
 mod groups;
@@ -13,7 +14,7 @@ use std::any::Any;
 use std::fmt;
 
 use relevancy_index::lanes::InstructionSet;
-use relevancy_index::{ClassId, Error, ObjectIndex, Slot};
+use relevancy_index::{Dirty, Error, ObjectIndex, Slot};
 
 pub use groups::Group;
 pub use outbox::{Outbox, PacketId};
@@ -66,11 +67,6 @@ impl<D: Driver> Replicator<D> {
     #[inline]
     pub fn world(&self) -> &World {
         &self.engine.world
-    }
-
-    /// The handle of the class with a name. To read the class behind a handle, use [`World::class`].
-    pub fn class(&self, name: &str) -> Result<ClassId, Error> {
-        self.world().class_id(name)
     }
 
     /// Works out every connection's scope, and what to send it. Returns the tick's number.
@@ -133,6 +129,9 @@ impl<D: Driver> Replicator<D> {
         if let Some(connection) = call.connection {
             index.connections().resolve(connection)?;
         }
+        if !call.numbers.iter().all(|number| number.is_finite()) {
+            return Err(Error::NotFinite("call's number"));
+        }
         self.driver.call(call, &self.engine.world)?;
         if let Some(object) = object {
             self.engine.route(&mut self.driver, object)?;
@@ -141,7 +140,25 @@ impl<D: Driver> Replicator<D> {
         Ok(())
     }
 
-    /// The first fault that the driver's `validate` setting has found. It is a bug in this library.
+    /// Switches culling on or off from the next tick, as the config's `cull` does from the start.
+    /// While it is off, everything that is allowed is in scope.
+    pub fn set_cull(&mut self, on: bool) {
+        let world = &mut self.engine.world;
+        if world.config.cull != on {
+            world.config.cull = on;
+            world.index.connections_mut().notify_all(Dirty::all());
+        }
+        self.note(|_| Op::Switch { cull: Some(on), validate: None });
+    }
+
+    /// Switches the check of every tick on or off, as a driver's `validate` setting does from the
+    /// start. It visits every object for every connection.
+    pub fn set_validate(&mut self, on: bool) {
+        self.engine.tuning.validate = on;
+        self.note(|_| Op::Switch { cull: None, validate: Some(on) });
+    }
+
+    /// The first fault that validation has found. It is a bug in this library.
     pub fn inconsistency(&self) -> Option<&str> {
         self.engine.inconsistency()
     }
@@ -197,6 +214,20 @@ impl Engine {
         relevancy_index::check_cull_distance(cull_distance)?;
         let linger = routing.linger.unwrap_or(class.linger);
         self.world.index.set_route(object, routing.route.0, cull_distance, linger)
+    }
+
+    /// Routes a root object whose dormancy is about to flip, so that a refusal comes before any
+    /// change.
+    fn route_as(
+        &mut self,
+        driver: &mut dyn Driver,
+        root: ObjectIndex,
+        dormant: bool,
+    ) -> Result<(), Error> {
+        self.world.index.show_as_dormant(root, dormant);
+        let routed = self.route(driver, root);
+        self.world.index.show_as_dormant(root, !dormant);
+        routed
     }
 }
 

@@ -97,7 +97,9 @@ impl<'a> Outbox<'a> {
     pub fn surely_holds(&self, object: ObjectId) -> bool {
         let index = &self.world().index;
         let Some(ledger) = &self.ledger else { return false };
-        index.locate_even_destroyed(object).is_some_and(|slot| ledger.surely_holds(index, slot))
+        let connection = self.policy.viewer().connection;
+        let slot = index.locate_even_destroyed(object);
+        slot.is_some_and(|slot| ledger.surely_holds(index, connection, slot))
     }
 
     /// The item to write next, while there is one and any budget is left. It stays on offer until

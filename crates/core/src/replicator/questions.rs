@@ -112,10 +112,15 @@ impl<D: Driver> Replicator<D> {
     pub fn holds(&self, connection: ConnectionId, object: ObjectId) -> Result<bool, Error> {
         let index = &self.world().index;
         let Some(ledger) = self.client(connection)?.ledger() else { return Ok(false) };
-        Ok(index.locate_even_destroyed(object).is_some_and(|slot| ledger.holds(index, slot)))
+        let slot = index.locate_even_destroyed(object);
+        Ok(slot.is_some_and(|slot| ledger.holds(index, ConnectionIndex::of(connection), slot)))
     }
 
-    /// Whether a client owes acks for more than `limits.unacked_despawns`, and so gets no spawn.
+    /// Whether a client has stopped acking for so long that it should be disconnected.
+    ///
+    /// Either it owes acks for more than `limits.unacked_despawns`, and gets no spawn until they
+    /// come. Or 32,767 packets in a row are unacked: if it has missed them all, its
+    /// [`PacketReceiver`](crate::PacketReceiver) refuses whatever follows.
     pub fn is_stalled(&self, connection: ConnectionId) -> Result<bool, Error> {
         let ledger = self.client(connection)?.ledger();
         Ok(ledger.is_some_and(|ledger| ledger.is_stalled(&self.world().index)))

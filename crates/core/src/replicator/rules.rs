@@ -82,6 +82,15 @@ impl<D: Driver> Replicator<D> {
         Ok(())
     }
 
+    /// Replaces the linger of a root object's class or profile, or with `None` goes back to that.
+    /// Where the object lingers already, that runs its course.
+    pub fn set_linger(&mut self, object: ObjectId, ticks: Option<u32>) -> Result<(), Error> {
+        let index = &mut self.engine.world.index;
+        index.set_linger(index.resolve_root(object, "a linger")?, ticks);
+        self.note(|names| Op::Linger { obj: names.obj(object), value: ticks });
+        Ok(())
+    }
+
     fn check_cull(&self, object: ObjectId, distance: Option<f32>) -> Result<ObjectIndex, Error> {
         let root = self.world().index.resolve_root(object, "a cull distance")?;
         if let Some(distance) = distance {

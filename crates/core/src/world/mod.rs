@@ -4,8 +4,6 @@ mod connection;
 mod group;
 mod object;
 
-use std::collections::HashMap;
-
 use relevancy_grid::{Grid, Query};
 use relevancy_groups::Groups;
 use relevancy_index::lanes::InstructionSet;
@@ -18,9 +16,9 @@ pub use connection::ConnectionRef;
 pub use group::GroupRef;
 pub use object::ObjectRef;
 
-use crate::Config;
 use crate::config::unknown_name;
 use crate::driver::Plan;
+use crate::{ClassConfig, Config};
 
 /// Everything that the game has told a replicator, as it stands now.
 pub struct World {
@@ -32,13 +30,10 @@ pub struct World {
     pub(crate) instructions: InstructionSet,
     /// Whether a cull distance has ever been set for one connection. Most games never look for any.
     pub(crate) any_cull_override: bool,
-    classes_by_name: HashMap<String, u16>,
 }
 
 impl World {
     pub(crate) fn new(config: &Config, classes: Vec<Class>, plan: Plan) -> Self {
-        let classes_by_name =
-            classes.iter().map(|class| class.name.clone()).zip(0..=u16::MAX).collect();
         let index = Index::new(classes, config.limits);
         Self {
             groups: Groups::new(&index),
@@ -48,8 +43,12 @@ impl World {
             any_cull_override: false,
             index,
             plan,
-            classes_by_name,
         }
+    }
+
+    pub(crate) fn add_class(&mut self, class: Class, written: ClassConfig) -> ClassId {
+        self.config.classes.insert(&class.name, written);
+        self.index.add_class(class)
     }
 
     /// The number of the last tick that [`Replicator::tick`](crate::Replicator::tick) ran. The first
@@ -59,7 +58,8 @@ impl World {
         self.index.tick()
     }
 
-    /// The config that the replicator was made from.
+    /// The config that the replicator was made from, with the classes that were added since, and
+    /// with `cull` as it is now.
     pub fn config(&self) -> &Config {
         &self.config
     }
@@ -78,8 +78,8 @@ impl World {
 
     /// The handle of the class with a name.
     pub fn class_id(&self, name: &str) -> Result<ClassId, Error> {
-        match self.classes_by_name.get(name) {
-            Some(&class) => Ok(self.index.class_id(class)),
+        match self.config.classes.position(name) {
+            Some(class) => Ok(self.index.class_id(class as u16)),
             None => Err(unknown_name("class", name, self.config.classes.names())),
         }
     }
@@ -89,7 +89,7 @@ impl World {
         self.index.resolve_class(id)
     }
 
-    /// Every class, in the order of the config.
+    /// Every class, in the order of their ids.
     pub fn classes(&self) -> impl Iterator<Item = (ClassId, &Class)> {
         (0..=u16::MAX).map(|class| self.index.class_id(class)).zip(self.index.classes())
     }

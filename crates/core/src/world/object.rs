@@ -152,7 +152,7 @@ impl<'a> ObjectRef<'a> {
         self.overrides(self.data(), connection)?.cull_distance
     }
 
-    /// The ticks for which it lingers.
+    /// The ticks for which it lingers: its own, or else its profile's or its class's.
     pub fn linger(self) -> u32 {
         self.world.index.linger(self.index())
     }

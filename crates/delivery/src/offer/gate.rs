@@ -8,8 +8,9 @@
 //! through [`Gate::open`], which books first, or through a [`Reader`], which looks at the stack too.
 
 use relevancy_bitset::ones;
-use relevancy_index::{Flag, Index, PageId, Slot};
+use relevancy_index::{ConnectionIndex, Index, PageId, Slot};
 
+use super::client_copy::ClientCopy;
 use super::{Offer, Traffic};
 use crate::packets::Packets;
 use crate::schedule::rank;
@@ -72,6 +73,11 @@ impl Gate {
         &self.0.packets
     }
 
+    /// Notes that a packet has arrived, even if it is no longer in flight.
+    pub(crate) fn note_arrival(&mut self, packet: u64) {
+        self.0.packets.note_arrival(packet);
+    }
+
     #[inline]
     pub(crate) fn read<'a>(&'a self, offer: &'a Offer) -> Reader<'a> {
         Reader { books: &self.0, offer }
@@ -110,37 +116,6 @@ impl Gate {
     }
 }
 
-/// What a client has of one object.
-pub(crate) struct ClientCopy {
-    /// Only what is said of spawns and removals is up to date in these.
-    masks: Masks,
-    slot: Slot,
-    is_preplaced: bool,
-}
-
-impl ClientCopy {
-    /// Whether the client has it, if all that was sent arrives.
-    pub(crate) fn is_held(&self) -> bool {
-        self.slot.is_in(self.masks.held()) || self.has_level_copy()
-    }
-
-    /// Whether the client is sure to have it by the time that it applies the open packet.
-    pub(crate) fn is_surely_held(&self) -> bool {
-        let arrived = self.masks.held() & (self.masks.confirmed() | self.masks.in_packet());
-        self.slot.is_in(arrived) || self.is_preplaced && self.is_held()
-    }
-
-    /// Whether it is in scope, and its spawn has yet to be sent or was lost.
-    pub(crate) fn awaits_spawn(&self) -> bool {
-        self.slot.is_in(self.masks.unspawned() & self.masks.pending())
-    }
-
-    fn has_level_copy(&self) -> bool {
-        let removal_was_sent = !self.masks.removing() | self.masks.removal_unacked();
-        self.is_preplaced && !self.slot.is_in(self.masks.level_copy_removed() & removal_was_sent)
-    }
-}
-
 /// Answers as if every sent item had been booked.
 #[derive(Clone, Copy)]
 pub(crate) struct Reader<'a> {
@@ -158,13 +133,13 @@ impl<'a> Reader<'a> {
         self.offer.stack.unbooked().all(|entry| entry.slot() != slot).then(|| self.state())
     }
 
-    pub(crate) fn copy(self, index: &Index, slot: Slot) -> ClientCopy {
+    pub(crate) fn copy(self, index: &Index, to: ConnectionIndex, slot: Slot) -> ClientCopy {
         let rows = self.state().rows();
         let mut masks = rows.find(slot.page()).map(|row| *rows.masks(row)).unwrap_or_default();
         if let Some(kind) = self.offer.stack.unbooked_spawn_or_despawn(slot) {
             masks = masks.after_sending(slot.bit(), kind, rows.is_acked());
         }
-        ClientCopy { masks, slot, is_preplaced: index.store().has(slot, Flag::Preplaced) }
+        ClientCopy::new(index, to, slot, masks, rows.is_acked())
     }
 
     /// The slots of the objects that need an item.
@@ -194,7 +169,7 @@ impl<'a> Reader<'a> {
     }
 
     pub(crate) fn is_stalled(self, index: &Index) -> bool {
-        self.state().is_stalled(index)
+        self.state().is_stalled(index) || self.books.packets.is_out_of_reach()
     }
 
     pub(crate) fn is_busy(self) -> bool {

@@ -1,6 +1,7 @@
 //! Offering items to the game, within the budget, and taking its answers.
 
 mod budget;
+mod client_copy;
 mod fast;
 mod gate;
 mod positions;
@@ -14,7 +15,7 @@ pub(crate) use gate::{Books, Gate, Reader};
 use positions::Positions;
 use stack::Stack;
 
-use crate::schedule::{links, rank};
+use crate::schedule::{blocking, links, rank};
 use crate::state::{Masks, State, WaitLane};
 use crate::{Clock, Context, Item, ItemKind};
 
@@ -165,9 +166,9 @@ impl Offer {
 
     pub(crate) fn next_item(&mut self, gate: &mut Gate, cx: &Context<'_>) -> Option<Item> {
         let (at, kind) = match self.on_offer {
-            // It is not on the stack, so a spawn that has been forced since would overtake it.
-            OnOffer::Other(at, kind @ ItemKind::FastShared) => (at, kind),
-            OnOffer::Nothing | OnOffer::Plain | OnOffer::Other(..) => self.find_next(gate, cx)?,
+            // The game may have written it already, whatever has been acked or forced since.
+            OnOffer::Other(at, kind) => (at, kind),
+            OnOffer::Nothing | OnOffer::Plain => self.find_next(gate, cx)?,
         };
         self.on_offer = OnOffer::Other(at, kind);
         Some(Item::new(cx.index, cx.connection, gate.for_top_item().state.slot(at), kind))
@@ -207,10 +208,10 @@ impl Offer {
                 links::order(state, cx, at, |state, items| self.stack.push_linked(state, items));
             } else {
                 let kind = state.kind(at, cx.clock);
-                if !links::is_blocked(state, cx, at, kind) {
+                if blocking::blocker(state, cx, at, kind).is_none() {
                     return Some((at, kind));
                 }
-                state.schedule_mut(at).cancel(at.bit());
+                state.schedule_mut(at).block(at.bit());
                 self.stack.pop();
             }
         }
@@ -238,13 +239,17 @@ impl Offer {
         let slot = state.slot(at);
         if kind == ItemKind::FastShared {
             self.fast.note_sent(slot, bytes);
-            state.book_fast(at);
+            state.book_fast(cx, at);
             return true;
         }
         self.budget.spend(bytes);
         state.book(cx, at, kind, cx.clock.now(), |receipt| packets.push(receipt));
         if cx.index.store().has(slot, Flag::Leads) {
-            links::note_leader_sent(state, cx, cx.index.store().object(slot));
+            let leader = cx.index.store().object(slot);
+            links::note_leader_sent(state, cx, leader);
+            if let ItemKind::Despawn { .. } = kind {
+                state.note_parent_despawned(cx, leader);
+            }
         }
         true
     }

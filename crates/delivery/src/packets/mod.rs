@@ -13,6 +13,15 @@ use crate::state::{Receipt, State};
 /// With more in flight, a 16-bit id could name two packets.
 const MAX_IN_FLIGHT: usize = 1 << 15;
 
+/// A receiver refuses a packet that is this far ahead of the last one that it applied.
+const OUT_OF_REACH: u64 = 1 << 15;
+
+/// An ack that seems to be farther than this beyond the newest known arrival is ignored.
+///
+/// A client that has heard nothing repeats its last ack, and 65,536 packets later that looks like
+/// the ack of a new one. The other quarter of the ids covers old acks that were overtaken.
+const MAX_ACK_LEAP: u64 = 3 << 14;
+
 struct Packet {
     written_on: u64,
     /// The numbers of its receipts.
@@ -30,6 +39,8 @@ pub(crate) struct Packets {
     /// The id of the first of `closed`, and the number of the first of `receipts`.
     first_id: u64,
     first_receipt: u64,
+    /// One more than the id of the newest packet that is known to have arrived.
+    after_arrivals: u64,
 }
 
 impl Packets {
@@ -40,6 +51,18 @@ impl Packets {
 
     pub(crate) fn any_in_flight(&self) -> bool {
         !self.closed.is_empty()
+    }
+
+    /// Whether so many packets have gone unacked that the client's receiver may refuse all others.
+    pub(crate) fn is_out_of_reach(&self) -> bool {
+        self.next_id() + 1 - self.after_arrivals >= OUT_OF_REACH
+    }
+
+    #[inline]
+    pub(crate) fn note_arrival(&mut self, id: u64) {
+        if id < self.next_id() {
+            self.after_arrivals = self.after_arrivals.max(id + 1);
+        }
     }
 
     fn position(&self, id: u64) -> Option<usize> {
@@ -66,6 +89,7 @@ impl Packets {
         let latest = self.next_id().checked_sub(1).and_then(|newest| {
             newest.checked_sub((newest as u16).wrapping_sub(acks.latest).into())
         });
+        let latest = latest.filter(|&latest| latest < self.after_arrivals + MAX_ACK_LEAP);
         let arrived = u64::from(acks.earlier) << 1 | 1;
         latest.into_iter().flat_map(move |latest| {
             (0..=latest.min(32)).map(move |back| (latest - back, arrived >> back & 1 != 0))

@@ -27,6 +27,9 @@ impl Acks {
 /// Tells a client which packets to apply, and what to ack.
 ///
 /// A transport's own acks will not do: they also cover packets that came too late to be applied.
+///
+/// A receiver and its acks belong to one connection. After a reconnect ids start from 0, which an
+/// old receiver takes for out of date, so make a new one.
 #[derive(Clone, Debug, Default)]
 pub struct PacketReceiver {
     acks: Option<Acks>,

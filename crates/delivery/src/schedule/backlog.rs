@@ -125,6 +125,11 @@ impl Waiting<'_> {
         self.shared.now.wrapping_sub(self.shared.rows.last_sent(self.wait.row()).get(lane))
     }
 
+    /// The connection's whole scope, page by page.
+    pub fn scope(&self) -> impl Iterator<Item = (PageId, u32)> {
+        self.shared.rows.scope()
+    }
+
     /// Holds some lanes back for this tick.
     #[inline]
     pub fn hold(&mut self, lanes: u32) {

@@ -5,8 +5,8 @@ use std::collections::VecDeque;
 
 use relevancy_index::{Flag, ObjectIndex, Order};
 
+use crate::Context;
 use crate::state::{Masks, State, WaitLane};
-use crate::{Context, ItemKind};
 
 /// Where a linked item goes, beside the one that is being ordered.
 #[derive(Clone, Copy, PartialEq)]
@@ -17,8 +17,8 @@ enum Side {
 
 impl Side {
     /// The side of its leader on which a follower goes.
-    fn of_follower(order: Order, follower_is_held: bool) -> Self {
-        if relevancy_index::goes_first(order, follower_is_held) {
+    fn of_follower(order: Order, follower_has_arrived: bool) -> Self {
+        if relevancy_index::goes_first(order, follower_has_arrived) {
             Self::Before
         } else {
             Self::After
@@ -107,14 +107,15 @@ fn visit_links(
     }
     let carrier = index.data(object).carrier().map(|carrier| (carrier, Order::After));
     for (leader, order) in index.dependencies(object).chain(carrier) {
-        if Side::of_follower(order, at.is_in(masks.held())) == Side::After
+        if Side::of_follower(order, at.is_in(masks.confirmed())) == Side::After
             && let Some(leader) = due_in(state, cx, leader, Masks::scope)
         {
             visit(leader, Side::Before);
         }
     }
     for (follower, order) in followers(cx, object) {
-        let side = Side::of_follower(order, state.rows().test(index.slot(follower), Masks::held));
+        let has_arrived = state.rows().test(index.slot(follower), Masks::confirmed);
+        let side = Side::of_follower(order, has_arrived);
         for member in with_silenced_subobjects(cx, follower) {
             release(state, cx, member);
             if let Some(member) = due_in(state, cx, member, Masks::scope) {
@@ -132,33 +133,6 @@ pub(crate) fn note_leader_sent(state: &mut State, cx: &Context<'_>, leader: Obje
                 state.note_leader_sent(at);
             }
         }
-    }
-}
-
-/// Whether an item must wait for a parent, for a subobject, or for a stalled client.
-pub(crate) fn is_blocked(state: &State, cx: &Context<'_>, at: WaitLane, kind: ItemKind) -> bool {
-    let index = cx.index;
-    if kind == ItemKind::Spawn && state.is_stalled(index) {
-        return true;
-    }
-    let page = cx.page(state.wait(at).page());
-    if !at.is_in(page.linked()) {
-        return false;
-    }
-    let object = page.object(at.lane());
-    match kind {
-        ItemKind::Despawn { .. } => index.subobjects(object).any(|child| {
-            state.rows().test(index.slot(child), |masks| masks.removing() & !masks.torn_off())
-        }),
-        ItemKind::Spawn | ItemKind::TearOff => index.data(object).parent().is_some_and(|parent| {
-            // A parent of priority 0 may never be spawned, and a tear-off cannot wait for that.
-            let is_optional = kind == ItemKind::TearOff && index.has(parent, Flag::ZeroPriority);
-            state.rows().test(index.slot(parent), |masks| {
-                let unspawned = if is_optional { 0 } else { masks.unspawned() };
-                (unspawned | masks.torn_off()) & !masks.in_packet()
-            })
-        }),
-        ItemKind::Update { .. } | ItemKind::FastShared => false,
     }
 }
 

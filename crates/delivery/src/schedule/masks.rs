@@ -81,6 +81,13 @@ impl Schedule {
         self.due &= !lanes;
     }
 
+    /// Takes a lane that has to wait for another out of the offer. Should a leader make it due
+    /// again, it is put in order anew.
+    pub(crate) fn block(&mut self, bit: u32) {
+        self.due &= !bit;
+        self.ordered &= !bit;
+    }
+
     /// Notes that the game has passed over a lane, which nothing makes due again on this tick.
     pub(crate) fn skip(&mut self, bit: u32) {
         self.skipped |= bit;

@@ -1,6 +1,7 @@
 //! Which of the waiting items are due on this tick, and in which order they go.
 
 mod backlog;
+pub(crate) mod blocking;
 pub(crate) mod links;
 mod masks;
 pub(crate) mod rank;

@@ -3,8 +3,8 @@
 use std::cell::Cell;
 
 use relevancy_bitset::ones;
-use relevancy_index::lanes::{self, Across, Kernel, LANES, Lanes, max};
 use relevancy_index::Flag;
+use relevancy_index::lanes::{self, Across, Kernel, LANES, Lanes, max};
 
 use crate::state::{Rows, State, Wait, WaitIndex, WaitLane};
 use crate::{Backlog, Context};

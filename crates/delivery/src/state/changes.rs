@@ -67,6 +67,10 @@ impl State {
             // Most pages have no touched lane, and then the row's later masks need not be loaded.
             let touched = page.changes().touched();
             let needs_review = touched != 0 && touched & masks.known() & !masks.scope() != 0;
+            let changed_while_kept = page.changes().changed() & masks.kept();
+            if changed_while_kept != 0 {
+                self.departures.note_moves(cx, page, masks, changed_while_kept);
+            }
             if masks.outstanding() != 0 && self.rows.wait(row).is_none() {
                 self.waits.find_or_add(&mut self.rows, row);
             }

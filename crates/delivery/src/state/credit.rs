@@ -1,5 +1,8 @@
 //! What a driver keeps for each item while it waits.
 
+/// The first bit of a credit of turns that is for the fast shared path.
+pub const FAST_TURNS: u32 = 16;
+
 /// What a driver's credit means. Delivery needs that to start a credit, and to merge two.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum CreditKind {
@@ -8,7 +11,8 @@ pub enum CreditKind {
         /// The sum that a spawn starts from.
         spawn: f32,
     },
-    /// One bit for each pacing node at which the item has had its turn.
+    /// The turns that the item has had at pacing nodes, and not yet used: a bit for each node in
+    /// the low half, and likewise for the fast shared path from [`FAST_TURNS`] up.
     Turns,
 }
 
@@ -34,7 +38,15 @@ impl CreditKind {
     pub(crate) fn merge(self, a: Credit, b: Credit) -> Credit {
         match self {
             Self::Priority { .. } => f32::from_bits(a).max(f32::from_bits(b)).to_bits(),
-            Self::Turns => a.max(b),
+            Self::Turns => a | b,
+        }
+    }
+
+    /// What is left of a credit once a fast shared item has gone.
+    pub(crate) fn after_fast_item(self, credit: Credit) -> Credit {
+        match self {
+            Self::Priority { .. } => credit,
+            Self::Turns => credit & ((1 << FAST_TURNS) - 1),
         }
     }
 }

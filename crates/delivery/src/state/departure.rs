@@ -3,9 +3,11 @@
 use relevancy_bitset::{ones, ones_where};
 use relevancy_hysteresis::Timers;
 use relevancy_index::{
-    Dirty, Flag, Index, ObjectIndex, OnLeave, Page, PageId, RowIndex, Slot, check_empty,
+    Dirty, Flag, Index, ObjectIndex, OnLeave, Page, PageId, Place, RowIndex, Slot, check_empty,
 };
 
+use super::left_behind::LeftBehind;
+use super::visits::Visits;
 use super::{Masks, Rows, Waits};
 use crate::Context;
 
@@ -32,7 +34,11 @@ pub(super) struct Departures {
     any_despawn_when_close: bool,
     /// Whether any lane has ever been in `torn_off`.
     any_torn_off: bool,
+    /// Whether a copy in `despawn_when_close` waits for its space to count as abandoned.
+    awaits_abandonment: bool,
     keep_timers: Timers,
+    left_behind: LeftBehind,
+    visits: Visits,
 }
 
 impl Departures {
@@ -43,7 +49,7 @@ impl Departures {
 
     #[inline]
     pub(super) fn has_timers(&self) -> bool {
-        !self.keep_timers.is_empty()
+        self.awaits_abandonment || !self.keep_timers.is_empty()
     }
 
     /// Counts the lanes that have left and joined [`Masks::owed_acks`].
@@ -57,12 +63,33 @@ impl Departures {
         self.waiting_removals = removals;
     }
 
-    /// Stops the timers of some lanes that are back in scope.
+    /// Forgets what was noted of some copies whose objects are back in scope.
     #[inline]
     pub(super) fn stop_keeping(&mut self, page: &Page, lanes: u32) {
-        if self.has_timers() {
+        if !self.keep_timers.is_empty() || self.left_behind.len() > 0 {
             for object in page.objects(lanes) {
                 self.keep_timers.cancel(object);
+                self.left_behind.remove(object);
+            }
+        }
+    }
+
+    /// Notes the place of each copy, among some kept ones, whose object has just moved for the
+    /// first time. That includes the move by which it has left scope.
+    pub(super) fn note_moves(
+        &mut self,
+        cx: &Context<'_>,
+        page: &Page,
+        masks: &mut Masks,
+        lanes: u32,
+    ) {
+        let lanes = lanes & masks.staying() & !masks.left_behind() & page.flagged(Flag::Keepable);
+        for lane in ones(lanes) {
+            let object = page.object(lane);
+            let last_place = cx.index.last_place(object);
+            if cx.index.place(object) != last_place {
+                masks.set_left_behind(1 << lane, true);
+                self.left_behind.insert(cx, object, last_place);
             }
         }
     }
@@ -71,6 +98,7 @@ impl Departures {
     pub(super) fn forget(&mut self) {
         self.owed_acks = 0;
         self.keep_timers = Timers::default();
+        self.left_behind = LeftBehind::default();
     }
 
     pub(super) fn review(
@@ -80,6 +108,9 @@ impl Departures {
         cx: &Context<'_>,
         dirty: Dirty,
     ) {
+        if dirty.contains(Dirty::SPACES) {
+            self.visits.update(cx.viewpoints, cx.clock.tick());
+        }
         let all_rules_changed = dirty.contains(Dirty::RULES);
         if all_rules_changed {
             rows.mark_all_dirty();
@@ -88,7 +119,8 @@ impl Departures {
         for at in 0..rows.dirty().len() {
             self.review_row(rows, cx, rows.dirty()[at], all_rules_changed);
         }
-        for &object in cx.index.connections()[cx.connection].rechecks() {
+        let rechecks = cx.index.connections()[cx.connection].rechecks();
+        for object in rechecks.iter().flat_map(|&object| cx.index.to_review(object)) {
             let slot = cx.index.slot(object);
             if let Some(row) = rows.find(slot.page())
                 && slot.is_in(rows.masks(row).kept())
@@ -102,8 +134,14 @@ impl Departures {
         if self.any_despawn_when_close {
             self.despawn_what_is_close(rows, cx);
         }
+        // This comes second, since a client that is close may be told why its copy goes.
+        if self.left_behind.len() > 0 {
+            for root in self.left_behind.phantoms(cx, !dirty.is_empty()) {
+                self.despawn(rows, cx, root, false);
+            }
+        }
         if self.any_torn_off {
-            recall_forbidden_tear_offs(rows, waits, cx);
+            self.recall_forbidden_tear_offs(rows, waits, cx);
         }
     }
 
@@ -134,6 +172,9 @@ impl Departures {
             return;
         }
         let object = cx.index.store().object(slot);
+        if slot.is_in(masks.left_behind()) {
+            self.left_behind.insert(cx, object, self.left_behind.place_of_copy(cx, object));
+        }
         match fate(cx, object, just_left) {
             Fate::Keep if just_left && slot.is_in(masks.held()) => self.start_keeping(cx, object),
             Fate::Keep => {}
@@ -142,7 +183,7 @@ impl Departures {
                 self.any_despawn_when_close = true;
             }
             Fate::Despawn { destroyed } => self.despawn(rows, cx, object, destroyed),
-            Fate::TearOff => self.tear_off(masks, cx, slot),
+            Fate::TearOff => self.tear_off(rows, cx, row, slot),
             Fate::LeaveToRecord => {
                 masks.drop_copy(slot.bit());
                 if !cx.allows_with_parents(object) {
@@ -173,11 +214,13 @@ impl Departures {
         may_say_destroyed: bool,
     ) {
         self.keep_timers.cancel(object);
+        self.left_behind.remove(object);
         for member in cx.index.with_subobjects(object) {
             let slot = cx.index.slot(member);
             let Some(row) = rows.find(slot.page()) else { continue };
             let masks = rows.masks_mut(row);
             masks.set_despawn_when_close(slot.bit(), false);
+            masks.set_left_behind(slot.bit(), false);
             if masks.is_staying(slot.bit()) && !cx.index.has(member, Flag::Preplaced) {
                 masks
                     .queue_despawn(slot.bit(), may_say_destroyed && cx.allows_with_parents(member));
@@ -186,26 +229,59 @@ impl Departures {
         }
     }
 
-    fn tear_off(&mut self, masks: &mut Masks, cx: &Context<'_>, slot: Slot) {
+    fn tear_off(&mut self, rows: &mut Rows, cx: &Context<'_>, row: RowIndex, slot: Slot) {
         // A client that takes nothing in must not collect every projectile that it was near.
         let is_backed_up = self.waiting_removals >= cx.index.limits().unacked_despawns
             || self.is_stalled(cx.index);
-        self.count_owed_acks(masks.removal_unacked() & slot.bit(), 0);
+        let masks = rows.masks_mut(row);
         masks.queue_tear_off(slot.bit(), cx.page(slot.page()), !is_backed_up);
+        masks.set_left_behind(slot.bit(), false);
+        self.left_behind.remove(cx.index.store().object(slot));
         self.any_torn_off |= slot.is_in(masks.torn_off());
+        if slot.is_in(masks.removal_unacked()) {
+            // The ack of the earlier despawn must not count for the tear-off.
+            rows.set_since(row, slot.lane(), cx.clock.now());
+        }
+    }
+
+    /// A tear-off carries state, so one that still waits needs permission on every tick.
+    fn recall_forbidden_tear_offs(&mut self, rows: &mut Rows, waits: &Waits, cx: &Context<'_>) {
+        for wait in waits.as_slice() {
+            let page = cx.page(wait.page());
+            let waiting = rows.masks(wait.row()).torn_off() & rows.masks(wait.row()).removing();
+            let forbidden = ones_where(waiting, |lane| !cx.allows_with_parents(page.object(lane)));
+            if forbidden == 0 {
+                continue;
+            }
+            let masks = rows.masks_mut(wait.row());
+            let preplaced = forbidden & page.flagged(Flag::Preplaced);
+            self.count_owed_acks(masks.owed_acks() & preplaced, 0);
+            masks.recall_preplaced_tear_off(preplaced, page);
+            masks.recall_tear_off(forbidden & !preplaced);
+            rows.mark_dirty(wait.row());
+        }
     }
 
     fn despawn_what_is_close(&mut self, rows: &mut Rows, cx: &Context<'_>) {
         self.any_despawn_when_close = false;
+        self.awaits_abandonment = false;
         for row in rows.table().indices() {
             for object in cx.page(rows.page(row)).objects(rows.masks(row).despawn_when_close()) {
                 let root = cx.index.root(object);
-                if is_close(cx, root) || rows.test(cx.index.slot(root), Masks::scope) {
-                    let is_gone = cx.index.is_torn_off_for(root, cx.connection)
-                        || cx.index.has(object, Flag::Destroyed);
+                let place = self.left_behind.place_of_copy(cx, root);
+                let is_destroyed = cx.index.has(object, Flag::Destroyed);
+                let abandoned_on = place
+                    .filter(|_| is_destroyed)
+                    .and_then(|place| self.visits.abandoned_on(place.space));
+                if is_close(cx, root, place)
+                    || rows.test(cx.index.slot(root), Masks::scope)
+                    || abandoned_on.is_some_and(|tick| tick <= cx.clock.tick())
+                {
+                    let is_gone = is_destroyed || cx.index.is_torn_off_for(root, cx.connection);
                     self.despawn(rows, cx, object, is_gone);
                 } else {
                     self.any_despawn_when_close = true;
+                    self.awaits_abandonment |= abandoned_on.is_some();
                 }
             }
         }
@@ -238,10 +314,14 @@ impl Departures {
         self.despawn(rows, cx, record, true);
     }
 
-    pub(super) fn check(&self, rows: &Rows) -> Result<(), &'static str> {
+    pub(super) fn check(&self, index: &Index, rows: &Rows) -> Result<(), &'static str> {
         let count = |mask| rows.slots(mask).count() as u32;
         let unless = |flag: bool, mask| if flag { 0 } else { count(mask) };
+        let is_placed = |slot| self.left_behind.contains(index.store().object(slot));
+        let places_match = count(Masks::left_behind) as usize == self.left_behind.len()
+            && rows.slots(Masks::left_behind).all(is_placed);
         check_empty([
+            (u32::from(!places_match), "the copies that were left behind are listed wrongly"),
             (count(Masks::owed_acks) ^ self.owed_acks, "the count of unacked removals is wrong"),
             (unless(self.any_torn_off, Masks::torn_off), "no tear-off would be recalled"),
             (
@@ -292,26 +372,12 @@ fn fate(cx: &Context<'_>, object: ObjectIndex, just_left: bool) -> Fate {
     }
 }
 
-/// A tear-off carries state, so one that still waits needs permission on every tick.
-fn recall_forbidden_tear_offs(rows: &mut Rows, waits: &Waits, cx: &Context<'_>) {
-    for wait in waits.as_slice() {
-        let masks = rows.masks(wait.row());
-        for lane in ones(masks.torn_off() & masks.removing()) {
-            if !cx.allows_with_parents(cx.page(wait.page()).object(lane)) {
-                rows.masks_mut(wait.row()).recall_tear_off(1 << lane);
-                rows.mark_dirty(wait.row());
-            }
-        }
-    }
-}
-
-/// Whether a view is near enough to a root object to learn that it has gone.
-fn is_close(cx: &Context<'_>, root: ObjectIndex) -> bool {
+/// Whether a view is near enough to the copy of a root object to learn that it has gone.
+fn is_close(cx: &Context<'_>, root: ObjectIndex, place: Option<Place>) -> bool {
     let min_range = cx.settings.destruction_distance;
-    let Some(position) = cx.index.position(root).filter(|_| min_range.is_finite()) else {
+    let Some(Place { space, position }) = place.filter(|_| min_range.is_finite()) else {
         return true;
     };
-    let space = cx.index.data(root).space();
     cx.viewpoints.iter().filter(|viewpoint| viewpoint.view.space == space).any(|viewpoint| {
         let range =
             min_range.max(cx.index.cull_distance_for(root, cx.connection, viewpoint.holder));

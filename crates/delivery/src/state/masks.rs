@@ -46,6 +46,8 @@ lane_masks! {
         destroyed,
         /// Kept, but to be despawned once a view is close.
         despawn_when_close,
+        /// Kept, and its object has moved since. `LeftBehind` has the copy's place.
+        left_behind,
         /// Its spawn or tear-off is in the packet that is being written.
         in_packet,
         /// Has left scope on this tick, and its fate is still to be decided.
@@ -97,6 +99,12 @@ impl Masks {
     #[inline]
     pub(super) fn kept(&self) -> u32 {
         self.held & !self.scope
+    }
+
+    /// The kept copies whose removal is not under way.
+    #[inline]
+    pub(super) fn staying(&self) -> u32 {
+        self.kept() & !self.removing
     }
 
     /// The unacked removals that count towards a stall. One whose object has returned is never sent
@@ -154,6 +162,7 @@ impl Masks {
         let returned = entered & self.held;
         self.cancel_removal(returned);
         self.despawn_when_close &= !returned;
+        self.left_behind &= !returned;
 
         let from_level = entered & !returned & page.flagged(Flag::Preplaced);
         self.held |= from_level;
@@ -230,6 +239,10 @@ impl Masks {
         assign(&mut self.despawn_when_close, bit, on);
     }
 
+    pub(super) fn set_left_behind(&mut self, bit: u32, on: bool) {
+        assign(&mut self.left_behind, bit, on);
+    }
+
     /// Queues the despawn that a destruction record stands for.
     pub(super) fn queue_record(&mut self, bit: u32) {
         self.drop_copy(bit);
@@ -242,18 +255,29 @@ impl Masks {
     pub(super) fn queue_tear_off(&mut self, bit: u32, page: &Page, even_if_lacking: bool) {
         self.level_copy_removed |= bit & page.flagged(Flag::Preplaced);
         // An unacked despawn may have been lost, so the client may still have a copy.
-        self.held |= self.removal_unacked & bit;
-        self.cancel_removal(bit);
-        if self.held & bit != 0 || even_if_lacking {
-            self.removing |= bit;
-            self.torn_off |= bit;
-        }
+        let may_have_copy = (self.held | self.removal_unacked) & bit != 0;
+        let goes = may_have_copy || even_if_lacking;
+        self.destroyed &= !bit;
+        assign(&mut self.removing, bit, goes);
+        assign(&mut self.torn_off, bit, goes);
     }
 
-    /// Turns a waiting tear-off into a despawn, or into nothing if the client can have no copy.
-    pub(super) fn recall_tear_off(&mut self, bit: u32) {
-        self.torn_off &= !bit;
-        self.removing &= !bit | self.held | self.removal_unacked;
+    /// Turns waiting tear-offs into despawns, or into nothing where the client can have no copy.
+    pub(super) fn recall_tear_off(&mut self, lanes: u32) {
+        self.torn_off &= !lanes;
+        self.removing &= !lanes | self.held | self.removal_unacked;
+    }
+
+    /// Takes back the tear-offs of preplaced objects, which only a destruction record may despawn.
+    pub(super) fn recall_preplaced_tear_off(&mut self, lanes: u32, page: &Page) {
+        self.cancel_removal(lanes);
+        self.level_copy_removed &= !lanes;
+        self.drop_copy(lanes & (page.flagged(Flag::Destroyed) | !self.held));
+    }
+
+    /// Notes that the client may have lost its copy of a lane, until a spawn is acked again.
+    pub(super) fn unconfirm(&mut self, bit: u32) {
+        self.confirmed &= !bit;
     }
 
     /// Notes that the client has no copy of some lanes.
@@ -377,6 +401,7 @@ impl Masks {
             torn_off,
             destroyed,
             despawn_when_close,
+            left_behind,
             in_packet,
             left,
             level_copy_removed,
@@ -401,6 +426,7 @@ impl Masks {
             (torn_off & scope, "a torn-off object is in scope"),
             (destroyed & !removal, "a destruction has no removal"),
             (despawn_when_close & !self.kept(), "only a kept copy waits for a view to be close"),
+            (left_behind & !self.staying(), "only a kept copy is left behind"),
             (in_packet, "a packet is still open"),
             (left, "a departure was not reviewed"),
             (level_copy_removed & !page.flagged(Flag::Preplaced), "only a level has level copies"),

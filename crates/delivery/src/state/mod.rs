@@ -11,17 +11,19 @@
 mod changes;
 mod credit;
 mod departure;
+mod left_behind;
 mod masks;
 mod prefetch;
 mod rows;
 mod sending;
 mod stamps;
+mod visits;
 mod waits;
 
 use relevancy_index::{Dirty, Index, PageId, Pools, Slot, check_empty};
 
 pub use changes::Retention;
-pub use credit::CreditKind;
+pub use credit::{CreditKind, FAST_TURNS};
 use departure::Departures;
 pub(crate) use masks::Masks;
 pub(crate) use prefetch::Prefetcher;
@@ -187,7 +189,7 @@ impl State {
             (u32::from(linked != self.waits().len()), "a wait has no row"),
             (self.rows.dirty().len() as u32, "dirty rows are left"),
         ])
-        .and(self.departures.check(&self.rows))
+        .and(self.departures.check(index, &self.rows))
         .map_err(str::to_owned)
     }
 }

@@ -76,6 +76,10 @@ impl Rows {
         self.table.get(slot.page()).is_some_and(|row| slot.is_in(mask(&row.masks)))
     }
 
+    pub(crate) fn scope(&self) -> impl Iterator<Item = (PageId, u32)> {
+        self.table.iter().map(|(page, row)| (page, row.masks.scope()))
+    }
+
     /// The slots in one mask of every row.
     pub(crate) fn slots(&self, mask: fn(&Masks) -> u32) -> impl Iterator<Item = Slot> {
         self.table.iter().flat_map(move |(page, row)| Slot::each(page, mask(&row.masks)))

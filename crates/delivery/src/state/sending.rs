@@ -65,8 +65,28 @@ impl State {
     }
 
     /// Notes that a fast shared item was sent. It is never acked, and the update still waits.
-    pub(crate) fn book_fast(&mut self, at: WaitLane) {
-        self.rows.masks_mut(self.waits[at.wait()].row()).send_fast(at.bit());
+    pub(crate) fn book_fast(&mut self, cx: &Context<'_>, at: WaitLane) {
+        let wait = &mut self.waits[at.wait()];
+        let credit = &mut wait.credit_mut()[at.lane()];
+        *credit = cx.settings.credit.after_fast_item(*credit);
+        self.rows.masks_mut(wait.row()).send_fast(at.bit());
+    }
+
+    /// Notes that a despawn has taken an object's subobjects from the client too. Only those that
+    /// are torn off can still be waiting, since the others go first.
+    pub(crate) fn note_parent_despawned(&mut self, cx: &Context<'_>, parent: ObjectIndex) {
+        for member in cx.index.with_subobjects(parent).into_iter().skip(1) {
+            let slot = cx.index.slot(member);
+            if let Some(row) = self.rows.find(slot.page())
+                && slot.is_in(self.rows.masks(row).torn_off() & self.rows.masks(row).held())
+            {
+                self.rows.masks_mut(row).unconfirm(slot.bit());
+                if self.rows.is_acked() {
+                    // The ack of an earlier item must not confirm it again.
+                    self.rows.set_since(row, slot.lane(), cx.clock.now());
+                }
+            }
+        }
     }
 
     /// Lets a follower lead the ordinary items of the next tick, should this one end before it goes.

@@ -67,6 +67,7 @@ pub(super) struct Extras {
     pub(super) carrier: Option<ObjectIndex>,
     pub(super) destroyed_before_root: bool,
     pub(super) role_swap: bool,
+    pub(super) linger: Option<u32>,
     pub(super) audience: Rule<Audience>,
     pub(super) links: Option<Box<Links>>,
     pub(super) overrides: Rule<Option<Box<OrderedMap<ConnectionIndex, Overrides>>>>,
@@ -129,6 +130,11 @@ impl ObjectData {
     /// Whether it is a subobject that was destroyed while its root lived.
     pub fn destroyed_before_root(&self) -> bool {
         self.extras.as_ref().is_some_and(|extras| extras.destroyed_before_root)
+    }
+
+    /// The linger that the game has set on this very object.
+    pub fn own_linger(&self) -> Option<u32> {
+        self.extras.as_ref()?.linger
     }
 
     /// Whether its owner has authority over it.

@@ -10,6 +10,7 @@ mod data;
 mod limits;
 mod links;
 mod object;
+mod place;
 mod placement;
 mod read;
 mod rules;
@@ -24,6 +25,7 @@ use data::{ObjectMeta, Profiles};
 pub use limits::Limits;
 pub use links::{Order, goes_first};
 pub use object::{Blueprint, Object};
+pub use place::Place;
 pub use rules::{Audience, Overrides, Rule, RuleChange};
 pub use spawn::Ending;
 pub use view::{View, Viewpoint};
@@ -52,6 +54,10 @@ pub struct Index {
     slots: Arena<ObjectId, ObjectIndex, Slot>,
     meta: Chunks<ObjectMeta>,
     data: Chunks<ObjectData>,
+    /// Written only for objects flagged `Keepable`.
+    last_places: Chunks<Option<Place>>,
+    /// Whether any object has ever been flagged so.
+    any_keepable: bool,
     classes: Vec<Class>,
     profiles: Profiles,
     next_serial: u32,
@@ -75,6 +81,8 @@ impl Index {
             slots: Arena::new(salt).with_blocks_of(256),
             meta: Chunks::default(),
             data: Chunks::default(),
+            last_places: Chunks::default(),
+            any_keepable: false,
             classes,
             profiles: Profiles::default(),
             next_serial: 0,
@@ -139,6 +147,13 @@ impl Index {
         &self.classes
     }
 
+    /// Adds a class. The caller sees to it that there are at most 65,535.
+    pub fn add_class(&mut self, class: Class) -> ClassId {
+        debug_assert!(self.classes.len() < u16::MAX.into());
+        self.classes.push(class);
+        self.class_id((self.classes.len() - 1) as u16)
+    }
+
     /// The handle of the class at `index`.
     #[inline]
     pub fn class_id(&self, index: u16) -> ClassId {
@@ -165,6 +180,7 @@ impl Index {
 
     /// Forgets what changed, once a tick has dealt with it.
     pub fn end_tick(&mut self) {
+        self.remember_places();
         self.store.end_tick();
         self.connections.end_tick();
         self.misplaced.reset();

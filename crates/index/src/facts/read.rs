@@ -106,7 +106,7 @@ impl Index {
 
     /// The ticks for which an object lingers.
     pub fn linger(&self, object: ObjectIndex) -> u32 {
-        self.profile(object).linger
+        self.data(object).own_linger().unwrap_or(self.profile(object).linger)
     }
 
     /// The linger of the object in a lane. Most have their class's, which saves a cache miss.

@@ -7,6 +7,8 @@
 
 use std::ops::Deref;
 
+use smallvec::SmallVec;
+
 use crate::store::Change;
 use crate::{ConnectionId, ConnectionIndex, Error, Flag, Index, ObjectId, ObjectIndex};
 
@@ -95,9 +97,23 @@ impl Index {
         self.store.set_flag(slot, Flag::HasRules, true);
         // A staged object is touched when it gets its page.
         if slot != crate::Store::STAGING {
-            self.store.mark(slot, Change::Touched);
+            for member in self.to_review(object) {
+                self.store.mark(self.slot(member), Change::Touched);
+            }
         }
         RuleChange(())
+    }
+
+    /// The objects that a client must look at when one's rules change.
+    ///
+    /// That is the object alone, since a client that holds a subobject also holds its parents, and
+    /// finds it through them. But a client stops holding a preplaced object once it is destroyed.
+    pub fn to_review(&self, object: ObjectIndex) -> SmallVec<[ObjectIndex; 16]> {
+        if self.has(object, Flag::Destroyed) && self.has(object, Flag::Preplaced) {
+            self.with_subobjects(object)
+        } else {
+            SmallVec::from_slice(&[object])
+        }
     }
 
     /// Whether an object's audience takes in a connection, or one of its children.

@@ -67,7 +67,7 @@ impl Index {
         meta.route = route;
         meta.profile = profile;
         let slot = self.slot(object);
-        self.store.set_flag(slot, Flag::OwnLinger, linger != self.class_of(object).linger);
+        self.flag_own_linger(object);
 
         let is_root = self.data(object).parent().is_none();
         if slot == Store::STAGING {
@@ -86,6 +86,19 @@ impl Index {
         Ok(())
     }
 
+    /// Sets or clears a root object's own linger.
+    pub fn set_linger(&mut self, root: ObjectIndex, own: Option<u32>) {
+        if self.data(root).own_linger() != own {
+            self.data[root].extras_mut().linger = own;
+            self.flag_own_linger(root);
+        }
+    }
+
+    fn flag_own_linger(&mut self, object: ObjectIndex) {
+        let differs = self.linger(object) != self.class_of(object).linger;
+        self.store.set_flag(self.slot(object), Flag::OwnLinger, differs);
+    }
+
     /// Sets or clears a root object's own cull distance.
     pub fn set_cull_distance(&mut self, root: ObjectIndex, own: Option<f32>) {
         self.store.set_flag(self.slot(root), Flag::OwnCullDistance, own.is_some());
@@ -94,6 +107,10 @@ impl Index {
             for member in self.with_subobjects(root) {
                 self.store.set_cull_distance(self.slot(member), distance);
                 self.misplaced.push(member);
+            }
+            // The distance decides from where a client can see a copy that it has kept.
+            if self.has(root, Flag::Keepable) {
+                self.store.mark(self.slot(root), Change::Touched);
             }
         }
     }
@@ -134,6 +151,12 @@ impl Index {
         for member in self.with_subobjects(root) {
             self.store.mark(self.slot(member), Change::Flushed);
         }
+    }
+
+    /// Sets only the flag of a root object, so that a driver can be asked about it. Set it back
+    /// before any other change.
+    pub fn show_as_dormant(&mut self, root: ObjectIndex, dormant: bool) {
+        self.store.set_flag(self.slot(root), Flag::Dormant, dormant);
     }
 
     /// Puts a root object to sleep, or wakes it, for every connection.

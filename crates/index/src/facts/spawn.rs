@@ -101,6 +101,7 @@ impl Index {
         let parent = new.parent.map(ObjectIndex::of);
         let class = &self.classes[new.class.index()];
         let is_owner_only = class.is_owner_only();
+        let is_keepable = class.is_kept(true) && parent.is_none() && !new.preplaced;
         let zero_priority = class.priority == 0.0
             || parent.is_some_and(|parent| self.has(parent, Flag::ZeroPriority));
 
@@ -121,6 +122,7 @@ impl Index {
             (Flag::ZeroPriority, zero_priority),
             (Flag::Moving, inherited.moving),
             (Flag::Preplaced, new.preplaced),
+            (Flag::Keepable, is_keepable),
             (Flag::OwnCullDistance, new.cull_distance.is_some()),
         ] {
             self.store.set_flag(Store::STAGING, flag, on);
@@ -131,6 +133,8 @@ impl Index {
         self.meta[object].serial = self.next_serial;
         // Only what differs from the default is written, so that scenery takes no memory here.
         self.data.open(object);
+        self.last_places.open(object);
+        self.any_keepable |= is_keepable;
         if inherited.space != 0 {
             self.data[object].space = inherited.space;
         }
@@ -154,6 +158,7 @@ impl Index {
         self.store.unstage();
         self.meta.close(object);
         self.data.close(object);
+        self.last_places.close(object);
         self.slots.remove(object);
     }
 
@@ -221,6 +226,7 @@ impl Index {
     pub fn release(&mut self, object: ObjectIndex) {
         debug_assert!(self.can_release(object));
         self.meta.close(object);
+        self.last_places.close(object);
         let data = self.data.close(object);
         if let Some(parent) = data.parent() {
             self.links_mut(parent).subobjects.swap_remove(&object);

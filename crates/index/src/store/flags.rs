@@ -13,7 +13,8 @@ macro_rules! flags {
         }
 
         impl Flag {
-            pub(super) const COUNT: usize = [$(Self::$flag),*].len();
+            /// The masks of a page. They fill whole cache lines, and a visit prefetches the first.
+            pub(super) const MASKS: usize = [$(Self::$flag),*].len().next_multiple_of(16);
         }
     };
 }
@@ -51,4 +52,6 @@ flags! {
     OwnCullDistance,
     /// It has been seen to move, or is expected to, so it is stored among others that do.
     Moving,
+    /// It is a root object, not preplaced, that a client may keep out of scope.
+    Keepable,
 }

@@ -57,7 +57,7 @@ pub struct Page {
     holds_subobjects: bool,
     has_space: bool,
 
-    flags: [u32; Flag::COUNT],
+    flags: [u32; Flag::MASKS],
     positions: [Lanes; 3],
     classes: [u16; LANES],
     cull_distances: Lanes,
@@ -66,8 +66,8 @@ pub struct Page {
 }
 
 const _: () = assert!(
-    std::mem::offset_of!(Page, flags) == 64 && std::mem::offset_of!(Page, positions) == 128,
-    "the header and the flags are one cache line each"
+    std::mem::offset_of!(Page, flags) == 64 && std::mem::offset_of!(Page, positions) % 64 == 0,
+    "the header is one cache line, and no vector straddles two"
 );
 
 impl Page {
@@ -82,7 +82,7 @@ impl Page {
             route,
             holds_subobjects: false,
             has_space: space.is_some(),
-            flags: [0; Flag::COUNT],
+            flags: [0; Flag::MASKS],
             positions: [[f32::INFINITY; LANES]; 3],
             classes: [0; LANES],
             cull_distances: [0.0; LANES],

@@ -32,7 +32,8 @@ impl Filter for ConnectionFilter {
     }
 
     fn remove_connection(&mut self, connection: ConnectionId) {
-        self.admitted.forget_connection(connection, Some(&connection));
+        self.admitted.forget_connection(connection);
+        self.admitted.clear_list(&connection);
     }
 
     fn remove_object(&mut self, object: ObjectRef<'_>) {

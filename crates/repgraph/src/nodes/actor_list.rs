@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 
 use ahash::AHashMap;
-use relevancy_core::driver::{Preparation, Selection, Viewer};
+use relevancy_core::driver::{Preparation, Selection, Viewer, unknown_name};
 use relevancy_core::{Class, ObjectId, World};
 use relevancy_index::{Map, OrderedSet};
 
@@ -18,6 +18,8 @@ pub(super) struct ActorList {
     levels_by_object: Map<ObjectId, Vec<String>>,
     /// The objects whose levels have changed since the last tick.
     changed: Vec<ObjectId>,
+    /// The levels that have had their first object since the last tick.
+    new_levels: Vec<String>,
 }
 
 /// Whether one connection had each level loaded when it was last gathered for.
@@ -31,6 +33,16 @@ impl Default for LoadedLevels {
 
 fn has_loaded(viewer: Viewer<'_>, level: &str) -> bool {
     viewer.world().find_group(level).is_none_or(|group| group.allows(viewer.connection().id()))
+}
+
+/// A level without a group is shown to everyone, so a misspelt name would leak it in silence.
+fn warn_if_ungrouped(world: &World, level: &str) {
+    if world.find_group(level).is_none() {
+        tracing::warn!(
+            "every connection gathers the level {level:?}, since no group has its name: {}",
+            unknown_name("group", level, world.groups().map(|group| group.name()))
+        );
+    }
 }
 
 impl ActorList {
@@ -83,6 +95,9 @@ impl Node for ActorList {
 
     fn add_object(&mut self, Arrival { object, entry }: Arrival<'_>) -> Result<(), String> {
         if let Some(level) = entry {
+            if !self.objects_by_level.contains_key(level) {
+                self.new_levels.push(level.to_owned());
+            }
             self.objects_by_level.entry(level.to_owned()).or_default().insert(object.id());
             self.levels_by_object.entry(object.id()).or_default().push(level.to_owned());
             self.changed.push(object.id());
@@ -108,6 +123,11 @@ impl Node for ActorList {
     }
 
     fn prepare(&mut self, preparation: &mut Preparation<'_>) {
+        for level in self.new_levels.drain(..) {
+            if self.objects_by_level.contains_key(&level) {
+                warn_if_ungrouped(preparation.world(), &level);
+            }
+        }
         if !self.changed.is_empty() {
             preparation.wake_all();
         }

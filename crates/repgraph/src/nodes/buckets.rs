@@ -1,9 +1,19 @@
 use relevancy_core::ConfigError;
-use relevancy_core::driver::Preparation;
+use relevancy_core::driver::Rotation;
 use serde::{Deserialize, Serialize};
 
-use super::rotation::Rotation;
 use crate::{Arrival, Node, Pacing};
+
+/// The objects that the `thresholds` of a `FrequencyBuckets` node count.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum BucketCount {
+    /// All of the node's, wherever they are. Every connection has the same number of buckets.
+    #[default]
+    All,
+    /// Those that each connection gathers there. Under a grid, only a crowd nearby slows updates.
+    Gathered,
+}
 
 /// The settings of a `FrequencyBuckets` node, which offers the updates of one bucket a tick.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -17,6 +27,10 @@ pub struct FrequencyBucketsSettings {
     /// objects staler.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub thresholds: Vec<(u32, u32)>,
+    /// Which objects the thresholds count. Default `All`. `Gathered` costs a pass over each
+    /// connection's pages on every tick.
+    #[serde(skip_serializing_if = "is_default")]
+    pub count: BucketCount,
     /// The ticks between chances to take the fast shared path, for objects whose turn it is not.
     /// With 0 they never take it. Default 1. Raising it saves bandwidth, and looks jerkier.
     pub fast_shared_every: u32,
@@ -24,18 +38,17 @@ pub struct FrequencyBucketsSettings {
 
 impl Default for FrequencyBucketsSettings {
     fn default() -> Self {
-        Self { buckets: 3, thresholds: Vec::new(), fast_shared_every: 1 }
+        Self { buckets: 3, thresholds: Vec::new(), count: BucketCount::All, fast_shared_every: 1 }
     }
+}
+
+fn is_default(count: &BucketCount) -> bool {
+    *count == BucketCount::default()
 }
 
 pub(super) struct Buckets {
     settings: FrequencyBucketsSettings,
     rotation: Rotation,
-    // The rest is set for each tick by `prepare`.
-    bucket_count: u32,
-    /// The bucket whose turn it is.
-    turn: u32,
-    fast_turn: bool,
 }
 
 impl Buckets {
@@ -49,13 +62,20 @@ impl Buckets {
             "thresholds",
             "in rising order of objects, each with at least 1 bucket",
         )?;
-        Ok(Self {
-            settings,
-            rotation: Rotation::default(),
-            bucket_count: 1,
-            turn: 0,
-            fast_turn: false,
-        })
+        Ok(Self { settings, rotation: Rotation::default() })
+    }
+
+    fn bucket_count(&self, pacing: &mut Pacing<'_>) -> u32 {
+        let FrequencyBucketsSettings { buckets, thresholds, count, .. } = &self.settings;
+        if thresholds.is_empty() {
+            return *buckets;
+        }
+        let objects = match count {
+            BucketCount::All => self.rotation.count(),
+            BucketCount::Gathered => pacing.gathered(),
+        };
+        let reached = thresholds.iter().rfind(|&&(threshold, _)| threshold <= objects);
+        reached.map_or(*buckets, |&(_, buckets)| buckets)
     }
 }
 
@@ -65,13 +85,21 @@ impl Node for Buckets {
     }
 
     fn paces(&self) -> bool {
-        let FrequencyBucketsSettings { buckets, thresholds, fast_shared_every } = &self.settings;
+        let FrequencyBucketsSettings { buckets, thresholds, fast_shared_every, .. } =
+            &self.settings;
         *buckets > 1 || !thresholds.is_empty() || *fast_shared_every != 1
     }
 
     fn pace(&self, pacing: &mut Pacing<'_>) {
-        pacing.hold(|object| self.rotation.index_of(object.id()) % self.bucket_count != self.turn);
-        pacing.hold_fast(|_| !self.fast_turn);
+        // Turns follow the tick number, since a recording that begins mid-game could not restore a
+        // counter of the node's own.
+        let tick = pacing.viewer().world().tick();
+        let bucket_count = self.bucket_count(pacing);
+        let turn = (tick % u64::from(bucket_count)) as u32;
+        pacing.hold(|object| self.rotation.index_of(object.id()) % bucket_count != turn);
+        let every = u64::from(self.settings.fast_shared_every);
+        let is_fast_turn = every > 0 && tick.is_multiple_of(every);
+        pacing.hold_fast(|_| !is_fast_turn);
     }
 
     fn add_object(&mut self, arrival: Arrival<'_>) -> Result<(), String> {
@@ -84,17 +112,5 @@ impl Node for Buckets {
 
     fn remove_object(&mut self, arrival: Arrival<'_>) {
         self.rotation.remove(arrival.object.id());
-    }
-
-    fn prepare(&mut self, preparation: &mut Preparation<'_>) {
-        let thresholds = &self.settings.thresholds;
-        let reached = thresholds.iter().rfind(|&&(objects, _)| objects <= self.rotation.len());
-        self.bucket_count = reached.map_or(self.settings.buckets, |&(_, buckets)| buckets);
-        // Turns follow the tick number, since a recording that begins mid-game could not restore a
-        // counter of the node's own.
-        let tick = preparation.world().tick();
-        self.turn = (tick % u64::from(self.bucket_count)) as u32;
-        let every = u64::from(self.settings.fast_shared_every);
-        self.fast_turn = every > 0 && tick.is_multiple_of(every);
     }
 }

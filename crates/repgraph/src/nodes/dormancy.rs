@@ -12,6 +12,10 @@ impl Node for Dormancy {
         true
     }
 
+    fn only_sorts(&self) -> bool {
+        true
+    }
+
     fn hands_to(&self, child: usize, arrival: Arrival<'_>) -> bool {
         let is_dormant = arrival.object.is_dormant();
         if child == 0 { !is_dormant } else { is_dormant }

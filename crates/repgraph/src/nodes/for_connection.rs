@@ -36,7 +36,8 @@ impl Node for ForConnection {
     }
 
     fn remove_connection(&mut self, connection: ConnectionId) {
-        self.lists.forget_connection(connection, Some(&connection));
+        self.lists.forget_connection(connection);
+        self.lists.clear_list(&connection);
     }
 
     fn prepare(&mut self, preparation: &mut Preparation<'_>) {

@@ -84,6 +84,10 @@ impl Node for Grid {
         Ok(())
     }
 
+    fn only_sorts(&self) -> bool {
+        true
+    }
+
     fn hands_to(&self, child: usize, Arrival { object, entry }: Arrival<'_>) -> bool {
         let dynamic = is_dynamic(object.class(), entry, object.is_dormant());
         debug_assert!(dynamic.is_ok(), "`check_route` refuses such a route");

@@ -1,8 +1,7 @@
 use relevancy_core::ConfigError;
-use relevancy_core::driver::Preparation;
+use relevancy_core::driver::{Preparation, Rotation};
 use serde::{Deserialize, Serialize};
 
-use super::rotation::Rotation;
 use crate::{Arrival, Node, Pacing};
 
 /// The settings of a `FrequencyLimiter` node, which is meant for player states.
@@ -27,16 +26,13 @@ impl Default for FrequencyLimiterSettings {
 pub(super) struct Limiter {
     settings: FrequencyLimiterSettings,
     rotation: Rotation,
-    /// The index in the rotation of the first object whose turn it is.
-    first: u32,
-    owners_turn: bool,
 }
 
 impl Limiter {
     pub(super) fn new(settings: FrequencyLimiterSettings) -> Result<Self, ConfigError> {
         ConfigError::unless(settings.count > 0, "count", "at least 1")?;
         ConfigError::unless(settings.owner_period > 0, "owner_period", "at least 1")?;
-        Ok(Self { settings, rotation: Rotation::default(), first: 0, owners_turn: false })
+        Ok(Self { settings, rotation: Rotation::default() })
     }
 }
 
@@ -51,12 +47,12 @@ impl Node for Limiter {
 
     fn pace(&self, pacing: &mut Pacing<'_>) {
         let viewer = pacing.viewer();
-        let len = self.rotation.len().max(1);
+        // Owners take their turns on different ticks, which evens out the server's load.
+        let phase = viewer.world().tick() + viewer.connection().id().index() as u64;
+        let is_owners_turn = phase.is_multiple_of(self.settings.owner_period.into());
         pacing.hold(|object| {
-            // The turn goes to `count` objects from `first` on, wrapping round at the end.
-            let after_first = (self.rotation.index_of(object.id()) + len - self.first) % len;
-            let has_turn =
-                after_first < self.settings.count || (self.owners_turn && viewer.owns(object));
+            let has_turn = self.rotation.had_turn(object.id(), self.settings.count, 1)
+                || (is_owners_turn && viewer.owns(object));
             !has_turn
         });
     }
@@ -68,15 +64,9 @@ impl Node for Limiter {
 
     fn remove_object(&mut self, arrival: Arrival<'_>) {
         self.rotation.remove(arrival.object.id());
-        // An empty node must act like a new one, since that is what a recording begun now replays.
-        if self.rotation.len() == 0 {
-            self.first = 0;
-        }
     }
 
-    fn prepare(&mut self, preparation: &mut Preparation<'_>) {
-        self.first = self.first.saturating_add(self.settings.count) % self.rotation.len().max(1);
-        self.owners_turn =
-            preparation.world().tick().is_multiple_of(self.settings.owner_period.into());
+    fn prepare(&mut self, _preparation: &mut Preparation<'_>) {
+        self.rotation.advance(self.settings.count);
     }
 }

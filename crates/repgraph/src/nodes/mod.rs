@@ -7,7 +7,6 @@ mod dormancy;
 mod for_connection;
 mod grid;
 mod limiter;
-mod rotation;
 mod spatial_frequency;
 mod team;
 mod tear_off;
@@ -15,13 +14,13 @@ mod tear_off;
 use relevancy_core::Named;
 use relevancy_core::driver::Registry;
 
-pub use buckets::FrequencyBucketsSettings;
+pub use buckets::{BucketCount, FrequencyBucketsSettings};
 pub(crate) use for_connection::{ForConnection, LIST_CALL};
 pub use grid::GridSettings;
 pub use limiter::FrequencyLimiterSettings;
 pub use spatial_frequency::{SpatialFrequencySettings, Zone};
 pub(crate) use team::{Team, join_call};
-pub(crate) use tear_off::TEAR_OFF_CALL;
+pub(crate) use tear_off::tear_off_call;
 
 use crate::{Node, NodeConfig};
 

@@ -58,7 +58,7 @@ impl Node for Team {
     }
 
     fn remove_connection(&mut self, connection: ConnectionId) {
-        self.teams.forget_connection(connection, None);
+        self.teams.forget_connection(connection);
     }
 
     fn prepare(&mut self, preparation: &mut Preparation<'_>) {

@@ -3,7 +3,14 @@ use relevancy_core::{ConnectionId, Error, ObjectId, World};
 
 use crate::Node;
 
-pub(crate) const TEAR_OFF_CALL: &str = "tear_off";
+const TEAR_OFF_CALL: &str = "tear_off";
+
+pub(crate) fn tear_off_call(node: &str, object: ObjectId, connection: ConnectionId) -> Call {
+    let mut call = Call::new(TEAR_OFF_CALL, node);
+    call.object = Some(object);
+    call.connection = Some(connection);
+    call
+}
 
 /// Carries the final state of its objects to single connections. It gathers nothing, so an object
 /// is routed here as well as to the node that finds it.
@@ -22,6 +29,13 @@ impl Node for TearOffForConnection {
         for (object, connection) in self.queued.drain(..) {
             preparation.tear_off(object, connection);
         }
+    }
+
+    fn restate(&self, world: &World) -> Vec<Call> {
+        let live = self.queued.iter().filter(|&&(object, connection)| {
+            world.object(object).is_ok() && world.connection(connection).is_ok()
+        });
+        live.map(|&(object, connection)| tear_off_call("", object, connection)).collect()
     }
 
     fn call(&mut self, call: &Call, world: &World) -> Result<(), Error> {

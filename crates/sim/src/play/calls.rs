@@ -1,7 +1,8 @@
 //! Turns each op into its call.
 
 use relevancy::{
-    Acks, Audience, Call, ConnectionId, Group, GroupId, Object, ObjectId, PacketId, View,
+    Acks, Audience, Call, ClassConfig, ConnectionId, Group, GroupId, Object, ObjectId, PacketId,
+    View,
 };
 use relevancy_core::log::{Op, Point};
 
@@ -20,6 +21,16 @@ impl Player<'_> {
             Op::Tick { n, drain } => self.begin_ticks(n.unwrap_or(1), drain != Some(false))?,
             Op::Expect { conn, scope, holds, pending, sent, ordered } => {
                 self.expect(&conn, Expected { scope, holds, pending, sent, ordered })?;
+            }
+
+            Op::Class { name, settings } => self.add_class(&name, *settings.unwrap_or_default())?,
+            Op::Switch { cull, validate } => {
+                if let Some(on) = cull {
+                    self.net.set_cull(on);
+                }
+                if let Some(on) = validate {
+                    self.net.set_validate(on);
+                }
             }
 
             Op::Connect { conn, parent, replay } => {
@@ -112,6 +123,7 @@ impl Player<'_> {
                     None => self.net.set_cull_distance(object, distance)?,
                 }
             }
+            Op::Linger { obj, value } => self.net.set_linger(self.object(&obj)?, value)?,
             Op::Attach { obj, to: None } => self.net.detach(self.object(&obj)?)?,
             Op::Attach { obj, to: Some(to) } => {
                 self.net.attach(self.object(&obj)?, self.object(&to)?)?;
@@ -178,14 +190,23 @@ impl Player<'_> {
                 }
             }
 
-            Op::Call { name, target, obj, conn, names, value } => {
+            Op::Call { name, target, obj, conn, names, value, numbers } => {
                 let mut call = Call::new(&name, target.as_deref().unwrap_or_default());
                 call.object = self.optional_object(obj)?;
                 call.connection = self.optional_connection(conn)?;
                 call.names = names.unwrap_or_default();
                 call.value = value == Some(true);
+                call.numbers = numbers.unwrap_or_default();
                 self.call_driver(&call)?;
             }
+        }
+        Ok(())
+    }
+
+    fn add_class(&mut self, name: &str, settings: ClassConfig) -> Outcome {
+        // A config that replaces the log's own may have the class already, and then has its way.
+        if !(self.has_other_config && self.net.class(name).is_ok()) {
+            self.net.add_class(name, settings).map_err(|error| PlayError::new(error.message()))?;
         }
         Ok(())
     }

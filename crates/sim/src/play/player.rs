@@ -38,6 +38,8 @@ pub struct Player<'a> {
     pub(super) replays_sends: bool,
     /// Whether the driver is the one that the input was written for.
     pub(super) own_driver: bool,
+    /// Whether the options replace the input's config.
+    pub(super) has_other_config: bool,
     /// The ticks that the current `tick` line still asks for.
     ticks_left: u32,
     /// Whether that line has the player drain the outboxes. If not, the game's sends follow it.
@@ -113,6 +115,7 @@ impl<'a> Player<'a> {
         Ok(Self {
             replays_sends: !options.drain && comparable_text(&config) == comparable_text(own),
             own_driver: config.driver.unwrap_or_default() == own.driver.unwrap_or_default(),
+            has_other_config: options.config.is_some(),
             script,
             net,
             names: Names::default(),

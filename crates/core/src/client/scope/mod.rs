@@ -213,7 +213,7 @@ impl Scope {
         }
         for slot in Slot::each(visit.page, dropped & may_linger) {
             let linger = world.index.linger_in(page, slot.lane());
-            if linger > 0 {
+            if linger > 0 && !tick.tuning.never_lingers {
                 let deadline = world.tick() + u64::from(linger);
                 let throttle = tick.tuning.linger_throttle;
                 self.lingers.start(slot, throttled(deadline, viewer.connection, throttle));
