@@ -227,3 +227,13 @@ fn flags_settle_how_a_trace_is_read() {
         assert_ne!(run("", &trace), expected, "{flag}");
     }
 }
+
+#[test]
+fn a_busy_tick_goes_on_with_one_thread_where_no_other_can_start() {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_relevancy"));
+    command.args(["run", "--scene", "crowd", "--max-ticks", "2"]).env_remove("RUST_LOG");
+    // No system can give a thread so large a stack.
+    let ran = command.env("RUST_MIN_STACK", "900000000000000").output().unwrap();
+    let warnings = String::from_utf8(ran.stderr).unwrap();
+    assert!(ran.status.success() && warnings.contains("stay on one thread"), "{warnings}");
+}

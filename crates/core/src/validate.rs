@@ -42,6 +42,16 @@ fn check_client(viewer: Viewer<'_>, client: &Client) -> Result<(), String> {
             })?;
     }
     let Some(ledger) = client.ledger() else { return Ok(()) };
+    for slot in ledger.kept() {
+        let object = index.store().object(slot);
+        let is_banned = |member| viewer.world.ban(member, viewer.connection).is_some();
+        if !index.has(object, Flag::Preplaced) && index.with_parents(object).any(is_banned) {
+            return Err(format!(
+                "{}: the client keeps it, and is not allowed it",
+                index.id(object)
+            ));
+        }
+    }
     ledger.check(index, client.scope().rows().map(|(page, row)| (page, row.scope())))
 }
 

@@ -247,6 +247,11 @@ impl Ledger {
         self.read().fast_slots()
     }
 
+    /// The slots of the copies that are out of scope and stay on the client.
+    pub fn kept(&self) -> impl Iterator<Item = Slot> {
+        self.read().kept()
+    }
+
     /// The slots of the tombstones that this client needs.
     pub fn retained(&self) -> impl Iterator<Item = Slot> {
         self.read().retained()

@@ -24,7 +24,6 @@
 
 #![warn(clippy::wildcard_enum_match_arm)]
 
-#[allow(clippy::wildcard_enum_match_arm, reason = "it matches on `ItemKind`, which is closed")]
 pub mod harness;
 mod placement;
 pub mod play;

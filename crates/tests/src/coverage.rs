@@ -36,6 +36,14 @@ pub enum Condition {
     UpToDate,
     /// A client's copy was compared with its object at the end of the game.
     FinalCopy,
+    /// A client looked up a carrier or a dependent that had to arrive before a spawn.
+    Predecessor,
+    /// A view came to see a kept copy whose object had moved away.
+    Phantom,
+    /// A view was close to the kept copy of a destroyed object.
+    CloseToDestroyedCopy,
+    /// An object that changed on every tick was sent in spite of the game's rhythm.
+    SteadyUpdate,
 
     /// `outboxes` gave an outbox.
     Outboxes,

@@ -40,6 +40,7 @@ type Set<T> = std::collections::HashSet<T, BuildHasherDefault<ahash::AHasher>>;
 /// Runs the examples in the manual.
 #[cfg(doctest)]
 #[doc = include_str!("../../../README.md")]
+#[doc = include_str!("../../../docs/config.md")]
 #[doc = include_str!("../../../docs/scope.md")]
 #[doc = include_str!("../../../docs/delivery.md")]
 #[doc = include_str!("../../../docs/testing.md")]

@@ -302,3 +302,19 @@ fn a_forced_spawn_that_leaves_unsent_returns_as_an_ordinary_one() {
         });
     }
 }
+
+#[test]
+fn a_destroyed_level_object_is_not_held_again_when_its_record_is_dropped() {
+    on_each_driver(ACKED, |game| {
+        let door = game.add_with("door", "Prop", |door| door.at([0.0; 3]).preplaced());
+        let player = game.player;
+        game.step();
+        game.destroy(door).unwrap();
+        assert_eq!(game.step(), ["destroy door"]);
+        game.drop_destruction_records(None).unwrap();
+        for _ in 0..3 {
+            assert_eq!(game.holds(player, door), Ok(false));
+            assert_eq!(game.step(), NOTHING);
+        }
+    });
+}

@@ -11,14 +11,18 @@ mod config;
 mod dormancy;
 mod explain;
 mod extremes;
+mod kept_copies;
 mod leaving;
 mod lingering;
 mod links;
 mod minimal_driver;
 mod order;
+mod order_under_loss;
+mod outages;
 mod outbox;
 mod recorder;
 mod rules;
+mod run_time;
 mod scope;
 mod stage;
 

@@ -62,9 +62,11 @@ impl Driver for Minimal {
 
     fn pace(&self, backlog: &mut Backlog<'_>) {
         for mut pending in backlog.iter_mut() {
+            let mut sums = pending.priority_sums();
             for object in pending.batch().iter() {
-                pending.credit_mut()[object.lane()] += object.priority();
+                sums[object.lane()] += object.priority();
             }
+            pending.set_priority_sums(&sums);
         }
     }
 }

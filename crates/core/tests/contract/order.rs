@@ -122,3 +122,26 @@ fn taking_a_few_items_or_all_gives_one_order() {
         assert_eq!(keys, (0..500).collect::<Vec<_>>());
     });
 }
+
+#[test]
+fn linked_objects_that_always_change_share_a_budget_of_one_item() {
+    for order in [Order::After, Order::Before] {
+        on_each_driver("budget: 32,", |game| {
+            let names = ["leader", "follower", "other follower", "rival"];
+            let objects @ [leader, follower, other, _] = names.map(|name| game.add(name, "Thing"));
+            game.add_dependency(follower, leader, order).unwrap();
+            game.add_dependency(other, leader, order).unwrap();
+            game.set_priority(other, Some(0.0)).unwrap();
+            let mut sent = Vec::new();
+            for _ in 0..120 {
+                objects.into_iter().for_each(|object| game.mark_dirty(object).unwrap());
+                sent.extend(game.step());
+            }
+            for name in names {
+                let is_update = |item: &&String| item.starts_with(&format!("update {name}"));
+                let updates = sent.iter().filter(is_update).count();
+                assert!(updates >= 10, "with {order:?}, {name} has {updates} updates");
+            }
+        });
+    }
+}

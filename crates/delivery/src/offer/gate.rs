@@ -189,6 +189,10 @@ impl<'a> Reader<'a> {
         self.state().rows().slots(Masks::retained)
     }
 
+    pub(crate) fn kept(self) -> impl Iterator<Item = Slot> + use<'a> {
+        self.state().rows().slots(Masks::staying)
+    }
+
     pub(crate) fn fast_slots(self) -> impl Iterator<Item = Slot> + use<'a> {
         self.offer.fast.queue().iter().map(move |&at| self.state().slot(at))
     }

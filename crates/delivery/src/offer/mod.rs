@@ -244,11 +244,12 @@ impl Offer {
         }
         self.budget.spend(bytes);
         state.book(cx, at, kind, cx.clock.now(), |receipt| packets.push(receipt));
-        if cx.index.store().has(slot, Flag::Leads) {
-            let leader = cx.index.store().object(slot);
-            links::note_leader_sent(state, cx, leader);
-            if let ItemKind::Despawn { .. } = kind {
-                state.note_parent_despawned(cx, leader);
+        let page = cx.page(slot.page());
+        if slot.is_in(page.linked()) {
+            let object = page.object(slot.lane());
+            links::note_sent(state, cx, object);
+            if matches!(kind, ItemKind::Despawn { .. }) && slot.is_in(page.flagged(Flag::Leads)) {
+                state.note_parent_despawned(cx, object);
             }
         }
         true

@@ -127,7 +127,7 @@ impl Waiting<'_> {
 
     /// The connection's whole scope, page by page.
     pub fn scope(&self) -> impl Iterator<Item = (PageId, u32)> {
-        self.shared.rows.scope()
+        self.shared.rows.scope().filter(|&(_, lanes)| lanes != 0)
     }
 
     /// Holds some lanes back for this tick.

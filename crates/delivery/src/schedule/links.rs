@@ -8,6 +8,32 @@ use relevancy_index::{Flag, ObjectIndex, Order};
 use crate::Context;
 use crate::state::{Masks, State, WaitLane};
 
+/// The rest of a run of linked items that an earlier tick's budget cut off.
+///
+/// It does not start the run over. If it did, an object that changes on every tick would take a
+/// small budget again and again, and everything behind it would starve.
+#[derive(Clone, Copy)]
+struct Resumed {
+    /// The ticks for which its first item has waited.
+    waited: u32,
+}
+
+impl Resumed {
+    fn of(state: &State, cx: &Context<'_>, first: WaitLane) -> Option<Self> {
+        let waited = state.wait(first).waited(first.lane(), cx.clock.now());
+        first.is_in(state.masks(first).cut_off()).then_some(Self { waited })
+    }
+
+    /// Whether the client has an object, and was sent it during the run.
+    fn has_covered(self, state: &State, cx: &Context<'_>, object: ObjectIndex) -> bool {
+        let slot = cx.index.slot(object);
+        let Some(row) = state.rows().find(slot.page()) else { return false };
+        let sent_on = state.rows().last_sent(row).get(slot.lane());
+        slot.is_in(state.rows().masks(row).confirmed())
+            && cx.clock.now().wrapping_sub(sent_on) <= self.waited
+    }
+}
+
 /// Where a linked item goes, beside the one that is being ordered.
 #[derive(Clone, Copy, PartialEq)]
 enum Side {
@@ -52,6 +78,7 @@ pub(crate) fn order(
     thread_local!(static SCRATCH: Cell<Scratch> = Cell::default());
     let mut scratch = SCRATCH.take();
     let Scratch { steps, later, sequence } = &mut scratch;
+    let resumed = Resumed::of(state, cx, first);
     later.push_back(first);
     while let Some(start) = later.pop_front() {
         steps.push(Step::Expand(start));
@@ -62,7 +89,7 @@ pub(crate) fn order(
                 Step::Expand(at) => {
                     state.schedule_mut(at).set_ordered(at.bit(), true);
                     steps.push(Step::Emit(at));
-                    visit_links(state, cx, at, |other, side| match side {
+                    visit_links(state, cx, at, resumed, |other, side| match side {
                         Side::Before => steps.push(Step::Expand(other)),
                         Side::After => later.push_back(other),
                     });
@@ -80,6 +107,7 @@ fn visit_links(
     state: &mut State,
     cx: &Context<'_>,
     at: WaitLane,
+    resumed: Option<Resumed>,
     mut visit: impl FnMut(WaitLane, Side),
 ) {
     let index = cx.index;
@@ -106,9 +134,10 @@ fn visit_links(
         }
     }
     let carrier = index.data(object).carrier().map(|carrier| (carrier, Order::After));
+    let leaders_that_go_first = if resumed.is_some() { Masks::unspawned } else { Masks::scope };
     for (leader, order) in index.dependencies(object).chain(carrier) {
         if Side::of_follower(order, at.is_in(masks.confirmed())) == Side::After
-            && let Some(leader) = due_in(state, cx, leader, Masks::scope)
+            && let Some(leader) = due_in(state, cx, leader, leaders_that_go_first)
         {
             visit(leader, Side::Before);
         }
@@ -117,6 +146,10 @@ fn visit_links(
         let has_arrived = state.rows().test(index.slot(follower), Masks::confirmed);
         let side = Side::of_follower(order, has_arrived);
         for member in with_silenced_subobjects(cx, follower) {
+            if side == Side::Before && resumed.is_some_and(|run| run.has_covered(state, cx, member))
+            {
+                continue;
+            }
             release(state, cx, member);
             if let Some(member) = due_in(state, cx, member, Masks::scope) {
                 visit(member, side);
@@ -125,13 +158,22 @@ fn visit_links(
     }
 }
 
-/// Lets the followers of an object that was just sent go early, should this tick end first.
-pub(crate) fn note_leader_sent(state: &mut State, cx: &Context<'_>, leader: ObjectIndex) {
-    for (follower, _) in followers(cx, leader) {
+/// Lets what goes together with an object that was just sent go early, should this tick end first.
+pub(crate) fn note_sent(state: &mut State, cx: &Context<'_>, object: ObjectIndex) {
+    for (follower, _) in followers(cx, object) {
         for member in with_silenced_subobjects(cx, follower) {
             if let Some(at) = due_in(state, cx, member, Masks::scope) {
-                state.note_leader_sent(at);
+                state.note_cut_off(at);
             }
+        }
+    }
+    // A leader that has been put in order is waiting on the stack, behind this dependent.
+    for (leader, order) in cx.index.dependencies(cx.index.root(object)) {
+        if order != Order::After
+            && let Some(at) = due_in(state, cx, leader, Masks::scope)
+            && at.is_in(state.wait(at).schedule().ordered())
+        {
+            state.note_cut_off(at);
         }
     }
 }

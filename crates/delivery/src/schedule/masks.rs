@@ -37,12 +37,12 @@ impl Schedule {
         let sendable = masks.sendable();
         let scored = sendable & !page.flagged(Flag::ZeroPriority);
         let unconditional = masks.removals() | sendable & masks.forced();
-        let following = sendable & masks.leader_sent();
+        let cut_off = sendable & masks.cut_off();
         let ready = sendable & !masks.confirmed() | period_passed;
-        let urgent = unconditional | following;
+        let urgent = unconditional | cut_off;
         Self {
             scored,
-            due: unconditional | ready & (scored | following),
+            due: unconditional | ready & (scored | cut_off),
             period_passed,
             holdable: period_passed & !urgent,
             urgent,

@@ -34,8 +34,8 @@ lane_masks! {
         forced,
         /// Changed since it was last sent, even on the fast shared path.
         fast_stale,
-        /// An object that it follows was sent, and the budget ended before it could go too.
-        leader_sent,
+        /// An object that it goes together with was sent, and the budget ended before it could go too.
+        cut_off,
         /// Needs a removal whenever it is out of scope.
         removing,
         /// A removal has been sent and not acked.
@@ -103,7 +103,7 @@ impl Masks {
 
     /// The kept copies whose removal is not under way.
     #[inline]
-    pub(super) fn staying(&self) -> u32 {
+    pub(crate) fn staying(&self) -> u32 {
         self.kept() & !self.removing
     }
 
@@ -188,8 +188,8 @@ impl Masks {
         spawns
     }
 
-    pub(super) fn note_leader_sent(&mut self, bit: u32) {
-        self.leader_sent |= bit;
+    pub(super) fn note_cut_off(&mut self, bit: u32) {
+        self.cut_off |= bit;
     }
 
     /// Retains the tombstones that an item may yet name. Returns the lanes for which that changed.
@@ -302,7 +302,7 @@ impl Masks {
         self.pending &= !lanes;
         self.forced &= !lanes;
         self.fast_stale &= !lanes;
-        self.leader_sent &= !lanes;
+        self.cut_off &= !lanes;
     }
 }
 
@@ -395,7 +395,7 @@ impl Masks {
             pending,
             forced,
             fast_stale,
-            leader_sent,
+            cut_off,
             removing,
             removal_unacked,
             torn_off,
@@ -419,7 +419,7 @@ impl Masks {
             (fast_stale & !stale, "a copy is stale only for the fast shared path"),
             (pending & !scope & !held, "an object is pending with no scope and no copy"),
             (forced & !self.in_use(), "nothing is left to force"),
-            (leader_sent & !pending, "a follower is hurried with nothing to send"),
+            (cut_off & !pending, "an object is hurried with nothing to send"),
             (removing & scope & held, "a copy in scope is being removed"),
             (removal_unacked & held, "a copy is held after its removal was sent"),
             (torn_off & !removal, "a tear-off has no removal"),

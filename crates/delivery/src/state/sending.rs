@@ -89,9 +89,9 @@ impl State {
         }
     }
 
-    /// Lets a follower lead the ordinary items of the next tick, should this one end before it goes.
-    pub(crate) fn note_leader_sent(&mut self, follower: WaitLane) {
-        self.rows.masks_mut(self.waits[follower.wait()].row()).note_leader_sent(follower.bit());
+    /// Lets an item lead the ordinary ones of the next tick, should this one end before it goes.
+    pub(crate) fn note_cut_off(&mut self, at: WaitLane) {
+        self.rows.masks_mut(self.waits[at.wait()].row()).note_cut_off(at.bit());
     }
 
     /// Makes an object's spawn go ahead of the ordinary items, if it waits for one.

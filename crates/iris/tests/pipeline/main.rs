@@ -6,6 +6,7 @@ mod game;
 mod grid;
 mod hysteresis;
 mod own_filters;
+mod own_prioritizers;
 mod prioritizers;
 mod settings;
 

@@ -184,3 +184,31 @@ fn one_object_can_be_given_another_prioritizer() {
     game.set_prioritizer(chosen, "Static").unwrap();
     assert_eq!(game.timeline(&[plain, chosen], 6), ["S....U", "SUUUUU"]);
 }
+
+#[test]
+fn a_round_robin_gives_turns_to_objects_that_have_not_changed() {
+    let mut game = scored_by("CountLimiter", "count: 1, order: RoundRobin", 0.0);
+    let [busy, ..] = game.add_many::<4>("Pawn", 0.0);
+    game.step();
+    assert_eq!(game.timeline(&[busy], 12)[0].matches('U').count(), 3);
+}
+
+#[test]
+fn a_round_robin_keeps_the_turns_that_meet_no_drain() {
+    let mut game = scored_by("CountLimiter", "count: 1, order: RoundRobin", 0.0);
+    let states = game.add_many::<2>("Pawn", 0.0);
+    game.step();
+    for state in states {
+        game.mark_dirty(state).unwrap();
+    }
+    game.tick();
+    assert_eq!(game.step().len(), 2);
+}
+
+#[test]
+fn the_count_limiter_has_a_priority_for_the_owner() {
+    let mut game = scored_by("CountLimiter", "priority: 2, owner_priority: 6", THRESHOLD);
+    let player = game.player;
+    assert_priority(&mut game, |pawn| pawn, 2.0);
+    assert_priority(&mut game, |pawn| pawn.owner(player), 6.0);
+}

@@ -1,6 +1,6 @@
 //! The fast shared path.
 
-use repgraph::{ItemKind, View};
+use repgraph::{ItemKind, RepGraphControl, View};
 
 use crate::game::{Game, sorted};
 
@@ -96,4 +96,25 @@ fn spatial_frequency_has_a_period_for_each_path() {
     let mut game = under("DynamicSpatialFrequency", "");
     let pawns = [15_000.0, -1000.0].map(|x| game.add("Pawn", x));
     assert_eq!(game.timeline(&pawns, 9), ["S.f.U.f.U"; 2]);
+}
+
+#[test]
+fn one_object_can_opt_in_or_out() {
+    let mut game = Game::graph(CLASSES, OPT_IN);
+    let objects @ [pawn, barrel] = ["Pawn", "Crate"].map(|class| game.add(class, 10.0));
+    game.set_fast_shared(pawn, false).unwrap();
+    game.set_fast_shared(barrel, true).unwrap();
+    assert_eq!(game.timeline(&objects, 5), ["S...U", "SfffU"]);
+}
+
+#[test]
+fn a_fast_turn_that_meets_no_drain_is_kept() {
+    let mut game = under("FrequencyBuckets", "buckets: 100, fast_shared_every: 2");
+    let pawn = game.add("Pawn", 10.0);
+    game.step();
+    for _ in 0..3 {
+        game.mark_dirty(pawn).unwrap();
+        assert!(game.tick().is_multiple_of(2));
+        assert_eq!(game.timeline(&[pawn], 1), ["f"]);
+    }
 }

@@ -4,7 +4,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use repgraph::{
-    Arrival, ConnectionNode, Node, PerConnection, Preparation, RepGraph, RepGraphControl, Selection,
+    Arrival, Batch, ConnectionId, ConnectionNode, Node, ObjectId, PerConnection, Preparation,
+    RepGraph, RepGraphControl, Roster, Selection, World,
 };
 
 use crate::game::{Game, cause, graph_config};
@@ -105,4 +106,130 @@ fn each_connection_has_its_own_node_for_as_long_as_it_stays() {
     let heir = game.join(0.0);
     game.step();
     assert_eq!(game.scope_of(heir), steps[..1]);
+}
+
+/// A game in which `Own` is the only child of a node of some kind, and gets every class.
+fn only_child_of(kind: &str, graph: RepGraph) -> Game {
+    let config = graph_config(
+        r#""Pawn": (linger: 0), "Rock": (extends: "Pawn", mobility: Static),
+        "Chest": (extends: "Pawn", mobility: Dormancy, dormancy: Dormant)"#,
+        &format!(
+            r#"nodes: {{"top": (kind: "{kind}", children: {{"it": (kind: "Own")}})}},
+            classes: {{"Pawn": (route: ["top"])}}"#
+        ),
+    );
+    Game::new(&config, graph)
+}
+
+#[test]
+fn standing_still_or_sleeping_gets_nothing_past_an_only_child() {
+    for kind in ["GridSpatialization2D", "Dormancy"] {
+        let mut game = only_child_of(kind, RepGraph::new().node("Own", |_| Ok(Switch::default())));
+        let all = ["Pawn", "Rock", "Chest"].map(|class| game.add(class, 0.0));
+        assert_eq!(game.next_scope(), all, "{kind}");
+        game.node_mut::<Switch>("it").unwrap().off = true;
+        assert_eq!(game.next_scope(), [], "{kind}");
+    }
+}
+
+#[test]
+fn set_dormant_reports_a_nodes_refusal_and_changes_nothing() {
+    let config = graph_config(
+        r#""Door": (relevance: Always)"#,
+        r#"nodes: {"top": (kind: "Dormancy", children: {
+            "awake": (kind: "AlwaysRelevant"), "it": (kind: "Own")})},
+        classes: {"Door": (route: ["top"])}"#,
+    );
+    let refusing = |_: repgraph::Settings<'_>| Ok(Switch { off: true, ..Switch::default() });
+    let mut game = Game::new(&config, RepGraph::new().node("Own", refusing));
+    let door = game.add("Door", 0.0);
+    assert_eq!(
+        cause(game.set_dormant(door, true)),
+        r#"the node "it" refuses the object: it is off"#
+    );
+    assert!(!game.world().object(door).unwrap().is_dormant());
+    assert_eq!(game.timeline(&[door], 3), ["SUU"]);
+}
+
+/// Notes each changed object with the space of its batch, as both hooks tell it.
+#[derive(Default)]
+struct Watcher {
+    told: Vec<(ObjectId, Option<u32>)>,
+    prepared: Vec<(ObjectId, Option<u32>)>,
+}
+
+fn with_spaces(batch: Batch<'_>) -> impl Iterator<Item = (ObjectId, Option<u32>)> {
+    batch.iter().map(move |object| (object.id(), batch.space()))
+}
+
+impl Node for Watcher {
+    fn wants_changes(&self) -> bool {
+        true
+    }
+
+    fn objects_changed(&mut self, batch: Batch<'_>) {
+        self.told.extend(with_spaces(batch));
+    }
+
+    fn prepare(&mut self, preparation: &mut Preparation<'_>) {
+        self.prepared.extend(preparation.changed().flat_map(with_spaces));
+    }
+}
+
+#[test]
+fn it_is_told_of_its_own_objects_changes_in_their_new_spaces() {
+    let graph = RepGraph::new().node("Own", |_| Ok(Watcher::default()));
+    let mut game = only_child_of("GridSpatialization2D", graph);
+    let [mover, _, foreign] = game.add_many("Pawn", 0.0);
+    game.set_route(foreign, &[]).unwrap();
+    game.step();
+    *game.node_mut("it").unwrap() = Watcher::default();
+    game.set_space(mover, 7).unwrap();
+    game.change(&[foreign]);
+    let watcher = game.node_mut::<Watcher>("it").unwrap();
+    assert_eq!(watcher.told, [(mover, Some(7))]);
+    assert!(watcher.prepared.contains(&(mover, Some(7))));
+}
+
+/// Shows each guild's objects to its members.
+#[derive(Default)]
+struct Guilds(Roster<u8>);
+
+impl Node for Guilds {
+    fn gather(&self, selection: &mut Selection<'_>) {
+        self.0.select(selection, |_| false);
+    }
+
+    fn only_reports_changes(&self) -> bool {
+        true
+    }
+
+    fn remove_object(&mut self, arrival: Arrival<'_>) {
+        self.0.forget_object(arrival.object.id());
+    }
+
+    fn remove_connection(&mut self, connection: ConnectionId) {
+        self.0.forget_connection(connection);
+    }
+
+    fn prepare(&mut self, preparation: &mut Preparation<'_>) {
+        self.0.prepare(preparation);
+    }
+
+    fn finish(&mut self, _world: &World) {
+        self.0.finish();
+    }
+}
+
+#[test]
+fn it_can_be_made_of_a_roster() {
+    let mut game = with(RepGraph::new().node("Own", |_| Ok(Guilds::default())));
+    let ([ours, theirs], player) = (game.add_many("Thing", 0.0), game.player);
+    let Guilds(roster) = game.node_mut("it").unwrap();
+    roster.set_member(&1, ours, true);
+    roster.set_member(&2, theirs, true);
+    roster.set_reader(&1, player, true);
+    assert_eq!(game.next_scope(), [ours]);
+    game.node_mut::<Guilds>("it").unwrap().0.clear_list(&1);
+    assert_eq!(game.next_scope(), []);
 }

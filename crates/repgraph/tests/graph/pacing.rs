@@ -1,8 +1,8 @@
 //! On which ticks each node offers an update.
 
-use repgraph::{RepGraphControl, View};
+use repgraph::{RepGraphControl, Stage, View};
 
-use crate::game::Game;
+use crate::game::{Game, sorted};
 
 fn paced_by(kind: &str, settings: &str) -> Game {
     Game::graph(
@@ -183,4 +183,58 @@ fn the_most_specific_period_wins() {
     game.set_period(personal, Some(3)).unwrap();
     game.set_period_for(personal, player, Some(1)).unwrap();
     assert_eq!(game.timeline(&pawns, 5), ["S.U.U", "S..U.", "SUUUU"]);
+}
+
+#[test]
+fn the_limiter_staggers_the_owners_turns() {
+    let mut game = paced_by("FrequencyLimiter", "count: 1, owner_period: 2");
+    game.add_many::<50>("Pawn", 0.0);
+    let owners = [game.player, game.join(0.0)];
+    let states = owners.map(|owner| game.add_with("Pawn", |state| state.owner(owner)));
+    game.step();
+    for _ in 0..6 {
+        game.change(&states);
+        let is_served = |at: &usize| {
+            let mut pending = game.stage(owners[*at], Stage::Pending).unwrap().into_iter();
+            pending.all(|object| object != states[*at])
+        };
+        assert_eq!((0..2).filter(is_served).count(), 1);
+    }
+}
+
+#[test]
+fn a_turn_that_meets_no_drain_is_kept_under_every_pacing_node() {
+    for (kind, settings) in [
+        ("FrequencyBuckets", "buckets: 2"),
+        ("FrequencyBuckets", "buckets: 1, thresholds: [(4, 2)], count: Gathered"),
+        ("FrequencyLimiter", ""),
+    ] {
+        let mut game = paced_by(kind, settings);
+        let pawns = game.add_many::<4>("Pawn", 0.0);
+        game.step();
+        for _ in 0..3 {
+            for pawn in pawns {
+                game.mark_dirty(pawn).unwrap();
+            }
+            game.tick();
+            assert_eq!(sorted(game.order(&pawns)), pawns, "{kind}");
+        }
+    }
+}
+
+#[test]
+fn gathered_thresholds_count_what_is_near_each_connection() {
+    let mut game = Game::graph(
+        r#""Pawn": (cull_distance: 100, linger: 0)"#,
+        r#"nodes: {"grid": (kind: "GridSpatialization2D", children: {"pace": (
+            kind: "FrequencyBuckets", settings: (buckets: 1, thresholds: [(4, 4)], count: Gathered))})}"#,
+    );
+    game.add_many::<50>("Pawn", 9000.0);
+    let [pawn, ..] = game.add_many::<3>("Pawn", 0.0);
+    // A destruction record gives the connection a row that has no scope.
+    let ruin = game.add_with("Pawn", |ruin| ruin.at([0.0; 3]).preplaced());
+    game.destroy(ruin).unwrap();
+    assert_eq!(game.timeline(&[pawn], 9), ["SUUUUUUUU"]);
+    game.add("Pawn", 0.0);
+    assert_eq!(game.timeline(&[pawn], 8)[0].matches('U').count(), 2);
 }

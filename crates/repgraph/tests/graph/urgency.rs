@@ -1,8 +1,8 @@
 //! The score, each term measured against a class's bias.
 
-use repgraph::ObjectId;
+use repgraph::{ObjectId, RepGraphControl};
 
-use crate::game::Game;
+use crate::game::{Game, cause};
 
 /// Brackets the score that `prepare` leaves its object with, between two rulers whose score is
 /// their bias plus 1.
@@ -89,4 +89,32 @@ fn near_objects_cannot_starve_a_far_one() {
     game.room_for(1);
     let far = &game.timeline(&pawns, 100)[0];
     assert!((20..24).contains(&far.find('U').unwrap()) && far.matches('U').count() == 4, "{far}");
+}
+
+#[test]
+fn an_objects_own_terms_replace_those_of_its_class() {
+    let with_terms = |bias, distance_scale, starvation_scale| {
+        move |game: &mut Game| {
+            let pawn = waiting(30_000.0, 1)(game);
+            game.set_bias(pawn, Some(99.0)).unwrap();
+            game.set_bias(pawn, bias).unwrap();
+            game.set_distance_scale(pawn, distance_scale).unwrap();
+            game.set_starvation_scale(pawn, starvation_scale).unwrap();
+            pawn
+        }
+    };
+    assert_score(3.2, "bias: 2", "", with_terms(None, None, None));
+    assert_score(6.2, "bias: 2", "", with_terms(Some(5.0), None, None));
+    assert_score(1.95, "", "", with_terms(None, Some(4.0), None));
+    assert_score(0.75, "", "", with_terms(None, None, Some(10.0)));
+}
+
+#[test]
+fn a_term_out_of_range_is_refused_and_changes_nothing() {
+    let mut game = Game::graph(r#""Pawn": ()"#, "");
+    let pawn = game.add("Pawn", 0.0);
+    let before = game.graph_settings_of(pawn);
+    assert!(cause(game.set_distance_scale(pawn, Some(-1.0))).contains("at least 0"));
+    assert!(cause(game.set_bias(pawn, Some(f32::NAN))).contains("finite"));
+    assert_eq!(game.graph_settings_of(pawn), before);
 }

@@ -33,7 +33,9 @@ impl Harness {
             let bytes = match item.kind {
                 ItemKind::Despawn { .. } => 4,
                 ItemKind::FastShared => 8,
-                _ => self.link.item_bytes,
+                ItemKind::Spawn | ItemKind::Update { .. } | ItemKind::TearOff => {
+                    self.link.item_bytes
+                }
             };
             if self.link.chance(self.link.skips) {
                 outbox.skip();
@@ -99,7 +101,7 @@ impl Harness {
         let fits = match kind {
             ItemKind::Despawn { .. } => !why.in_scope,
             ItemKind::TearOff => !why.in_scope && !why.reason.is_forbidden(),
-            _ => why.in_scope,
+            ItemKind::Spawn | ItemKind::Update { .. } | ItemKind::FastShared => why.in_scope,
         };
         if fits { Ok(()) } else { Err(format!("was sent {kind} for {object}, which is {why}")) }
     }

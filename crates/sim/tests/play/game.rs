@@ -5,9 +5,9 @@ use std::sync::Mutex;
 
 use fastrand::Rng;
 use relevancy::{
-    Acks, Audience, Config, ConnectionId, Delivery, DriverKind, Group, GroupId, GroupKind,
-    IrisControl, Item, Object, ObjectId, Order, Outbox, PacketId, RepGraphControl, Replicator,
-    View,
+    Acks, Audience, ClassConfig, Config, ConnectionId, Delivery, DriverKind, Group, GroupId,
+    GroupKind, IrisControl, Item, Object, ObjectId, Order, Outbox, PacketId, RepGraphControl,
+    Replicator, View,
 };
 use relevancy_core::internal::ReplicatorInternals;
 
@@ -112,7 +112,12 @@ impl Game {
     }
 
     fn spawn(&mut self) {
-        let class = self.rng.choice(["Pawn", "Pawn", "Chest", "Sun", "Bag", "Part"]).unwrap();
+        let class = self.rng.choice(["Pawn", "Pawn", "Chest", "Sun", "Bag", "Part", "Late"]);
+        let class = class.unwrap();
+        if self.net.class(class).is_err() {
+            let settings = ClassConfig::new().extends("Pawn").cull_distance(75.0);
+            self.net.add_class(class, settings).unwrap();
+        }
         // Keys repeat, so that some cannot serve as names.
         let new = Object::new(self.net.class(class).unwrap()).key(self.rng.u64(..60));
         let new = match self.rng.u8(..7) {
@@ -171,7 +176,7 @@ impl Game {
         let (net, rng) = (&mut self.net, &mut self.rng);
         let (on, set) = (rng.bool(), vec![connection]);
         let audiences = [Audience::Only(set.clone()), Audience::Except(set), Audience::Owner];
-        let _ = match rng.u8(..21) {
+        let _ = match rng.u8(..25) {
             0 => net.destroy(object),
             1 => net.tear_off(object),
             2 => net.tear_off_for(object, connection),
@@ -195,6 +200,13 @@ impl Game {
             17 => net.set_dormant_for(object, connection, on),
             18 => net.set_filters(object, &["FilterOut"]),
             19 => net.set_route(object, &[]),
+            20 => net.set_linger(object, on.then_some(5)),
+            21 => net.set_bias(object, on.then_some(-0.3)),
+            22 => net.set_fast_shared(object, on),
+            23 => {
+                net.set_cull(!rng.u8(..).is_multiple_of(4));
+                Ok(())
+            }
             _ => net.flush(object),
         };
     }

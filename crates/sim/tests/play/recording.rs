@@ -99,7 +99,8 @@ fn facts(net: &Replicator) -> Vec<String> {
     let count = |test: &dyn Fn(_) -> bool| world.connections().filter(|it| test(it.id())).count();
     let objects = world.objects().map(|it| {
         let audience = std::mem::discriminant(&it.audience());
-        let own = (it.space(), it.cull_distance(), it.priority(), it.period(), it.is_dormant());
+        let range = (it.space(), it.cull_distance(), it.linger());
+        let own = (range, it.priority(), it.period(), it.is_dormant());
         let rules = (it.owner().is_some(), it.role_swap(), audience, it.is_preplaced());
         let links = (it.parent().map(place), it.attached_to().map(place), it.dependents().count());
         let personal = [
@@ -121,6 +122,7 @@ fn facts(net: &Replicator) -> Vec<String> {
     });
     let mut facts: Vec<_> = objects.chain(connections).chain(groups).collect();
     facts.sort();
+    facts.push(format!("cull: {}", world.config().cull));
     facts
 }
 
@@ -175,6 +177,32 @@ fn a_recording_begun_mid_game_has_what_was_set_through_the_driver() {
         let log = disk.text() + r#"{"op":"expect","conn":0,"scope":[1,2]}"#;
         assert_eq!(play(&log, &Options::default()).unwrap().take_warnings(), [""; 0]);
     }
+}
+
+#[test]
+fn a_recording_begun_mid_game_has_queued_tear_offs_own_settings_and_late_classes() {
+    use relevancy::repgraph::RepGraphClass;
+    use relevancy::{ClassConfig, RepGraphControl};
+    let text = r#"(driver: RepGraph, repgraph: (nodes: {
+        "always": (kind: "AlwaysRelevant"), "torn": (kind: "TearOffForConnection")}))"#;
+    let mut net = Replicator::new(&Config::from_ron(text).unwrap()).unwrap();
+    let player = net.connect().unwrap();
+    let mut in_graph = RepGraphClass::default();
+    in_graph.route = Some(vec!["always".to_owned(), "torn".to_owned()]);
+    in_graph.bias = Some(4.0);
+    let settings = ClassConfig::new().relevance(relevancy::Relevance::Always).repgraph(&in_graph);
+    let class = net.add_class("Flag", settings).unwrap();
+    let [torn, own] = [1, 2].map(|key| net.spawn(Object::new(class).key(key)).unwrap());
+    net.set_starvation_scale(own, Some(0.25)).unwrap();
+    net.tick();
+    net.tear_off_through("torn", torn, player).unwrap();
+
+    let disk = Disk::recording(&mut net);
+    net.tick();
+    let log = disk.text() + r#"{"op":"expect","conn":0,"scope":[2]}"#;
+    let replayed = play(&log, &Options::default()).unwrap();
+    let twin = replayed.names().find_object("2").unwrap();
+    assert_eq!(replayed.replicator().graph_settings_of(twin), net.graph_settings_of(own));
 }
 
 #[test]

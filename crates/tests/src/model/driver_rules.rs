@@ -25,11 +25,13 @@ pub(super) enum Gate {
     Level(Name),
 }
 
-/// Every accepted call of `IrisControl` and `RepGraphControl` that can change a scope.
+/// Every accepted call that can change a scope and cannot be read back from the world: those of
+/// `IrisControl` and `RepGraphControl`, and `set_linger`.
 #[derive(Default)]
 pub(crate) struct DriverRules {
     filters: Map<ObjectId, Vec<Name>>,
     profiles: Map<ObjectId, Name>,
+    lingers: Map<ObjectId, Option<u32>>,
     routes: Map<ObjectId, Vec<Name>>,
     /// For each object: the filters and nodes that list it, and for whom.
     listings: Map<ObjectId, Set<(Name, ConnectionId)>>,
@@ -44,6 +46,11 @@ impl DriverRules {
     }
 
     pub(crate) fn set_route(&mut self, object: ObjectId, routes: &[Name]) {
+        // A grid hands every object to an only child that narrows, however still the object is.
+        let through_child = |&route: &Name| {
+            if route.starts_with("friend grid") { "close friends" } else { route }
+        };
+        let routes = &Vec::from_iter(routes.iter().map(through_child));
         self.keep_listings(object, routes);
         self.routes.insert(object, routes.to_vec());
     }
@@ -60,6 +67,14 @@ impl DriverRules {
             Some(profile) => self.profiles.insert(object, profile),
             None => self.profiles.remove(&object),
         };
+    }
+
+    pub(crate) fn set_linger(&mut self, object: ObjectId, ticks: Option<u32>) {
+        self.lingers.insert(object, ticks);
+    }
+
+    pub(super) fn own_linger(&self, object: ObjectId) -> Option<u32> {
+        *self.lingers.get(&object)?
     }
 
     pub(crate) fn set_listed(
@@ -145,6 +160,7 @@ fn path_along_route(route: Name) -> Option<Vec<Gate>> {
         "always" => vec![],
         "owner" => vec![Gate::OwnedOrListed(node)],
         "close friends" => vec![Gate::InRange, Gate::OwnedOrListed(node)],
+        "sleepy" => vec![Gate::InRange],
         "teams" => vec![Gate::InTeam { node, team: entry }],
         "squads" => vec![Gate::InTeam { node, team: entry }, Gate::InRange],
         "levels" if entry.is_empty() => vec![],

@@ -25,7 +25,7 @@ pub(super) struct Fact<'a> {
 }
 
 impl<'a> Fact<'a> {
-    fn read(world: &'a World, object: ObjectRef<'a>, rules: &DriverRules) -> Self {
+    pub(super) fn read(world: &'a World, object: ObjectRef<'a>, rules: &DriverRules) -> Self {
         let class = object.class();
         let (profile_meters, profile_linger) = rules.profile(object.id());
         let profile_distance = profile_meters.map(|it| it * world.config().units_per_meter);
@@ -41,7 +41,7 @@ impl<'a> Fact<'a> {
             groups: object.groups().map(|group| world.group(group).unwrap()).collect(),
             carrier: carrier_of(object),
             cull_distance: cull_distance.unwrap_or(class.cull_distance),
-            linger: profile_linger.unwrap_or(class.linger),
+            linger: rules.own_linger(object.id()).or(profile_linger).unwrap_or(class.linger),
             paths: rules.paths(object),
         }
     }

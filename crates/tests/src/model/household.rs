@@ -103,6 +103,15 @@ impl<'a> Household<'a> {
         })
     }
 
+    pub(super) fn views(&self) -> impl Iterator<Item = View> {
+        self.views.iter().map(|&(view, _)| view)
+    }
+
+    /// Each view, with an object's cull distance for it.
+    pub(super) fn cull_distances(&self, fact: &Fact<'_>) -> impl Iterator<Item = (View, f32)> {
+        self.views.iter().map(|&(view, member)| (view, self.cull_distance(fact, member)))
+    }
+
     fn cull_distance(&self, fact: &Fact<'_>, member: ConnectionId) -> f32 {
         let head = self.head.id();
         let for_child = if member == head { None } else { fact.object.cull_distance_for(member) };

@@ -9,14 +9,14 @@ mod facts;
 mod household;
 mod scope;
 
-use relevancy::{ConnectionId, Item, Replicator, Role, World};
+use relevancy::{ConnectionId, Item, ObjectRef, Replicator, Role, View, World};
 
 pub(crate) use driver_rules::DriverRules;
 pub(crate) use scope::Scope;
 
 use crate::server::Handles;
 use crate::{Digest, Map};
-use facts::Facts;
+use facts::{Fact, Facts};
 use household::Household;
 
 /// The share of the costly questions that are asked on each tick. They are those about every
@@ -88,6 +88,22 @@ impl Model {
             }
         }
     }
+}
+
+/// The views that serve a connection.
+pub(crate) fn views(world: &World, rules: &DriverRules, connection: ConnectionId) -> Vec<View> {
+    Household::new(world, rules, world.connection(connection).unwrap()).views().collect()
+}
+
+/// The same, each with an object's cull distance for it.
+pub(crate) fn cull_distances(
+    world: &World,
+    rules: &DriverRules,
+    connection: ConnectionId,
+    object: ObjectRef<'_>,
+) -> Vec<(View, f32)> {
+    let home = Household::new(world, rules, world.connection(connection).unwrap());
+    home.cull_distances(&Fact::read(world, object, rules)).collect()
 }
 
 /// Checks that an item has the key, the class and the role of its object, if that is alive.

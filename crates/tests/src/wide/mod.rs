@@ -10,18 +10,18 @@
 //! | `peer` | One client: its sender, the checks of its items, its link and its copies |
 //! | `questions` | The questions that are asked at any moment, and their right answers |
 //! | `verdict` | What must hold once a game has settled |
-//! | `known_faults` | The wrong results that are let pass until they are mended |
+//! | `starvation` | A stretch of steady sending, in which every change must get through |
 //! | `survey` | The signs that a world is as large as it is meant to be |
 
 mod calls;
 mod herd;
-mod known_faults;
 mod network;
 mod peer;
 mod population;
 mod questions;
 mod sending;
 mod setting;
+mod starvation;
 mod state;
 mod survey;
 mod verdict;
@@ -62,6 +62,10 @@ pub(crate) fn play(run: Run, prepare: impl FnOnce(&mut Replicator)) -> Outcome {
         game.server.forget_some_stale_handles();
     }
     game.settle();
+    if game.large.is_none() {
+        game.check_that_nothing_starves();
+        game.settle();
+    }
     game.end()
 }
 
@@ -126,6 +130,7 @@ impl Game {
         let Server { net, clients: network, handles, .. } = &mut self.server;
         self.model.check_tick(net, &network.rules, handles);
         network.begin_tick(net);
+        network.check_kept_copies(net, &self.model);
         self.take_events();
         if let Some(large) = &mut self.large {
             large.survey.look(&self.server.net, &mut self.server.clients.tally.coverage);

@@ -9,7 +9,7 @@ use super::calls::NextTick;
 use super::peer::Peer;
 use super::state::{Field, GameState};
 use crate::choose::Choose;
-use crate::model::DriverRules;
+use crate::model::{DriverRules, Model};
 use crate::server::Clients;
 use crate::{Coverage, Digest, Set};
 
@@ -66,6 +66,12 @@ impl Network {
 
         for peer in self.peers.values_mut() {
             peer.account.begin_tick(net, &self.state);
+        }
+    }
+
+    pub(super) fn check_kept_copies(&mut self, net: &Replicator, model: &Model) {
+        for Peer { kept, account, tally, .. } in self.peers.values_mut() {
+            kept.check_tick(net, model, &self.rules, account, &mut tally.coverage);
         }
     }
 

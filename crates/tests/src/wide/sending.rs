@@ -5,9 +5,9 @@ use std::thread;
 
 use relevancy::{ConnectionId, Item, ObjectId, Stage};
 
+use super::Game;
 use super::network::Network;
 use super::peer::{Effort, Frame};
-use super::{Game, known_faults};
 use crate::choose::Choose;
 use crate::server::{Clients, Server};
 use crate::{Condition, Map};
@@ -86,7 +86,6 @@ impl Game {
 
     /// Interrupts, and now and then asks for the item again. Returns whether one is still on offer.
     fn interrupt_offer(&mut self, connection: ConnectionId, item: Item) -> bool {
-        let reports_before = self.server.clients.peers[&connection].account.reports();
         self.interrupt(connection, item.object);
         // The client may have been disconnected or resynced.
         let Some(peer) = self.server.clients.peers.get(&connection) else { return false };
@@ -96,14 +95,13 @@ impl Game {
         if !self.server.rng.one_in(3) {
             return true;
         }
-        let had_report = peer.account.reports() > reports_before;
         let again = self.write_next(connection);
         // An ack moves `since`, and a new owner changes the role.
         let is_same = again.is_some_and(|again| {
             again.object == item.object && again.kind.name() == item.kind.name()
         });
         assert!(
-            is_same || had_report && known_faults::report_changes_the_item_on_offer(item.kind),
+            is_same,
             "tick {}, {connection}: {item:?} was on offer, and now {again:?} is",
             self.server.net.world().tick()
         );

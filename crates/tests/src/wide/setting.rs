@@ -21,6 +21,7 @@ const SPARE_NODES: &str = r#"
     "friend grid": (kind: "GridSpatialization2D", children: {
         "close friends": (kind: "AlwaysRelevantForConnection"),
     }),
+    "sleepy": (kind: "Dormancy", children: {"waking grid": (kind: "GridSpatialization2D")}),
     "levels": (kind: "ActorList"),
     "torn": (kind: "TearOffForConnection"),
 "#;
@@ -35,6 +36,17 @@ const PACED_NODES: &str = r#"
         "still": (kind: "Dormancy"),
     }),
     "always": (kind: "AlwaysRelevant", children: {"limiter": (kind: "FrequencyLimiter", settings: (count: 8))}),
+    "owner": (kind: "AlwaysRelevantForConnection"),
+"#;
+/// Each path has one pacing node.
+const SINGLY_PACED_NODES: &str = r#"
+    "grid": (kind: "GridSpatialization2D", children: {
+        "buckets": (kind: "FrequencyBuckets", settings: (
+            buckets: 2, thresholds: [(4, 3), (9, 4)], count: Gathered, fast_shared_every: 2,
+        )),
+        "zones": (kind: "DynamicSpatialFrequency"),
+    }),
+    "always": (kind: "AlwaysRelevant", children: {"limiter": (kind: "FrequencyLimiter", settings: (count: 1))}),
     "owner": (kind: "AlwaysRelevantForConnection"),
 "#;
 const GRAPH_CLASSES: &str = r#"
@@ -53,6 +65,13 @@ const IRIS_PACING: &str = r#"
         "C3": (prioritizer: "CountLimiter"),
     },
 "#;
+const IRIS_TURNS: &str = r#"
+    prioritizers: {
+        "CountLimiter": (kind: "CountLimiter", settings: (count: 3, order: RoundRobin, owner_priority: 3)),
+        "Patient": (kind: "CountLimiter", settings: (count: 8, order: LongestWaiting)),
+    },
+    classes: {"C0": (prioritizer: "Patient"), "C3": (prioritizer: "CountLimiter")},
+"#;
 
 /// A file from `configs/`, with the limits of a cramped world.
 pub(super) fn ready_config(rng: &mut Rng) -> Config {
@@ -68,7 +87,11 @@ pub(super) fn random_config(rng: &mut Rng) -> Config {
     if config.delivery == Delivery::Off && !rng.one_in(4) {
         config.delivery = Delivery::Reliable;
     }
-    let (pacing, nodes) = if rng.bool() { (IRIS_PACING, PACED_NODES) } else { ("", PLAIN_NODES) };
+    let (pacing, nodes) = rng.pick(&[
+        ("", PLAIN_NODES),
+        (IRIS_PACING, PACED_NODES),
+        (IRIS_TURNS, SINGLY_PACED_NODES),
+    ]);
     config.iris = Section::from_ron(&format!("({SPARE_FILTERS} {pacing})"));
     config.repgraph =
         Section::from_ron(&format!("(nodes: {{{nodes} {SPARE_NODES}}}, {GRAPH_CLASSES})"));

@@ -1,7 +1,8 @@
 //! The game's own state of each object, and the messages that carry it to clients.
 
-use relevancy::{ConnectionId, Item, ItemKind, ObjectId, ObjectRef, World};
+use relevancy::{ConnectionId, Item, ItemKind, ObjectId, ObjectRef, Order, World};
 
+use super::verdict::is_muted;
 use crate::{Map, Set};
 
 /// A part of an object's state that is sent only if it has changed.
@@ -46,6 +47,8 @@ pub(super) struct Message {
     /// The whole state when it was written. A client may only compare its copy with this.
     pub(super) truth: Values,
     pub(super) parent: Option<Reference>,
+    /// The carrier and the dependents that the client must have before it applies this.
+    pub(super) predecessors: Vec<Reference>,
     /// The state that the level file has, if the object is preplaced.
     pub(super) in_level: Option<Values>,
     /// Another object that the message names, since the client was said to surely hold it.
@@ -75,6 +78,8 @@ pub(super) struct Entity {
     changed_on: [u64; Field::ALL.len()],
     in_level: Option<Values>,
     may_have_lost_its_record: bool,
+    /// What [`predecessors_of`] gave on the last tick.
+    predecessors: Vec<ObjectId>,
 }
 
 impl Entity {
@@ -115,6 +120,20 @@ impl Entity {
     }
 }
 
+/// An object's carrier and the dependents that go first, unless they may never be sent.
+///
+/// A dependent that is itself attached is left out, since its two links may contradict each other.
+fn predecessors_of(world: &World, object: ObjectRef<'_>) -> Vec<ObjectId> {
+    let goes_first = |&dependent: &ObjectId| {
+        let dependent = world.object(dependent).unwrap();
+        let mut links = dependent.dependencies();
+        dependent.attached_to().is_none()
+            && links.any(|(on, order)| on == object.id() && order != Order::After)
+    };
+    let all = object.attached_to().into_iter().chain(object.dependents().filter(goes_first));
+    all.filter(|&earlier| !is_muted(world, earlier)).collect()
+}
+
 pub(super) struct GameState {
     entities: Map<ObjectId, Entity>,
     /// Each object that was torn off, for one connection or for all.
@@ -144,6 +163,14 @@ impl GameState {
         Reference { object, key: entity.key, is_preplaced: entity.in_level.is_some() }
     }
 
+    /// The objects that were to go before one on the last tick, and still are.
+    pub(super) fn predecessors(&self, world: &World, object: ObjectId) -> Vec<Reference> {
+        let Ok(live) = world.object(object) else { return Vec::new() };
+        let mut predecessors = predecessors_of(world, live);
+        predecessors.retain(|earlier| self.entities[&object].predecessors.contains(earlier));
+        predecessors.into_iter().map(|earlier| self.reference(earlier)).collect()
+    }
+
     /// An object, then its parents. Any of them may have ended.
     pub(super) fn lineage(&self, object: ObjectId) -> impl Iterator<Item = ObjectId> {
         std::iter::successors(Some(object), |&member| self.find(member)?.parent)
@@ -171,6 +198,7 @@ impl GameState {
             changed_on: [born_on; Field::ALL.len()],
             in_level: None,
             may_have_lost_its_record: false,
+            predecessors: Vec::new(),
         };
         entity.copy_facts(object, born_on);
         entity.in_level = object.is_preplaced().then_some(entity.values);
@@ -199,7 +227,9 @@ impl GameState {
         self.tick = world.tick();
         for object in world.objects() {
             let entity = self.entities.get_mut(&object.id());
-            entity.expect("a live object was released").copy_facts(object, self.tick);
+            let entity = entity.expect("a live object was released");
+            entity.copy_facts(object, self.tick);
+            entity.predecessors = predecessors_of(world, object);
         }
         self.tear_offs.retain(|(object, _)| self.entities.contains_key(object));
     }
@@ -229,6 +259,7 @@ impl GameState {
             truth: entity.values,
             parent: entity.parent.map(|parent| self.reference(parent)),
             in_level: entity.in_level,
+            predecessors: Vec::new(),
             reference: None,
         }
     }

@@ -17,13 +17,17 @@ mod core_tests {
     mod dormancy;
     mod explain;
     mod extremes;
+    mod kept_copies;
     mod leaving;
     mod lingering;
     mod links;
     mod order;
+    mod order_under_loss;
+    mod outages;
     mod outbox;
     mod recorder;
     mod rules;
+    mod run_time;
     mod scope;
     pub(crate) mod stage;
 }

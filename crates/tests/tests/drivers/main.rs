@@ -4,6 +4,7 @@ mod config_format;
 mod dice;
 #[path = "../../../tests/fixtures/game.rs"]
 mod game;
+mod late_classes;
 mod manual;
 mod nonsense;
 mod own_calls;

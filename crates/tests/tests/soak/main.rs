@@ -2,7 +2,6 @@
 
 mod basic;
 mod cramped;
-mod known_faults;
 mod large;
 
 use relevancy_tests::{Condition, Coverage, Outcome, Run};

@@ -44,7 +44,7 @@ impl Recording {
             first_tick: 0,
             frame_count: 0,
             ground_axes: world.ground([0.0, 1.0, 2.0]).map(|axis| axis as usize),
-            class_names: world.classes().map(|(_, class)| class.name.clone()).collect(),
+            class_names: Vec::new(),
             objects: Objects::new(),
             answers: Answers::default(),
             connections: Vec::new(),
@@ -64,6 +64,9 @@ impl Recording {
         if frame == 0 {
             self.first_tick = player.last_tick().number;
         }
+        // A game can add classes while it runs.
+        let new_classes = player.replicator().world().classes().skip(self.class_names.len());
+        self.class_names.extend(new_classes.map(|(_, class)| class.name.clone()));
         self.objects.record(player, frame);
         let objects = self.objects.recent_count();
         for name in newcomers {
@@ -95,5 +98,26 @@ impl Recording {
             + self.answers.size()
             + connections
             + self.frame_count as usize * FRAME_SIZE
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use relevancy_sim::play::Options;
+
+    use super::*;
+
+    #[test]
+    fn a_class_that_is_added_in_the_log_has_its_name() {
+        let log = r#"{"op":"config","classes":{"Door":{}}}
+            {"op":"tick"}
+            {"op":"class","name":"Gate"}
+            {"op":"tick"}"#;
+        let mut player = Player::open(log.as_bytes(), &Options::default()).unwrap();
+        let mut recording = Recording::new(String::new(), &player);
+        while player.advance().unwrap() {
+            recording.add_frame(&player, Vec::new(), |_, _| true);
+        }
+        assert_eq!(recording.class_names, ["Door", "Gate"]);
     }
 }

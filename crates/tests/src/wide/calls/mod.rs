@@ -38,6 +38,8 @@ const CALLS: &[(u32, Call<Network>)] = &[
     (1, Server::add_level),
     (1, Server::set_budget),
     (1, Server::set_field_of_view),
+    (2, Server::set_linger),
+    (1, Server::add_class_or_switch),
     (12, Server::call_a_driver),
 ];
 

@@ -1,6 +1,6 @@
 //! The settings of objects, connections and groups that basic games leave alone.
 
-use relevancy::{Audience, ConnectionId, Error, Group, Object};
+use relevancy::{Audience, ClassConfig, ConnectionId, Error, Group, Object, OnLeave};
 
 use crate::choose::Choose;
 use crate::server::Server;
@@ -89,6 +89,39 @@ impl Server<Network> {
         let view = view.fov(self.rng.pick(&[20.0, 120.0, 360.0, 0.0]));
         self.net.set_view(connection, view)?;
         assert_eq!(self.view_in(connection, 0), Ok(Some(view)));
+        Ok(())
+    }
+
+    pub(super) fn set_linger(&mut self) -> Result<(), Error> {
+        let object = self.any_object();
+        let ticks = self.rng.pick(&[None, Some(0), Some(2), Some(9)]);
+        self.net.set_linger(object, ticks)?;
+        assert!(ticks.is_none_or(|ticks| self.read(object).linger() == ticks));
+        self.clients.rules.set_linger(object, ticks);
+        Ok(())
+    }
+
+    pub(super) fn add_class_or_switch(&mut self) -> Result<(), Error> {
+        // Without culling, a large world is too slow to check.
+        if self.rng.one_in(3) && self.net.world().config().limits.objects < 1000 {
+            let on = !self.rng.one_in(4);
+            self.net.set_cull(on);
+            assert_eq!(self.net.world().config().cull, on);
+            return Ok(());
+        }
+        let name = format!("Late{}", self.rng.u8(..4));
+        let parent = self.any_class();
+        let parent = self.net.world().class(parent).unwrap().clone();
+        let priority = self.rng.pick(&[0.5, 2.0, -1.0]);
+        let settings = ClassConfig::new().extends(&parent.name).priority(priority);
+        let is_valid = priority > 0.0 && self.net.class(&name).is_err();
+        let added = self.net.add_class(&name, settings.on_leave(OnLeave::Keep));
+        assert_eq!(added.is_ok(), is_valid, "adding {name} gave {added:?}");
+        if let Ok(class) = added {
+            let read = self.net.world().class(class).unwrap();
+            assert_eq!((read.priority, read.relevance), (priority, parent.relevance));
+            assert_eq!(self.net.class(&name), Ok(class));
+        }
         Ok(())
     }
 

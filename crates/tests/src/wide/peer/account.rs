@@ -9,10 +9,9 @@ use crate::{Map, Set};
 
 pub(crate) struct Account {
     connection: ConnectionId,
-    /// The items, the bytes and the reports since it connected.
+    /// The items and the bytes since it connected.
     items: u64,
     bytes: u64,
-    reports: u64,
     /// The bytes that the budget still allows on this tick. Below 0, it is a debt.
     balance: i64,
     /// The kind of the last item for each object, since the client last started over.
@@ -25,6 +24,8 @@ pub(crate) struct Account {
     may_have_lost_items: bool,
     /// The objects that were torn off for this client alone, and that the tick found forbidden.
     forbidden_tear_offs: Set<ObjectId>,
+    /// For each object in scope, the tick on which it entered.
+    entered_on: Map<ObjectId, u64>,
     /// The objects of the last few items, which are the ones most worth asking about.
     recent: Vec<ObjectId>,
 }
@@ -37,7 +38,6 @@ impl Account {
             connection,
             items: 0,
             bytes: 0,
-            reports: 0,
             balance: 0,
             last_items: Map::default(),
             sent_on_this_tick: Map::default(),
@@ -45,6 +45,7 @@ impl Account {
             was_just_resynced: false,
             may_have_lost_items: false,
             forbidden_tear_offs: Set::default(),
+            entered_on: Map::default(),
             recent: Vec::new(),
         }
     }
@@ -69,6 +70,27 @@ impl Account {
             Some(ItemKind::Spawn | ItemKind::Update { .. } | ItemKind::FastShared) => true,
             Some(ItemKind::Despawn { .. } | ItemKind::TearOff) => false,
         }
+    }
+
+    /// Whether an object has been spawned on the client, and not removed since.
+    pub(crate) fn was_spawned(&self, object: ObjectId) -> bool {
+        self.holds(Reference { object, key: 0, is_preplaced: false })
+    }
+
+    /// Those of an object's predecessors that the client must have when it applies its spawn.
+    pub(super) fn needed_before(
+        &self,
+        item: Item,
+        world: &World,
+        frame: Frame<'_>,
+    ) -> Vec<Reference> {
+        let mut needed = frame.state.predecessors(world, item.object);
+        needed.retain(|earlier| {
+            // One that has waited for long may have been skipped for good.
+            let is_new = |&entered_on: &u64| world.tick() - entered_on < 30;
+            item.kind == ItemKind::Spawn && self.entered_on.get(&earlier.object).is_some_and(is_new)
+        });
+        needed
     }
 
     pub(crate) fn last_item(&self, object: ObjectId) -> Option<ItemKind> {
@@ -102,6 +124,13 @@ impl Account {
         self.was_just_resynced = false;
         self.may_have_lost_items = false;
 
+        for event in net.left(self.connection).unwrap() {
+            self.entered_on.remove(&event.object);
+        }
+        for event in net.entered(self.connection).unwrap() {
+            self.entered_on.insert(event.object, net.world().tick());
+        }
+
         // The rules may change before the item is taken, so they are read now.
         self.forbidden_tear_offs.clear();
         let own = state.personal_tear_offs().filter(|&(_, other)| other == self.connection);
@@ -120,13 +149,7 @@ impl Account {
         self.was_just_resynced = true;
     }
 
-    /// The number of times that acks or losses have been reported.
-    pub(crate) fn reports(&self) -> u64 {
-        self.reports
-    }
-
     pub(crate) fn note_report(&mut self) {
-        self.reports += 1;
         self.may_have_lost_items |= !self.sent_on_this_tick.is_empty();
     }
 
@@ -180,6 +203,9 @@ impl Account {
             ItemKind::TearOff if !is_torn_off() => Some("is for an object that is not torn off"),
             ItemKind::TearOff if self.forbidden_tear_offs.contains(&object) => {
                 Some("is for an object that is forbidden")
+            }
+            ItemKind::Despawn { .. } if world.object(object).is_ok_and(|it| it.is_preplaced()) => {
+                Some("is for a preplaced object that lives")
             }
             ItemKind::Despawn { reason: DespawnReason::Destroyed }
                 if world.object(object).is_ok() && !is_torn_off() =>

@@ -79,6 +79,12 @@ impl Client {
             }
             coverage.note(Condition::Reference);
         }
+        for &earlier in &message.predecessors {
+            if !self.has(earlier) {
+                return Err(format!("came before the key {}, which is to go first", earlier.key));
+            }
+            coverage.note(Condition::Predecessor);
+        }
         match message.item.kind {
             ItemKind::Spawn => {
                 self.spawn(message)?;

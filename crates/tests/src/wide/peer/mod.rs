@@ -2,6 +2,7 @@
 
 mod account;
 mod client;
+mod kept;
 mod link;
 mod sender;
 
@@ -16,6 +17,7 @@ use super::state::{GameState, Message};
 use crate::model::Model;
 use crate::{Condition, Set};
 use client::Client;
+use kept::KeptCopies;
 use link::{Link, Report};
 
 /// What every peer reads while it writes a tick's items.
@@ -30,6 +32,7 @@ pub(super) struct Peer {
     pub(super) account: Account,
     pub(super) link: Link,
     pub(super) client: Client,
+    pub(super) kept: KeptCopies,
     pub(super) tally: Tally,
     connection: ConnectionId,
     /// The messages of the packet that is being written.
@@ -50,6 +53,7 @@ impl Peer {
             account: Account::new(connection),
             link,
             client: Client::new(connection),
+            kept: KeptCopies::default(),
             tally: Tally::default(),
             connection,
             open_packet: Vec::new(),

@@ -6,7 +6,6 @@ use super::link::Packet;
 use super::{Frame, Peer};
 use crate::Condition;
 use crate::choose::Choose;
-use crate::wide::known_faults;
 use crate::wide::state::Message;
 
 /// The bytes that `fill_packet` finds in a packet before the first item.
@@ -36,16 +35,10 @@ impl Peer {
     pub(crate) fn write_next(&mut self, outbox: &mut Outbox<'_>, frame: Frame<'_>) -> Option<Item> {
         let item = outbox.next_item();
         self.draft = None;
-        let mut message = frame.state.write(item?);
+        let mut message = self.write(item?, outbox.world(), frame);
         self.account.check_offer(&message, outbox.world(), frame);
         if let Some(&other) = self.rng.choice(self.account.recent())
             && outbox.surely_holds(other)
-            && !known_faults::dropped_record_is_held_again(frame.state, other)
-            && !known_faults::torn_off_subobject_is_held_without_its_parent(
-                frame.state,
-                &self.account,
-                other,
-            )
         {
             message.reference = Some(frame.state.reference(other));
         }
@@ -89,11 +82,16 @@ impl Peer {
         }
     }
 
+    fn write(&self, item: Item, world: &World, frame: Frame<'_>) -> Message {
+        let predecessors = self.account.needed_before(item, world, frame);
+        Message { predecessors, ..frame.state.write(item) }
+    }
+
     fn drain(&mut self, outbox: &mut Outbox<'_>, frame: Frame<'_>) {
         let world = outbox.world();
         let items_before = self.tally.items;
         outbox.drain(|item| {
-            let message = frame.state.write(item);
+            let message = self.write(item, world, frame);
             let bytes = message.bytes();
             self.account.check_offer(&message, world, frame);
             self.put_in_packet(message);
@@ -103,6 +101,7 @@ impl Peer {
     }
 
     fn fill_packets(&mut self, outbox: &mut Outbox<'_>, frame: Frame<'_>, effort: Effort) {
+        let world = outbox.world();
         let max_len = match effort {
             Effort::Diligent => self.rng.pick(&[100, 1200]),
             Effort::Erratic => self.rng.pick(&[30, 100, 100, 1200, 1200]),
@@ -113,7 +112,7 @@ impl Peer {
             // An item may be cut off again, so each starts with its number among those written.
             let mut written = Vec::new();
             let is_filled = outbox.fill_packet(&mut packet, max_len, |item, packet| {
-                let message = frame.state.write(item);
+                let message = self.write(item, world, frame);
                 let end = packet.len() + message.bytes();
                 packet.extend((written.len() as u16).to_le_bytes());
                 packet.resize(end, 0);

@@ -8,7 +8,7 @@ mod pair;
 
 use relevancy::{ConnectionId, Delivery, ObjectId, SendStatus, Stage};
 
-use super::{Game, known_faults};
+use super::Game;
 use crate::Set;
 use crate::choose::Choose;
 use crate::server::Server;
@@ -72,9 +72,8 @@ impl Game {
             }
             for object in net.stage(connection, Stage::Pending).unwrap() {
                 let why = net.explain(connection, object).unwrap();
-                let Some(SendStatus::Queued { kind, .. }) = why.delivery else { continue };
                 assert!(
-                    known_faults::escorted_subobject_is_left_due(net.world(), object, kind),
+                    !matches!(why.delivery, Some(SendStatus::Queued { .. })),
                     "{}: the key {} was not offered, and is {why}",
                     self.place(connection),
                     self.server.handles.key(object)

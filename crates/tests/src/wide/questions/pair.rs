@@ -3,7 +3,7 @@
 use relevancy::{ConnectionId, Delivery, Explanation, ObjectId, Reason, SendStatus};
 
 use crate::server::{Handles, Server};
-use crate::wide::{Game, known_faults};
+use crate::wide::Game;
 use crate::{Condition, Digest};
 
 /// What the library says of a pair. A failure prints it whole.
@@ -58,14 +58,17 @@ impl Game {
         let is_acked = delivery == Delivery::Acked;
 
         let should_hold = delivery != Delivery::Off && account.holds(state.reference(object));
-        let may_hold = should_hold
-            || known_faults::dropped_record_is_held_again(state, object)
-            || is_acked && known_faults::tear_off_revives_a_despawned_copy(state, account, object);
-        if should_hold && !holds || holds && !may_hold {
+        let entity = state.find(object).unwrap();
+        let is_torn_off = state.is_torn_off(object, connection);
+        // Once its record is dropped, a preplaced object counts as gone for those who were not told.
+        let may_lack = !should_hold || entity.may_have_lost_its_record();
+        // A tear-off that is lost, and then forbidden, leaves the level's copy where it was.
+        let may_hold = should_hold || is_acked && is_torn_off && entity.in_level().is_some();
+        if holds && !may_hold || !holds && !may_lack {
             return Some("`holds` does not follow from what was sent");
         }
         // Whether a yes is true shows when the client looks up the references in its messages.
-        let may_be_unsure = holds && is_acked;
+        let may_be_unsure = holds && (is_acked || is_torn_off);
         (surely_holds != holds && !may_be_unsure).then_some("`surely_holds` contradicts `holds`")
     }
 

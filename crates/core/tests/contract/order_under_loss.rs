@@ -1,0 +1,80 @@
+//! What has to be on a client before another object gets there, even if packets are lost.
+
+use relevancy_core::{ObjectId, Order};
+
+use crate::stage::{NOTHING, Stage, on_each_driver};
+
+const ONE_ITEM_A_PACKET: &str = "delivery: Acked, budget: 32,";
+
+/// Two objects of which "first" has to arrive first, in each of the three ways to say so.
+fn on_each_link(fields: &str, test: impl Fn(&mut Stage, ObjectId, ObjectId)) {
+    for order in [None, Some(Order::Before), Some(Order::BeforeFirstSend)] {
+        on_each_driver(fields, |game| {
+            let [second, first] = ["second", "first"].map(|name| game.add(name, "Thing"));
+            match order {
+                Some(order) => game.add_dependency(first, second, order).unwrap(),
+                None => game.attach(second, first).unwrap(),
+            }
+            test(game, first, second);
+        });
+    }
+}
+
+#[test]
+fn a_spawn_waits_for_the_ack_of_the_one_before_it() {
+    on_each_link(ONE_ITEM_A_PACKET, |game, first, second| {
+        assert_eq!(game.step(), ["spawn first"]);
+        let (player, packet) = (game.player, game.packet.unwrap());
+        assert_eq!(game.step(), NOTHING);
+        assert_eq!(
+            game.why_waiting(second),
+            format!("waiting: {first} has to reach the client first")
+        );
+        game.lost(player, packet).unwrap();
+        assert_eq!([game.step_acked(), game.step()], [["spawn first"], ["spawn second"]]);
+    });
+}
+
+#[test]
+fn two_that_share_a_packet_wait_for_nothing() {
+    on_each_link("delivery: Acked,", |game, _, _| {
+        assert_eq!(game.step(), ["spawn first", "spawn second"]);
+    });
+}
+
+#[test]
+fn a_spawn_does_not_wait_for_one_that_the_game_always_skips() {
+    on_each_link("delivery: Acked,", |game, first, _| {
+        let player = game.player;
+        let sent_on = (1..100).find(|_| {
+            game.tick();
+            let mut outbox = game.outbox(player).unwrap();
+            if outbox.next_item().is_some_and(|item| item.object == first) {
+                outbox.skip();
+            }
+            game.send(player) == ["spawn second"]
+        });
+        assert_eq!(sent_on, Some(31));
+    });
+}
+
+#[test]
+fn an_attachment_wins_over_a_dependency_that_asks_for_the_other_order() {
+    on_each_driver(ONE_ITEM_A_PACKET, |game| {
+        let [gun, hero] = ["gun", "hero"].map(|name| game.add(name, "Thing"));
+        game.attach(gun, hero).unwrap();
+        game.add_dependency(gun, hero, Order::Before).unwrap();
+        let sent: Vec<_> = (0..4).flat_map(|_| game.step_acked()).collect();
+        assert_eq!(sent, ["spawn hero", "spawn gun"]);
+    });
+}
+
+#[test]
+fn a_spawn_does_not_wait_for_a_carrier_of_priority_zero() {
+    on_each_driver(ONE_ITEM_A_PACKET, |game| {
+        let [gun, hero] = ["gun", "hero"].map(|name| game.add(name, "Thing"));
+        game.attach(gun, hero).unwrap();
+        game.set_priority(hero, Some(0.0)).unwrap();
+        assert_eq!(game.step(), ["spawn gun"]);
+    });
+}
