@@ -70,11 +70,11 @@ mod tests {
                 actual += &format!("{}: {}\n", command.get_name(), describe(flag));
             }
         }
-        let recorded = concat!(env!("CARGO_MANIFEST_DIR"), "/../../api/cli.txt");
+        let recorded = concat!(env!("CARGO_MANIFEST_DIR"), "/../../xtask/api/cli.txt");
         let recorded = std::fs::read_to_string(recorded).unwrap();
         assert!(
             recorded.lines().eq(actual.lines()),
-            "api/cli.txt may only grow, and the flags are:\n{actual}"
+            "xtask/api/cli.txt may only grow, and the flags are:\n{actual}"
         );
     }
 }

@@ -50,6 +50,7 @@ fn the_stages_open_their_spans_in_order_and_keep_their_parents_on_other_threads(
             "tick/connections/connection/deliver",
             "tick/connections/connection/deliver/prioritize",
             "tick/finish",
+            "tick/validate",
             "relevant",
         ]
     );

@@ -273,19 +273,19 @@ impl Offer {
         }
         let state = &mut gate.open(self, cx).state;
         state.force_spawn(cx, object);
-        // The game may be writing the item on offer, so that one stays on top.
+        // The game may be writing the item on offer, so that one stays on top, with what follows it.
         let writing = match self.on_offer {
             OnOffer::Other(_, ItemKind::FastShared) | OnOffer::Nothing | OnOffer::Plain => None,
             OnOffer::Other(at, _) => Some(at),
         };
-        if writing.is_some() {
-            self.stack.pop();
-        }
         for entry in self.stack.remaining() {
             state.schedule_mut(entry.at()).set_ordered(entry.at().bit(), false);
         }
         self.stack.clear();
-        self.stack.push_linked(state, writing.as_slice());
+        if let Some(writing) = writing {
+            let rest = links::rest_of_run(state, cx, writing);
+            self.stack.push_linked(state, &rest);
+        }
         self.has_more = true;
     }
 

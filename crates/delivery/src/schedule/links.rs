@@ -102,6 +102,17 @@ pub(crate) fn order(
     SCRATCH.set(scratch);
 }
 
+/// An item and those that go just after it, in order. It is too late for any to go before it.
+pub(crate) fn rest_of_run(state: &mut State, cx: &Context<'_>, first: WaitLane) -> Vec<WaitLane> {
+    let mut run = Vec::new();
+    order(state, cx, first, |_, items| run.extend(items));
+    let too_late = run.iter().take_while(|&&at| at != first).count();
+    for at in run.drain(..too_late) {
+        state.schedule_mut(at).set_ordered(at.bit(), false);
+    }
+    run
+}
+
 /// Visits the due items that are linked to one.
 fn visit_links(
     state: &mut State,

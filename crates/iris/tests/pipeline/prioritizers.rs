@@ -209,6 +209,6 @@ fn a_round_robin_keeps_the_turns_that_meet_no_drain() {
 fn the_count_limiter_has_a_priority_for_the_owner() {
     let mut game = scored_by("CountLimiter", "priority: 2, owner_priority: 6", THRESHOLD);
     let player = game.player;
-    assert_priority(&mut game, |pawn| pawn, 2.0);
-    assert_priority(&mut game, |pawn| pawn.owner(player), 6.0);
+    assert_priority(&mut game, |pawn| pawn.at([0.0; 3]), 2.0);
+    assert_priority(&mut game, |pawn| pawn.at([0.0; 3]).owner(player), 6.0);
 }

@@ -185,7 +185,7 @@ impl Player<'_> {
             Op::Lost { conn, tick, packet } => self.report(&conn, tick, packet, false)?,
             Op::Acks { conn, latest, earlier } => {
                 let connection = self.connection(&conn)?;
-                if self.replays_sends {
+                if self.knows_packet_ids() {
                     self.net.receive_acks(connection, Acks { latest, earlier })?;
                 }
             }
@@ -266,7 +266,7 @@ impl Player<'_> {
         let connection = self.connection(conn)?;
         let packets = match (tick, id) {
             (Some(tick), None) => self.transport.packets(connection, tick),
-            (None, Some(id)) if self.replays_sends => vec![PacketId::from_bits(id)],
+            (None, Some(id)) if self.knows_packet_ids() => vec![PacketId::from_bits(id)],
             // The game's packet ids mean nothing once outboxes are drained instead.
             (None, Some(_)) => Vec::new(),
             _ => return Err(PlayError::new("give either `tick` or `packet`")),

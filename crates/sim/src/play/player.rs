@@ -257,6 +257,12 @@ impl<'a> Player<'a> {
         Ok(())
     }
 
+    /// Whether the log's packet ids mean the player's packets. After a plain `tick` they do under any
+    /// driver, since the player itself makes them.
+    pub(super) fn knows_packet_ids(&self) -> bool {
+        self.replays_sends || self.line_drains
+    }
+
     pub(super) fn warn(&mut self, warning: &str) {
         self.warnings.push(PlayError::new(warning).at(self.line).to_string());
     }

@@ -26,7 +26,7 @@ fn the_output_is_the_pinned_one() {
         }
         digest.value()
     });
-    assert_eq!(hashes, [0x512d_36bc_f1ae_ce8a, 0x31c4_3c67_4572_17c0, 0x022a_cb2e_a0be_f4f1]);
+    assert_eq!(hashes, [0xd9c2_a3c4_9cf7_2fa2, 0x717c_be66_27e7_dad0, 0xf7f8_0e4a_1b98_e195]);
 }
 
 #[test]
@@ -75,6 +75,10 @@ fn the_games_reach_every_call_loop_and_mishap() {
             (Condition::Reference, 1000),
             (Condition::UpToDate, 1000),
             (Condition::FinalCopy, 300),
+            (Condition::Predecessor, 20),
+            (Condition::Phantom, 20),
+            (Condition::CloseToDestroyedCopy, 5),
+            (Condition::SteadyUpdate, 300),
             (Condition::Outboxes, 500),
             (Condition::Drain, 500),
             (Condition::FillPacket, 500),

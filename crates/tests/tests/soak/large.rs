@@ -22,7 +22,7 @@ const GRID: [(Condition, u64); 3] =
     [(Condition::ManyPages, 10), (Condition::Repacking, 2), (Condition::DriverCall, 100)];
 
 const REPGRAPH_SEED: u64 = 4;
-const REPGRAPH_HASH: u64 = 0x01fd_dd37_8fc3_32d7;
+const REPGRAPH_HASH: u64 = 0x7348_344e_7347_9188;
 
 fn short_game(seed: u64, driver: DriverKind) -> Run {
     Run { ticks: 16, threads: 3, ..Run::new(Kind::Large, seed, driver) }
@@ -30,11 +30,11 @@ fn short_game(seed: u64, driver: DriverKind) -> Run {
 
 #[test]
 fn iris_over_lossy_links() {
-    let outcome = play(short_game(7, DriverKind::Iris));
+    let outcome = play(short_game(8, DriverKind::Iris));
     assert_met(&outcome.coverage, &SIZE);
     assert_met(&outcome.coverage, &GRID);
     assert_met(&outcome.coverage, &[(Condition::PacketDropped, 100)]);
-    assert_eq!(outcome.output_hash, 0x125b_0c3a_fa4b_d84d);
+    assert_eq!(outcome.output_hash, 0xf0a4_7558_3303_545d);
 }
 
 #[test]
@@ -51,7 +51,7 @@ fn legacy_with_a_ready_config() {
     let outcome = play(short_game(8, DriverKind::Legacy));
     assert_met(&outcome.coverage, &SIZE);
     assert_met(&outcome.coverage, &[(Condition::ReadyConfig, 1)]);
-    assert_eq!(outcome.output_hash, 0xed7f_6acd_1877_dd68);
+    assert_eq!(outcome.output_hash, 0x19b3_93ac_c1ec_da9c);
 }
 
 #[test]
