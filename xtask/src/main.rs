@@ -24,11 +24,11 @@ enum Chore {
         #[arg(allow_hyphen_values = true)]
         arguments: Vec<String>,
     },
-    /// Rewrites the lists of public items in xtask/api/.
+    /// Checks the public API against the release, and lists what is new in xtask/api/added/.
     Api {
-        /// Also drop the lines of items that have changed or gone.
+        /// Move the additions to xtask/api/released/, after which they may not change.
         #[arg(long)]
-        allow_breaking: bool,
+        release: bool,
     },
 }
 
@@ -45,7 +45,7 @@ fn main() -> ExitCode {
     let outcome = match Chore::parse() {
         Chore::Bench { arguments } => run("relevancy-benches", "release", &arguments),
         Chore::Soak { arguments } => run("relevancy-tests", "soak", &arguments),
-        Chore::Api { allow_breaking } => api::update(allow_breaking).map(|()| ExitCode::SUCCESS),
+        Chore::Api { release } => api::update(release).map(|()| ExitCode::SUCCESS),
     };
     outcome.unwrap_or_else(|error| {
         eprintln!("error: {error:#}");

@@ -1,33 +1,51 @@
-//! Keeps the lists of public items in `xtask/api/` true.
+//! Holds the public API to what has been released.
+//!
+//! `xtask/api/released/` lists the facts that released programs may rely on, and changes only with
+//! a release. `xtask/api/added/` lists those that have come since. They may still change, and are
+//! on record so that each shows in a diff.
 
+mod attributes;
+mod breaks;
+mod data;
 mod listing;
+mod macros;
+mod ops;
 mod surface;
 mod tokens;
+mod traits;
 
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
 use crate::workspace;
 use surface::Surface;
 
-/// A list's file, as it is and as it should be.
+/// The facts about one crate, or about what the crates share.
 struct List {
-    path: PathBuf,
-    recorded: BTreeSet<String>,
+    name: &'static str,
+    released: BTreeSet<String>,
     actual: BTreeSet<String>,
 }
 
-/// Rewrites the lists.
-pub(crate) fn update(allow_breaking: bool) -> Result<()> {
-    let lists = lists()?;
-    if !allow_breaking {
-        refuse_breaks(&lists)?;
+impl List {
+    fn added(&self) -> BTreeSet<String> {
+        &self.actual - &self.released
     }
-    for List { path, actual, .. } in lists {
-        fs::write(path, actual.into_iter().map(|line| line + "\n").collect::<String>())?;
+}
+
+/// Rewrites the lists of additions. With `release`, the additions count as released from now on.
+pub(crate) fn update(release: bool) -> Result<()> {
+    let mut lists = lists()?;
+    refuse_breaks(&lists)?;
+    for list in &mut lists {
+        if release {
+            list.released.clone_from(&list.actual);
+            write("released", list.name, &list.released)?;
+        }
+        write("added", list.name, &list.added())?;
     }
     Ok(())
 }
@@ -35,23 +53,42 @@ pub(crate) fn update(allow_breaking: bool) -> Result<()> {
 fn lists() -> Result<Vec<List>> {
     let surface = Surface::read()?;
     let lists = surface.lists().into_iter().map(|(name, lines)| {
-        let path = workspace::root().join(format!("xtask/api/{name}.txt"));
-        let recorded =
-            fs::read_to_string(&path).unwrap_or_default().lines().map(str::to_owned).collect();
-        List { path, recorded, actual: lines.iter().map(|line| line.text.clone()).collect() }
+        let actual = lines.iter().map(|line| line.text.clone()).collect();
+        Ok(List { name, released: read("released", name)?, actual })
     });
-    Ok(lists.collect())
+    lists.collect()
 }
 
 fn refuse_breaks(lists: &[List]) -> Result<()> {
-    let gone: Vec<_> =
-        lists.iter().flat_map(|list| list.recorded.difference(&list.actual)).collect();
+    let mut report = String::new();
+    for List { name, released, actual } in lists {
+        for line in breaks::breaks(released, actual) {
+            report += &format!("  {name}.txt, {line}\n");
+        }
+    }
     ensure!(
-        gone.is_empty(),
-        "these have changed or gone, which may break released programs: {gone:#?}\n\
-         If none can break, run `cargo xtask api --allow-breaking`."
+        report.is_empty(),
+        "these changes may break released programs:\n{report}\
+         If one cannot, correct its line in xtask/api/released/ by hand, and say why in the commit."
     );
     Ok(())
+}
+
+fn path(folder: &str, name: &str) -> PathBuf {
+    workspace::root().join(format!("xtask/api/{folder}/{name}.txt"))
+}
+
+/// A list that is missing is an error, since an empty one would allow every change.
+fn read(folder: &str, name: &str) -> Result<BTreeSet<String>> {
+    let path = path(folder, name);
+    let text = fs::read_to_string(&path).with_context(|| path.display().to_string())?;
+    Ok(text.lines().map(str::to_owned).collect())
+}
+
+fn write(folder: &str, name: &str, lines: &BTreeSet<String>) -> Result<()> {
+    let path = path(folder, name);
+    let text: String = lines.iter().flat_map(|line| [line, "\n"]).collect();
+    fs::write(&path, text).with_context(|| path.display().to_string())
 }
 
 #[cfg(test)]
@@ -59,21 +96,20 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_public_api_is_the_one_on_record() {
-        let lists = lists().unwrap();
-        refuse_breaks(&lists).unwrap();
-        let new: Vec<_> =
-            lists.iter().flat_map(|list| list.actual.difference(&list.recorded)).collect();
-        assert!(new.is_empty(), "these are new, so run `cargo xtask api`: {new:#?}");
+    fn nothing_that_was_released_is_broken() {
+        if let Err(error) = refuse_breaks(&lists().unwrap()) {
+            panic!("{error}");
+        }
     }
 
     #[test]
-    fn only_a_line_that_goes_is_a_break() {
-        let breaks = |recorded: &[&str], actual: &[&str]| {
-            let [recorded, actual] =
-                [recorded, actual].map(|lines| lines.iter().map(|&line| line.to_owned()).collect());
-            refuse_breaks(&[List { path: PathBuf::new(), recorded, actual }]).is_err()
-        };
-        assert_eq!([breaks(&["a"], &["a", "b"]), breaks(&["a", "b"], &["a"])], [false, true]);
+    fn the_additions_are_the_ones_on_record() {
+        for list in lists().unwrap() {
+            let stale = &list.added() ^ &read("added", list.name).unwrap();
+            assert!(
+                stale.is_empty(),
+                "these have come or gone, so run `cargo xtask api`: {stale:#?}"
+            );
+        }
     }
 }

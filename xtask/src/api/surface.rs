@@ -9,10 +9,8 @@ use crate::workspace;
 
 const FACADES: [&str; 6] = ["iris", "repgraph", "relevancy", "sim", "replicon", "capi"];
 
-/// What no `use` names: the type behind each facade's alias, and the macros that define the
-/// handles, a class's fields and the log's ops.
-const UNNAMED: [(&str, &str); 4] =
-    [("core", "Replicator"), ("index", "handle"), ("core", "class_fields"), ("core", "ops")];
+/// What no `use` names: the type behind each facade's alias, and the log's ops.
+const UNNAMED: [(&str, &str); 2] = [("core", "Replicator"), ("core", "ops")];
 
 /// The listing of each library, by its folder.
 pub(super) struct Surface(BTreeMap<&'static str, Listing>);
@@ -20,8 +18,8 @@ pub(super) struct Surface(BTreeMap<&'static str, Listing>);
 impl Surface {
     pub(super) fn read() -> Result<Self> {
         let read = |name: &'static str| {
-            let source = workspace::root().join("crates").join(name).join("src");
-            Ok((name, Listing::of(&source, name == "sim")?))
+            let package = workspace::root().join("crates").join(name);
+            Ok((name, Listing::of(&package, name == "sim")?))
         };
         workspace::LAYERS
             .into_iter()
