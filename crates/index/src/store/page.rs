@@ -45,6 +45,8 @@ pub struct Page {
     // The header is one cache line, which is all that most visits read.
     /// Absent while every lane has the defaults.
     rates: Option<Box<Rates>>,
+    /// Widens a 32-bit pointer, so that the vectors below are aligned on every target.
+    _padding: [u8; 8 - size_of::<usize>()],
     changes: Changes,
     occupied: u32,
     space: u32,
@@ -74,6 +76,7 @@ impl Page {
     pub(super) const fn new(route: RouteIndex, space: Option<u32>, margin: f32) -> Self {
         Self {
             rates: None,
+            _padding: [0; _],
             changes: Changes::NONE,
             occupied: 0,
             space: if let Some(space) = space { space } else { 0 },
@@ -348,6 +351,7 @@ impl Page {
             route: _,
             holds_subobjects: _,
             has_space: _,
+            _padding: _,
             changes,
             flags,
             classes,
