@@ -5,6 +5,8 @@
 //! on record so that each shows in a diff.
 
 mod attributes;
+#[cfg(test)]
+mod auto_traits;
 mod breaks;
 mod data;
 mod listing;
