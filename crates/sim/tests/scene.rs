@@ -31,6 +31,10 @@ fn sizes() {
         ("rules", 200, 50_000 + 200 * 13 + 500, 10_200),
         ("idle", 10_000, 1_000_000, 0),
         ("royale-x10", 1_000, 500_000, 50_000),
+        ("cars", 100, 50_000, 5_000),
+        ("plaza", 1_000, 5_000, 5_000),
+        ("players", 100, 100, 100),
+        ("stirring", 10_000, 1_000_000, 1),
     ] {
         let world = start(name);
         let found = (world.views().len(), world.objects().count(), world.moves().len());
@@ -61,6 +65,54 @@ fn the_changes_add_up_to_the_world() {
 }
 
 #[test]
+fn each_mover_and_view_has_a_speed_of_its_own() {
+    for (name, mean) in [("royale", 20.0), ("plaza", 20.0), ("players", 20.0), ("cars", 100.0)] {
+        let before = start(name);
+        let mut after = before.clone();
+        after.step();
+        for (before, after) in [(before.moves(), after.moves()), (before.views(), after.views())] {
+            let percent_faster_than =
+                |share: f32| 100 * went_beyond(share * mean, before, after) / before.len();
+            assert_eq!(percent_faster_than(0.49), 100, "{name}");
+            assert!((60..90).contains(&percent_faster_than(0.75)), "{name}");
+            assert!((10..40).contains(&percent_faster_than(1.25)), "{name}");
+            assert_eq!(went_beyond(1.51 * mean, before, after), 0, "{name}");
+        }
+    }
+}
+
+#[test]
+fn centred_scenes_stay_around_the_origin() {
+    for (name, half_side) in [("cars", 125_000.0), ("plaza", 10_000.0)] {
+        let mut world = start(name);
+        (0..200).for_each(|_| world.step());
+        let mut quadrants = [0usize; 4];
+        for &Placement { position: [x, y, _], .. } in world.moves() {
+            assert!(x.abs() <= half_side && y.abs() <= half_side, "{name}");
+            quadrants[usize::from(x < 0.0) + 2 * usize::from(y < 0.0)] += 1;
+        }
+        assert!(quadrants.iter().all(|count| count.abs_diff(1_250) < 125), "{name}");
+    }
+}
+
+#[test]
+fn players_are_where_their_views_are() {
+    let mut world = start("players");
+    world.teleport(10);
+    world.step();
+    assert_eq!(world.moves(), world.views());
+}
+
+#[test]
+fn only_one_object_stirs() {
+    let before = Scene::named("stirring").unwrap().scaled_down(100).start();
+    let mut after = before.clone();
+    after.step();
+    assert_eq!(after.views(), before.views());
+    assert_eq!(before.objects().zip(after.objects()).filter(|(a, b)| a != b).count(), 1);
+}
+
+#[test]
 fn battle_is_untidy() {
     let mut world = start("battle");
     for (distance, expected) in [(5_000.0, 30_000), (15_000.0, 19_000), (50_000.0, 1_000)] {
@@ -69,8 +121,8 @@ fn battle_is_untidy() {
     let (moves, views) = (world.moves().to_vec(), world.views().to_vec());
     world.step();
     assert_eq!((world.destroyed().len(), world.spawned().len()), (100, 100));
-    assert_eq!(went_beyond(21.0, &views, world.views()), 1);
-    assert!((1_000..1_100).contains(&went_beyond(999.0, &moves, world.moves())));
+    assert_eq!(went_beyond(31.0, &views, world.views()), 1);
+    assert!((1_000..1_100).contains(&went_beyond(499.0, &moves, world.moves())));
 }
 
 #[test]
@@ -126,5 +178,5 @@ fn positions_are_pinned_to_the_bit() {
         let bits = world.objects().flat_map(|o| o.position).map(f32::to_bits);
         bits.fold(0u32, |hash, bits| hash.wrapping_mul(31).wrapping_add(bits))
     });
-    assert_eq!(hashes, [618_246_561, 273_544_690, 1_603_857_051]);
+    assert_eq!(hashes, [3_649_406_669, 2_805_693_411, 1_309_414_722]);
 }

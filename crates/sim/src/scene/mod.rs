@@ -29,15 +29,23 @@ pub struct Scene {
     connections: u32,
     objects: u32,
     percent_moving: u32,
+    /// The mean speed of movers and views, in units a tick.
+    speed: f32,
+    /// Whether the origin is in the middle of the ground, and not at its corner.
+    is_centred: bool,
     style: Style,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Style {
-    /// Evenly spread, with one speed and one cull distance.
+    /// Evenly spread, with one cull distance.
     Uniform,
     /// As `Uniform`, but the views stand still.
     Idle,
+    /// As `Idle`, but one object moves.
+    Stirring,
+    /// As `Uniform`, with an object at each view.
+    Players,
     /// Hot spots, three cull distances, fast movers, replaced objects and teleports.
     Battle,
     /// As `Battle`, with teams, levels, subobjects, dependents and dormancy.
@@ -48,9 +56,15 @@ impl Style {
     fn is_irregular(self) -> bool {
         matches!(self, Self::Battle | Self::Rules)
     }
+
+    fn has_still_views(self) -> bool {
+        matches!(self, Self::Idle | Self::Stirring)
+    }
 }
 
-const SCENES: [Scene; 9] = [
+const WALKING_SPEED: f32 = 20.0;
+
+const SCENES: [Scene; 13] = [
     Scene::new("small", 10_000.0, 16, 500, 50, Style::Uniform),
     Scene::new("royale", 250_000.0, 100, 50_000, 10, Style::Uniform),
     Scene::new("mmo", 1_000_000.0, 2_000, 200_000, 25, Style::Uniform),
@@ -60,6 +74,10 @@ const SCENES: [Scene; 9] = [
     Scene::new("rules", 250_000.0, 200, 50_000, 20, Style::Rules),
     Scene::new("idle", 2_000_000.0, 10_000, 1_000_000, 0, Style::Idle),
     Scene::new("royale-x10", 790_000.0, 1_000, 500_000, 10, Style::Uniform),
+    Scene::new("cars", 250_000.0, 100, 50_000, 10, Style::Uniform).centred().at_speed(100.0),
+    Scene::new("plaza", 20_000.0, 1_000, 5_000, 100, Style::Uniform).centred(),
+    Scene::new("players", 250_000.0, 100, 0, 0, Style::Players),
+    Scene::new("stirring", 2_000_000.0, 10_000, 1_000_000, 0, Style::Stirring),
 ];
 
 impl Scene {
@@ -71,7 +89,24 @@ impl Scene {
         percent_moving: u32,
         style: Style,
     ) -> Self {
-        Self { name, side, connections, objects, percent_moving, style }
+        let speed = WALKING_SPEED;
+        Self { name, side, connections, objects, percent_moving, speed, is_centred: false, style }
+    }
+
+    const fn centred(self) -> Self {
+        Self { is_centred: true, ..self }
+    }
+
+    const fn at_speed(self, speed: f32) -> Self {
+        Self { speed, ..self }
+    }
+
+    fn moving_props(&self) -> usize {
+        if self.style == Style::Stirring {
+            1
+        } else {
+            self.objects as usize * self.percent_moving as usize / 100
+        }
     }
 
     /// Every built-in scene.
@@ -97,7 +132,7 @@ impl Scene {
     /// The same scene with `divisor` times fewer objects and connections, and that much less area.
     #[must_use]
     pub fn scaled_down(self, divisor: u32) -> Self {
-        let divisor = divisor.clamp(1, self.objects);
+        let divisor = divisor.clamp(1, self.objects.max(self.connections));
         Self {
             side: self.side / (divisor as f32).sqrt(),
             connections: self.connections.div_ceil(divisor),

@@ -43,8 +43,16 @@ impl Random {
         (self.next() >> 40) as f32 / (1 << 24) as f32
     }
 
+    /// A velocity in any direction, at between a half and one and a half times `mean_speed`.
+    ///
+    /// At one speed, all views would use up their slack and search for cells on the same tick.
+    pub(super) fn velocity(&mut self, mean_speed: f32) -> Vec2 {
+        let speed = mean_speed * (0.5 + self.unit());
+        self.heading(speed)
+    }
+
     /// A vector of this length in any direction.
-    pub(super) fn heading(&mut self, length: f32) -> Vec2 {
+    fn heading(&mut self, length: f32) -> Vec2 {
         // Not `Vec2::from_angle`, which uses the platform's sine.
         let (sin, cos) = libm::sincosf(self.unit() * TAU);
         Vec2::new(cos, sin) * length

@@ -12,7 +12,10 @@ const HOT_SPOT_SIGMA: f32 = 8_000.0;
 /// A square of ground, perhaps with places that draw a crowd.
 #[derive(Clone, Debug)]
 pub(super) struct Terrain {
+    /// The lowest coordinate on either axis.
+    low: f32,
     side: f32,
+    /// Measured from the low corner.
     hot_spots: Vec<Vec2>,
 }
 
@@ -22,7 +25,8 @@ impl Terrain {
         // Away from the edges, which would cut a crowd in half.
         let mut inland = || scene.side * (0.1 + 0.8 * random.unit());
         let hot_spots = (0..count).map(|_| Vec2::new(inland(), inland())).collect();
-        Self { side: scene.side, hot_spots }
+        let low = if scene.is_centred { -scene.side / 2.0 } else { 0.0 };
+        Self { low, side: scene.side, hot_spots }
     }
 
     /// Anywhere on the ground, but two times in three at a hot spot if there are any.
@@ -33,13 +37,13 @@ impl Terrain {
         } else {
             Vec2::new(random.unit(), random.unit()) * self.side
         };
-        ground.extend(random.unit() * HEIGHT).into()
+        (ground + self.low).extend(random.unit() * HEIGHT).into()
     }
 
     /// Moves for one tick, turning back at the edges.
     pub(super) fn advance(&self, position: &mut [f32; 3], velocity: &mut Vec2) {
         for (coordinate, speed) in position.iter_mut().zip(velocity.as_mut()) {
-            if !(0.0..=self.side).contains(&(*coordinate + *speed)) {
+            if !(self.low..=self.low + self.side).contains(&(*coordinate + *speed)) {
                 *speed = -*speed;
             }
             *coordinate += *speed;

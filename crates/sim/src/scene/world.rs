@@ -11,7 +11,6 @@ use super::terrain::Terrain;
 use super::{Scene, Style};
 use crate::Placement;
 
-const SPEED: f32 = 20.0;
 const FAST_SPEED: f32 = 1_000.0;
 const PROPS_PER_REPLACEMENT: usize = 500;
 const PROPS_PER_ALWAYS_RELEVANT: usize = 100;
@@ -25,13 +24,15 @@ const PROPS_PER_FLUSH: usize = 1_000;
 #[derive(Clone, Debug)]
 pub struct World {
     style: Style,
+    speed: f32,
     random: Random,
     terrain: Terrain,
     levels: Option<Levels>,
     /// The props come first. A mover's current position is in `moves`.
     objects: Vec<Object>,
     props: usize,
-    /// For each entry of `moves`, its index in `objects`. Ascending, so pawns come last.
+    /// For each entry of `moves`, its index in `objects`. Ascending, so those that follow a view
+    /// come last.
     movers: Vec<usize>,
     moves: Vec<Placement>,
     prop_velocities: Vec<Vec2>,
@@ -57,6 +58,7 @@ impl World {
         let views = (0..scene.connections).map(|id| Placement { id, position: position() });
         let mut world = Self {
             style: scene.style,
+            speed: scene.speed,
             views: views.collect(),
             random,
             terrain,
@@ -80,7 +82,10 @@ impl World {
     }
 
     fn populate(&mut self, scene: &Scene) {
-        self.set_in_motion(self.props * scene.percent_moving as usize / 100);
+        self.set_in_motion(scene.moving_props());
+        if self.style == Style::Players {
+            self.add_bodies();
+        }
         if self.style.is_irregular() {
             for prop in &mut self.objects {
                 prop.cull_distance = mixed_cull_distance(&mut self.random);
@@ -102,9 +107,20 @@ impl World {
             prop.moves = self.random.below(self.props - index) < wanted;
             wanted -= usize::from(prop.moves);
         }
-        let speed = |n| if self.style.is_irregular() && n % 10 == 0 { FAST_SPEED } else { SPEED };
-        self.prop_velocities = (0..movers).map(|n| self.random.heading(speed(n))).collect();
-        self.view_velocities = self.views.iter().map(|_| self.random.heading(SPEED)).collect();
+        let is_fast = |n| self.style.is_irregular() && n % 10 == 0;
+        let speed = |n| if is_fast(n) { FAST_SPEED } else { self.speed };
+        self.prop_velocities = (0..movers).map(|n| self.random.velocity(speed(n))).collect();
+        self.view_velocities =
+            self.views.iter().map(|_| self.random.velocity(self.speed)).collect();
+    }
+
+    /// Adds an object that follows each view. Unlike a pawn it has no owner or team, so range
+    /// alone decides who sees it.
+    fn add_bodies(&mut self) {
+        for view in &self.views {
+            let body = Object::new(self.objects.len() as u32, Role::Prop, view.position);
+            self.objects.push(Object { moves: true, ..body });
+        }
     }
 
     fn add_rules(&mut self, scene: &Scene) {
@@ -205,7 +221,7 @@ impl World {
     }
 
     fn move_views(&mut self) {
-        if self.style != Style::Idle {
+        if !self.style.has_still_views() {
             for (view, velocity) in self.views.iter_mut().zip(&mut self.view_velocities) {
                 self.terrain.advance(&mut view.position, velocity);
             }
@@ -215,9 +231,9 @@ impl World {
         for index in self.random.distinct(teleports.into(), self.views.len()) {
             self.views[index].position = self.terrain.position(&mut self.random);
         }
-        let pawns = &mut self.moves[self.prop_velocities.len()..];
-        for (pawn, view) in pawns.iter_mut().zip(&self.views) {
-            pawn.position = view.position;
+        let followers = &mut self.moves[self.prop_velocities.len()..];
+        for (follower, view) in followers.iter_mut().zip(&self.views) {
+            follower.position = view.position;
         }
     }
 
@@ -255,7 +271,7 @@ impl World {
         self.joined = take(&mut self.next_joins).into();
         for id in (self.views.len() as u32..).take(self.joined) {
             self.views.push(Placement { id, position: self.terrain.position(&mut self.random) });
-            self.view_velocities.push(self.random.heading(SPEED));
+            self.view_velocities.push(self.random.velocity(self.speed));
         }
     }
 }
