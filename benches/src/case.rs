@@ -38,13 +38,16 @@ impl Case {
             threads: 1,
             maker: Maker::Peer(peer),
         };
+        let drivers = [(DRIVERS[0], DriverKind::Iris), (DRIVERS[1], DriverKind::RepGraph)];
         let mut cases = Vec::from(PEERS.map(peer));
         for job in [Job::Scope, Job::Full] {
             cases.push(ours(LEGACY, DriverKind::Legacy, job, 1));
-            for (name, driver) in DRIVERS.into_iter().zip([DriverKind::Iris, DriverKind::RepGraph])
-            {
+            for (name, driver) in drivers {
                 cases.extend([1, 2].map(|threads| ours(name, driver, job, threads)));
             }
+        }
+        for (name, driver) in drivers {
+            cases.push(ours(name, driver, Job::Acked, 1));
         }
         cases
     }
@@ -58,6 +61,14 @@ impl Case {
 
     pub(crate) fn is_peer(&self) -> bool {
         matches!(self.maker, Maker::Peer(_))
+    }
+
+    /// Whether it takes long and decides no target, so that it runs only when asked for.
+    pub(crate) fn is_slow(&self) -> bool {
+        match self.maker {
+            Maker::Ours(driver) => driver == DriverKind::Legacy,
+            Maker::Peer(peer) => peer.is_slow,
+        }
     }
 
     /// Whether both must give the same output. Each driver ranks items in its own way.

@@ -22,8 +22,9 @@ use crate::report::{self, Row};
 #[command(bin_name = "cargo xtask bench")]
 #[command(after_help = "Examples:
   cargo xtask bench
-  cargo xtask bench royale crowd --job scope --threads 1
-  cargo xtask bench mmo --contender iris --job full --threads 1 --ticks 2000
+  cargo xtask bench --all
+  cargo xtask bench royale crowd --job full,acked
+  cargo xtask bench mmo --contender iris --job acked --ticks 2000
   cargo xtask bench --trace match.csv --scale 100")]
 pub struct Bench {
     /// The scenes to run. By default all, unless there is a trace.
@@ -35,15 +36,18 @@ pub struct Bench {
     /// Multiplies the trace's coordinates.
     #[arg(long, requires = "trace")]
     scale: Option<f64>,
-    /// Runs only these contenders.
+    /// Adds the slow contenders (rstar, grid-hashset and legacy), and the rows with two threads.
+    #[arg(long)]
+    all: bool,
+    /// Runs only these contenders, which may be slow ones.
     #[arg(long, value_delimiter = ',', value_parser = contender_names())]
     contender: Vec<String>,
-    /// Runs only this job.
-    #[arg(long)]
-    job: Option<Job>,
-    /// Runs only with this many threads.
-    #[arg(long, value_parser = value_parser!(u8).range(1..=2))]
-    threads: Option<u8>,
+    /// Runs only these jobs.
+    #[arg(long, value_delimiter = ',')]
+    job: Vec<Job>,
+    /// Runs only with these numbers of threads. By default 1.
+    #[arg(long, value_delimiter = ',', value_parser = value_parser!(u8).range(1..=2))]
+    threads: Vec<u8>,
     /// Times this many ticks, in place of each scene's own number.
     #[arg(long, value_parser = value_parser!(u32).range(1..))]
     ticks: Option<u32>,
@@ -78,6 +82,7 @@ impl Bench {
         }
         ensure!(!rows.is_empty(), "no contender does that job on that scene with those threads");
         if !self.json {
+            write!(out, "{}", report::summary(&rows))?;
             write!(out, "{}", report::targets(&rows))?;
         }
         if let Some(path) = &self.chart {
@@ -115,9 +120,17 @@ impl Bench {
     }
 
     fn includes(&self, case: &Case) -> bool {
-        (self.contender.is_empty() || self.contender.iter().any(|name| name == case.contender))
-            && self.job.is_none_or(|job| job == case.job)
-            && self.threads.is_none_or(|threads| usize::from(threads) == case.threads)
+        let has_contender = if self.contender.is_empty() {
+            self.all || !case.is_slow()
+        } else {
+            self.contender.iter().any(|name| name == case.contender)
+        };
+        let has_threads = if self.threads.is_empty() {
+            self.all || case.threads == 1
+        } else {
+            self.threads.iter().any(|&threads| usize::from(threads) == case.threads)
+        };
+        has_contender && has_threads && (self.job.is_empty() || self.job.contains(&case.job))
     }
 
     fn read_trace(&self, path: &Path) -> Result<Trace> {

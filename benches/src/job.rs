@@ -11,6 +11,8 @@ pub enum Job {
     Scope,
     /// Also rank what has changed, and send each viewer 64 items.
     Full,
+    /// The full job in packets, over a link with delay and loss.
+    Acked,
 }
 
 impl Job {
@@ -19,6 +21,7 @@ impl Job {
         match self {
             Self::Scope => "scope",
             Self::Full => "full",
+            Self::Acked => "acked",
         }
     }
 }
@@ -82,7 +85,7 @@ pub struct Events {
     pub entered: Vec<(u32, u32)>,
     /// The pairs that went out of range.
     pub left: Vec<(u32, u32)>,
-    /// In the full job, a sum over the items that were sent, in place of the lists.
+    /// In the full and acked jobs, a sum over the items that were sent, in place of the lists.
     pub sent: u64,
 }
 

@@ -1,6 +1,7 @@
 //! Benchmarks of Relevancy and its peers.
 
 mod case;
+mod cliffs;
 mod command;
 pub mod feed;
 pub mod heap;
@@ -11,4 +12,5 @@ mod race;
 mod report;
 mod runner;
 
+pub use cliffs::Cliffs;
 pub use command::Bench;

@@ -4,6 +4,7 @@ use anyhow::bail;
 
 use crate::case::{Case, LEGACY};
 use crate::feed::Feed;
+use crate::ours::REPORT_DELAY;
 use crate::runner::{Readings, Runner};
 
 const MIN_WARM_UP: usize = 5;
@@ -23,15 +24,16 @@ pub(crate) struct Length {
 }
 
 impl Length {
-    /// Keeps the whole benchmark to about five minutes.
+    /// Keeps a plain run within five minutes. Where views travel, a run is long enough for each
+    /// to search for new cells, so that the mean includes that work.
     pub(crate) fn of_scene(name: &str) -> Self {
         let (ticks, legacy_ticks) = match name {
-            "small" => (2000, 2000),
-            "royale" => (300, 300),
+            "small" | "players" => (2000, 2000),
+            "royale" | "cars" => (300, 100),
             "battle" | "rules" => (200, 20),
-            "crowd" => (100, 10),
+            "crowd" | "plaza" => (100, 10),
             "mmo" => (100, 3),
-            "planet" => (50, 0),
+            "stirring" => (50, 0),
             _ => (100, 0),
         };
         Self { ticks, legacy_ticks }
@@ -39,7 +41,8 @@ impl Length {
 
     /// All that a trace has to spare. A short one is timed as far as it goes.
     pub(crate) fn of_trace(tick_count: u64) -> Self {
-        let ticks = (tick_count as usize).saturating_sub(MAX_WARM_UP + METERED_TICKS).max(TURNS);
+        let untimed = MAX_WARM_UP + REPORT_DELAY + METERED_TICKS;
+        let ticks = (tick_count as usize).saturating_sub(untimed).max(TURNS);
         Self { ticks, legacy_ticks: ticks }
     }
 
@@ -91,6 +94,8 @@ fn warm_up(runners: &mut [Runner]) {
             runner.skip_to(ticks);
         }
     }
+    // The reports of the last spawns are still on their way, and are no part of a steady tick.
+    ticks += REPORT_DELAY;
     for runner in runners {
         runner.skip_to(ticks);
     }

@@ -7,7 +7,11 @@ use std::collections::VecDeque;
 use relevancy::{
     Config, ConnectionId, DriverKind, Group, GroupKind, Object, Order, Replicator, View,
 };
+use relevancy_benches::feed::{Feed, SceneFeed};
 use relevancy_benches::heap::Meter;
+use relevancy_benches::job::{Contender, Events, Job};
+use relevancy_benches::ours::Ours;
+use relevancy_sim::scene::Scene;
 
 fn replicator(driver: DriverKind, fields: &str) -> Replicator {
     let classes = r#"{"Pawn": (), "Part": (relevance: Manual), "Bag": (relevance: OwnerOnly)}"#;
@@ -110,11 +114,27 @@ fn a_steady_tick_allocates_nothing(driver: DriverKind, fields: &str) {
     assert_eq!(meter.allocations(), 0, "{driver:?} with {fields}");
 }
 
+/// This covers the benchmark's link too, whose allocations would be reported as the library's.
+fn the_acked_job_allocates_nothing(driver: DriverKind) {
+    let mut feed = SceneFeed::new(&Scene::named("small").unwrap());
+    let mut ours = Ours::new(driver, Job::Acked, 1, &feed.setup());
+    let mut play = |ticks| {
+        let meter = Meter::start();
+        for _ in 0..ticks {
+            ours.tick(&feed.next_tick().unwrap(), &mut Events::default());
+        }
+        meter.allocations()
+    };
+    play(300);
+    assert_eq!(play(100), 0, "{driver:?}");
+}
+
 #[test]
 fn memory_follows_the_world() {
     for driver in [DriverKind::Iris, DriverKind::RepGraph] {
         heap_stays_flat_under_churn(driver);
         heap_comes_down_after_a_mass_destruction(driver);
+        the_acked_job_allocates_nothing(driver);
         for fields in ["delivery: Off,", "budget: 2048,", "delivery: Acked, budget: 2048,"] {
             a_steady_tick_allocates_nothing(driver, fields);
         }

@@ -1,19 +1,18 @@
-//! Times worlds and ticks that tend to make a replication library fall over.
-//!
-//! `cargo bench -p relevancy-benches --bench cliffs [-- WORD]` runs those with a word in their name.
+//! A world like royale, with one thing at a time pushed to an extreme.
 
 use std::time::Instant;
 
 use relevancy::{
-    ClassConfig, Config, ConnectionId, DriverKind, Error, Group, GroupId, GroupKind, Object,
-    ObjectId, Replicator, View,
+    ClassConfig, Config, ConnectionId, DriverKind, Group, GroupId, GroupKind, Object, ObjectId,
+    Replicator, View,
 };
+
+use super::Outcome;
+use crate::report::mean;
 
 const SIDE: f32 = 250_000.0;
 const WARM_UP: u32 = 40;
 const TIMED: u32 = 20;
-
-type Outcome<T = ()> = Result<T, Error>;
 
 /// A world like the royale scene, under the full job: a tenth of the objects and every view move.
 struct Game {
@@ -93,8 +92,8 @@ impl Game {
     }
 }
 
-struct Cliff {
-    name: &'static str,
+pub(super) struct Extreme {
+    pub(super) name: &'static str,
     objects: usize,
     side: f32,
     prepare: fn(&mut Game) -> Outcome,
@@ -102,7 +101,7 @@ struct Cliff {
     each_tick: fn(&mut Game, u32) -> Outcome,
 }
 
-const USUAL: Cliff = Cliff {
+const USUAL: Extreme = Extreme {
     name: "none",
     objects: 50_000,
     side: SIDE,
@@ -110,40 +109,40 @@ const USUAL: Cliff = Cliff {
     each_tick: |_, _| Ok(()),
 };
 
-const CLIFFS: [Cliff; 11] = [
+pub(super) const EXTREMES: [Extreme; 11] = [
     USUAL,
-    Cliff { name: "one cull distance of 10⁹", prepare: |game| game.cull(1, 1e9), ..USUAL },
-    Cliff { name: "every cull distance 0.001", prepare: |game| game.cull(50_000, 1e-3), ..USUAL },
-    Cliff { name: "100,000 objects on one point", objects: 100_000, side: 0.0, ..USUAL },
-    Cliff {
+    Extreme { name: "one cull distance of 10⁹", prepare: |game| game.cull(1, 1e9), ..USUAL },
+    Extreme { name: "every cull distance 0.001", prepare: |game| game.cull(50_000, 1e-3), ..USUAL },
+    Extreme { name: "100,000 objects on one point", objects: 100_000, side: 0.0, ..USUAL },
+    Extreme {
         name: "every object teleports once",
         each_tick: |game, tick| if tick == 0 { game.teleport_objects() } else { Ok(()) },
         ..USUAL
     },
-    Cliff {
+    Extreme {
         name: "every object teleports on every tick",
         each_tick: |game, _| game.teleport_objects(),
         ..USUAL
     },
-    Cliff {
+    Extreme {
         name: "every view teleports on every tick",
         each_tick: |game, _| game.teleport_views(),
         ..USUAL
     },
-    Cliff {
+    Extreme {
         name: "an exclusion group of all is toggled",
         prepare: |game| game.group_all(GroupKind::Exclusion),
         each_tick: Game::toggle,
         ..USUAL
     },
-    Cliff {
+    Extreme {
         name: "an inclusion group of all is toggled",
         prepare: |game| game.group_all(GroupKind::Inclusion),
         each_tick: Game::toggle,
         ..USUAL
     },
-    Cliff { name: "a million objects", objects: 1_000_000, side: 4.5 * SIDE, ..USUAL },
-    Cliff {
+    Extreme { name: "a million objects", objects: 1_000_000, side: 4.5 * SIDE, ..USUAL },
+    Extreme {
         name: "a million objects are destroyed",
         objects: 1_000_000,
         side: 4.5 * SIDE,
@@ -152,36 +151,18 @@ const CLIFFS: [Cliff; 11] = [
     },
 ];
 
-/// The median and the longest tick in milliseconds, calls included.
-fn measure(cliff: &Cliff, driver: DriverKind) -> Outcome<[f64; 2]> {
-    let mut game = Game::new(driver, cliff.objects, cliff.side)?;
-    (cliff.prepare)(&mut game)?;
+/// The mean, the median and the longest tick in milliseconds, calls included.
+pub(super) fn measure(extreme: &Extreme, driver: DriverKind) -> Outcome<[f64; 3]> {
+    let mut game = Game::new(driver, extreme.objects, extreme.side)?;
+    (extreme.prepare)(&mut game)?;
     (0..WARM_UP).try_for_each(|_| game.tick())?;
     let mut times = Vec::new();
     for tick in 0..TIMED {
         let start = Instant::now();
-        (cliff.each_tick)(&mut game, tick)?;
+        (extreme.each_tick)(&mut game, tick)?;
         game.tick()?;
         times.push(start.elapsed().as_secs_f64() * 1e3);
     }
     times.sort_by(f64::total_cmp);
-    Ok([times[times.len() / 2], times[times.len() - 1]])
-}
-
-fn main() -> Outcome {
-    // `cargo test --all-targets` runs this too, without the flag and without optimization.
-    if !std::env::args().any(|word| word == "--bench") {
-        return Ok(());
-    }
-    let word = std::env::args().skip(1).find(|word| !word.starts_with('-')).unwrap_or_default();
-    println!("| cliff | iris, median ms | longest | repgraph, median ms | longest |");
-    println!("|---|--:|--:|--:|--:|");
-    for cliff in CLIFFS.iter().filter(|cliff| cliff.name.contains(&word)) {
-        print!("| {} |", cliff.name);
-        for driver in [DriverKind::Iris, DriverKind::RepGraph] {
-            measure(cliff, driver)?.iter().for_each(|time| print!(" {time:.2} |"));
-        }
-        println!();
-    }
-    Ok(())
+    Ok([mean(&times), times[times.len() / 2], times[times.len() - 1]])
 }

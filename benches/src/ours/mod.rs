@@ -1,15 +1,18 @@
 //! Relevancy as a contender, through its public API alone.
 
+mod link;
 mod rules;
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use relevancy::{
-    ClassConfig, ClassId, Config, ConnectionId, Delivery, DriverKind, ItemKind, Mobility, Object,
-    ObjectId, Outbox, Relevance, Replicator, View,
+    ClassConfig, ClassId, Config, ConnectionId, Delivery, DriverKind, Item, ItemKind, Mobility,
+    Object, ObjectId, Outbox, Relevance, Replicator, View,
 };
 
 use crate::job::{Changes, Contender, Events, Job, Setup, Spawn};
+use link::Link;
+pub(crate) use link::REPORT_DELAY;
 use rules::Rules;
 
 /// The cull distance of a class that does not set one.
@@ -30,8 +33,17 @@ pub struct Ours {
 impl Ours {
     /// Builds the world. Panics if the library refuses it.
     pub fn new(driver: DriverKind, job: Job, threads: usize, setup: &Setup) -> Self {
-        let net = Replicator::new(&config(driver, job, threads)).expect("the config is valid");
+        Self::with_config(&config(driver, job, threads), job, setup)
+    }
+
+    /// As [`new`](Self::new), for a [`config`] that the caller has adjusted.
+    pub(crate) fn with_config(config: &Config, job: Job, setup: &Setup) -> Self {
+        let net = Replicator::new(config).expect("the config is valid");
         Self::populate(net, job, setup).expect("the world is valid")
+    }
+
+    pub(crate) fn into_replicator(self) -> Replicator {
+        self.game.net
     }
 
     fn populate(net: Replicator, job: Job, setup: &Setup) -> Outcome<Self> {
@@ -82,10 +94,15 @@ impl Ours {
 impl Contender for Ours {
     fn tick(&mut self, changes: &Changes, out: &mut Events) {
         self.apply(changes).expect("the changes are valid");
-        self.game.net.tick();
+        let game = &mut self.game;
+        if self.job == Job::Acked {
+            game.link.report(&mut game.net).expect("the connections exist");
+        }
+        game.net.tick();
         match self.job {
-            Job::Scope => self.game.read_changes(out),
-            Job::Full => out.sent = send(&mut self.game.net),
+            Job::Scope => game.read_changes(out),
+            Job::Full => out.sent = send(&mut game.net),
+            Job::Acked => out.sent = game.link.send(&mut game.net),
         }
     }
 
@@ -99,7 +116,7 @@ impl Contender for Ours {
     }
 }
 
-fn config(driver: DriverKind, job: Job, threads: usize) -> Config {
+pub(crate) fn config(driver: DriverKind, job: Job, threads: usize) -> Config {
     let mut config = Config::default();
     config.driver = Some(driver);
     config.threads = threads;
@@ -111,6 +128,10 @@ fn config(driver: DriverKind, job: Job, threads: usize) -> Config {
             class.linger = Some(0);
         }
         Job::Full => config.budget = Some(ITEMS_PER_TICK * ITEM_BYTES),
+        Job::Acked => {
+            config.delivery = Delivery::Acked;
+            config.budget = Some(ITEMS_PER_TICK * ITEM_BYTES);
+        }
     }
     config
         // The peers too are told what never moves.
@@ -137,15 +158,26 @@ fn send(net: &mut Replicator) -> u64 {
 fn drain(mut outbox: Outbox) -> u64 {
     let mut sum = 0u64;
     outbox.drain(|item| {
-        let kind = match item.kind {
-            ItemKind::Update { since } => since,
-            ItemKind::Spawn => 1,
-            ItemKind::Despawn { .. } | ItemKind::TearOff | ItemKind::FastShared => 2,
-        };
-        sum = sum.wrapping_add(item.key << 8 ^ kind);
+        sum = sum.wrapping_add(digest(item));
         ITEM_BYTES as usize
     });
-    sum.wrapping_mul(2 * outbox.connection().index() as u64 + 1)
+    weighted(sum, outbox.connection())
+}
+
+/// Reads what a game would need to write the item.
+#[inline]
+fn digest(item: Item) -> u64 {
+    let kind = match item.kind {
+        ItemKind::Update { since } => since,
+        ItemKind::Spawn => 1,
+        ItemKind::Despawn { .. } | ItemKind::TearOff | ItemKind::FastShared => 2,
+    };
+    item.key << 8 ^ kind
+}
+
+/// Makes a sum of digests depend on who was sent the items.
+fn weighted(sum: u64, connection: ConnectionId) -> u64 {
+    sum.wrapping_mul(2 * connection.index() as u64 + 1)
 }
 
 /// Translates between the feed's ids and the replicator's handles.
@@ -161,6 +193,8 @@ struct Game {
     connections: Vec<Option<ConnectionId>>,
     /// The viewer's id, by the connection's index.
     viewers: Vec<u32>,
+    /// Only the acked job sends over it.
+    link: Link,
 }
 
 impl Game {
@@ -173,6 +207,7 @@ impl Game {
             movers: Vec::new(),
             connections: Vec::new(),
             viewers: Vec::new(),
+            link: Link::default(),
         })
     }
 
@@ -205,12 +240,14 @@ impl Game {
         let connection = self.net.connect()?;
         *entry(&mut self.connections, viewer as usize) = Some(connection);
         *entry(&mut self.viewers, connection.index()) = viewer;
+        self.link.connect(connection);
         Ok(connection)
     }
 
     fn disconnect(&mut self, viewer: u32) -> Outcome {
         if let Some(connection) = self.connections[viewer as usize].take() {
             self.net.disconnect(connection)?;
+            self.link.disconnect(connection);
         }
         Ok(())
     }

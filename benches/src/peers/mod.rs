@@ -28,15 +28,42 @@ pub struct Peer {
     pub name: &'static str,
     /// Whether it is a published library, as opposed to a hand-written grid.
     pub is_library: bool,
+    /// Whether it is too slow for a plain run. A slow library is never the fastest one.
+    pub is_slow: bool,
     /// Builds it for a world.
     pub build: fn(&Setup) -> Box<dyn Contender>,
 }
 
 /// Every peer.
 pub const PEERS: [Peer; 5] = [
-    Peer { name: "flat_spatial", is_library: true, build: Diffed::<flat_spatial::Grids>::boxed },
-    Peer { name: "kiddo", is_library: true, build: Diffed::<Trees<kiddo::Kiddo>>::boxed },
-    Peer { name: "rstar", is_library: true, build: Diffed::<Trees<rstar::Rstar>>::boxed },
-    Peer { name: "grid-hashset", is_library: false, build: grid_hashset::GridHashSet::boxed },
-    Peer { name: "grid-packed", is_library: false, build: Diffed::<grid_packed::Grid>::boxed },
+    Peer {
+        name: "flat_spatial",
+        is_library: true,
+        is_slow: false,
+        build: Diffed::<flat_spatial::Grids>::boxed,
+    },
+    Peer {
+        name: "kiddo",
+        is_library: true,
+        is_slow: false,
+        build: Diffed::<Trees<kiddo::Kiddo>>::boxed,
+    },
+    Peer {
+        name: "rstar",
+        is_library: true,
+        is_slow: true,
+        build: Diffed::<Trees<rstar::Rstar>>::boxed,
+    },
+    Peer {
+        name: "grid-hashset",
+        is_library: false,
+        is_slow: true,
+        build: grid_hashset::GridHashSet::boxed,
+    },
+    Peer {
+        name: "grid-packed",
+        is_library: false,
+        is_slow: false,
+        build: Diffed::<grid_packed::Grid>::boxed,
+    },
 ];

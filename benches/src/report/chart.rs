@@ -14,7 +14,8 @@ const HEADING: usize = 84;
 /// It brings its own background, so it is readable whichever theme the page around it has.
 const STYLE: &str = "\
     text{font:12px system-ui,sans-serif;fill:#1f2328}.title{font-size:14px;font-weight:600}\
-    .card{fill:#fff;stroke:#d1d9e0}.scope{fill:#0072b2}.full{fill:#e69f00}.peer{fill:#9aa4ae}\
+    .card{fill:#fff;stroke:#d1d9e0}.scope{fill:#0072b2}.full{fill:#e69f00}.acked{fill:#009e73}\
+    .peer{fill:#9aa4ae}\
     @media(prefers-color-scheme:dark){text{fill:#e6edf3}.card{fill:#0d1117;stroke:#3d444d}\
     .scope{fill:#56b4e9}.peer{fill:#656c76}}";
 
@@ -27,8 +28,8 @@ pub(crate) fn chart(rows: &[Row]) -> String {
         "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 {width} {height}' width='{width}' role='img'>\n\
          <title>Time for a tick, by scene and contender</title>\n<style>{STYLE}</style>\n\
          <rect class='card' x='.5' y='.5' width='{}' height='{}' rx='8'/>\n\
-         <text class='title' x='{MARGIN}' y='28'>Median milliseconds a tick, on one thread. Shorter is better.</text>\n\
-         <text x='{MARGIN}' y='48'>All find what entered and left each scope, and “full” also ranks and sends it. \
+         <text class='title' x='{MARGIN}' y='28'>Mean milliseconds a tick, on one thread. Shorter is better.</text>\n\
+         <text x='{MARGIN}' y='48'>All find each scope’s changes. “full” also ranks and sends, and “acked” does so under loss. \
          In brackets: speed-up on the fastest library.</text>\n",
         width - 1,
         height - 1,
@@ -57,21 +58,23 @@ impl<'a> Panel<'a> {
     }
 
     fn draw(&self) -> String {
-        let longest = self.bars.iter().map(|row| row.median_ms).fold(f64::MIN_POSITIVE, f64::max);
+        let longest = self.bars.iter().map(|row| row.mean_ms).fold(f64::MIN_POSITIVE, f64::max);
         let bars = (1..).zip(&self.bars).map(|(line, row)| self.bar(row, line * LINE, longest));
         format!("<text class='title'>{}</text>\n{}", self.library.scene, bars.collect::<String>())
     }
 
     fn bar(&self, row: &Row, y: usize, longest: f64) -> String {
         let mut label = row.contender.to_owned();
-        let mut value = figure(row.median_ms);
+        let mut value = figure(row.mean_ms);
         let mut class = "peer";
         if DRIVERS.contains(&row.contender) {
             class = row.job.name();
-            label += if row.job == Job::Full { ", full" } else { "" };
-            value += &format!(" ({}×)", figure(self.library.median_ms / row.median_ms));
+            if row.job != Job::Scope {
+                label += &format!(", {class}");
+            }
+            value += &format!(" ({}×)", figure(self.library.mean_ms / row.mean_ms));
         }
-        let length = (row.median_ms / longest * MAX_BAR).max(1.0);
+        let length = (row.mean_ms / longest * MAX_BAR).max(1.0);
         format!(
             "<text x='{}' y='{y}' text-anchor='end'>{label}</text>\
              <rect class='{class}' x='{LABEL_WIDTH}' y='{}' width='{length:.1}' height='14' rx='2'/>\

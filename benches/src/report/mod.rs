@@ -1,12 +1,14 @@
 //! Results, as JSON, tables and a chart.
 
 mod chart;
+mod summary;
 mod table;
 mod targets;
 
 pub(crate) use chart::chart;
+pub(crate) use summary::summary;
 pub(crate) use table::scene_table;
-pub(crate) use targets::targets;
+pub(crate) use targets::{Bound, targets};
 
 use crate::job::Job;
 use crate::peers::PEERS;
@@ -19,6 +21,7 @@ pub(crate) struct Row {
     contender: &'static str,
     job: Job,
     threads: usize,
+    mean_ms: f64,
     median_ms: f64,
     p99_ms: f64,
     heap_bytes: usize,
@@ -44,6 +47,7 @@ impl Row {
                 contender: own.case.contender,
                 job: own.case.job,
                 threads: own.case.threads,
+                mean_ms: mean(&own.times),
                 median_ms: percentile(&own.times, 50),
                 p99_ms: percentile(&own.times, 99),
                 heap_bytes: own.heap_bytes,
@@ -70,7 +74,12 @@ impl Row {
 
 fn fastest_library<'a>(rows: &'a [Row], scene: &str) -> Option<&'a Row> {
     let libraries = rows.iter().filter(|row| row.scene == scene && row.is_library());
-    libraries.min_by(|a, b| a.median_ms.total_cmp(&b.median_ms))
+    libraries.min_by(|a, b| a.mean_ms.total_cmp(&b.mean_ms))
+}
+
+/// There must be a sample.
+pub(crate) fn mean(samples: &[f64]) -> f64 {
+    samples.iter().sum::<f64>() / samples.len() as f64
 }
 
 /// By nearest rank. There must be a sample.
@@ -81,7 +90,7 @@ fn percentile(samples: &[f64], percent: usize) -> f64 {
 }
 
 /// Three significant digits, or all those before the point.
-fn figure(value: f64) -> String {
+pub(crate) fn figure(value: f64) -> String {
     let decimals = if value > 0.0 { (2.0 - value.log10().floor()).max(0.0) } else { 0.0 };
     format!("{value:.*}", decimals as usize)
 }
@@ -91,9 +100,10 @@ mod tests {
     use super::*;
 
     #[test]
-    fn percentiles_and_figures() {
+    fn means_percentiles_and_figures() {
         let samples: Vec<_> = (1..=200).rev().map(f64::from).collect();
         assert_eq!([50, 99].map(|percent| percentile(&samples, percent)), [100.0, 198.0]);
+        assert_eq!(mean(&samples), 100.5);
         assert_eq!(percentile(&[7.0], 99), 7.0);
         assert_eq!([0.0, 0.004_412, 1.5, 1234.4].map(figure), ["0", "0.00441", "1.50", "1234"]);
     }

@@ -11,8 +11,9 @@ pub(crate) fn scene_table(rows: &[Row]) -> String {
         scene,
         "job",
         "threads",
-        "median ms",
+        "mean ms",
         &versus,
+        "median ms",
         "p99 ms",
         "teleport ms",
         "join ms",
@@ -27,8 +28,9 @@ pub(crate) fn scene_table(rows: &[Row]) -> String {
             row.contender.to_owned(),
             row.job.name().to_owned(),
             row.threads.to_string(),
+            figure(row.mean_ms),
+            library.map_or_else(String::new, |peer| figure(peer.mean_ms / row.mean_ms) + "×"),
             figure(row.median_ms),
-            library.map_or_else(String::new, |peer| figure(peer.median_ms / row.median_ms) + "×"),
             figure(row.p99_ms),
             optional(row.teleport_ms),
             optional(row.join_ms),
@@ -37,24 +39,21 @@ pub(crate) fn scene_table(rows: &[Row]) -> String {
             if_metered(format!("{} of {}", row.ticks_without_allocation, row.metered_ticks)),
         ]
     };
-    table(header, 2, &rows.iter().map(cells).collect::<Vec<_>>())
+    table(&header, 2, &rows.iter().map(cells).collect::<Vec<_>>())
 }
 
 /// Aligns the first `labels` columns to the left, and the others to the right.
-pub(super) fn table<const N: usize>(
-    header: [&str; N],
-    labels: usize,
-    rows: &[[String; N]],
-) -> String {
-    let header = header.map(str::to_owned);
-    let widths: [usize; N] = std::array::from_fn(|column| {
-        rows.iter().chain([&header]).map(|row| row[column].chars().count()).fold(2, usize::max)
-    });
-    let rule = std::array::from_fn(|column| {
-        "-".repeat(widths[column] - 1) + if column < labels { "-" } else { ":" }
-    });
-    let line = |row: &[String; N]| {
-        let cells = row.iter().zip(widths).enumerate().map(|(column, (cell, width))| {
+pub(super) fn table(header: &[&str], labels: usize, rows: &[impl AsRef<[String]>]) -> String {
+    let header: Vec<_> = header.iter().map(|&title| title.to_owned()).collect();
+    let rows = || rows.iter().map(AsRef::as_ref);
+    let width = |column: usize| {
+        rows().chain([&header[..]]).map(|row| row[column].chars().count()).fold(2, usize::max)
+    };
+    let widths: Vec<_> = (0..header.len()).map(width).collect();
+    let dashes = |column| "-".repeat(width(column) - 1) + if column < labels { "-" } else { ":" };
+    let rule: Vec<_> = (0..header.len()).map(dashes).collect();
+    let line = |row: &[String]| {
+        let cells = row.iter().zip(&widths).enumerate().map(|(column, (cell, &width))| {
             if column < labels {
                 format!("| {cell:<width$} ")
             } else {
@@ -63,5 +62,5 @@ pub(super) fn table<const N: usize>(
         });
         cells.collect::<String>() + "|\n"
     };
-    [&header, &rule].into_iter().chain(rows).map(line).collect()
+    [&header[..], &rule[..]].into_iter().chain(rows()).map(line).collect()
 }

@@ -2,41 +2,41 @@
 
 use std::fmt;
 
+use relevancy_sim::scene::Scene;
+
 use super::table::table;
 use super::{Row, fastest_library, figure};
-use crate::case::{DRIVERS, LEGACY};
-use crate::job::Job::{self, Full, Scope};
+use crate::case::DRIVERS;
+use crate::job::Job::{self, Acked, Full, Scope};
 use Bound::{AtLeast, AtMost};
-use Measure::{Allocations, Heap, SecondThread, TimeOver, VersusLibrary, VersusPeer};
+use Measure::{AckedOverFull, Heap, SecondThread, TimeOver, VersusLibrary};
 
-const TARGETS: &[(Measure, &[&str], Bound)] = &[
-    (VersusLibrary(Scope), &["small"], AtLeast(2.0)),
-    (VersusLibrary(Scope), &["royale", "mmo", "planet", "battle"], AtLeast(4.0)),
-    (VersusLibrary(Scope), &["crowd"], AtLeast(7.0)),
-    (VersusPeer("grid-packed"), &["royale", "mmo", "crowd", "planet"], AtLeast(2.5)),
-    (VersusPeer(LEGACY), &["royale"], AtLeast(44.0)),
-    (VersusLibrary(Full), &["royale", "mmo", "crowd", "planet", "battle"], AtLeast(1.0)),
-    (TimeOver("battle"), &["rules"], AtMost(2.0)),
-    (TimeOver("planet"), &["idle"], AtMost(0.02)),
-    (TimeOver("royale"), &["royale-x10"], AtMost(20.0)),
-    (SecondThread, &["crowd", "planet"], AtLeast(1.5)),
-    (SecondThread, &["small"], AtLeast(1.0 / 1.1)),
-    (Heap, &["planet"], AtMost(200.0)),
-    (Heap, &["crowd"], AtMost(128.0)),
-    (Allocations, EVERY_SCENE, AtMost(0.0)),
-];
-
-const EVERY_SCENE: &[&str] =
-    &["small", "royale", "mmo", "crowd", "planet", "battle", "rules", "idle", "royale-x10"];
+/// Each target, with the scenes that it holds on.
+fn all() -> Vec<(Measure, Vec<&'static str>, Bound)> {
+    vec![
+        (AckedOverFull, Scene::all().iter().map(Scene::name).collect(), AtMost(1.3)),
+        (VersusLibrary(Scope), vec!["royale", "mmo", "planet"], AtLeast(4.5)),
+        (VersusLibrary(Scope), vec!["cars", "battle"], AtLeast(3.0)),
+        (VersusLibrary(Scope), vec!["crowd"], AtLeast(6.0)),
+        (VersusLibrary(Scope), vec!["plaza"], AtLeast(5.0)),
+        (VersusLibrary(Scope), vec!["players"], AtLeast(1.0)),
+        (VersusLibrary(Full), vec!["royale", "cars", "mmo", "planet", "battle"], AtLeast(1.0)),
+        (VersusLibrary(Full), vec!["crowd", "plaza"], AtLeast(1.0)),
+        (TimeOver("planet"), vec!["stirring"], AtMost(0.02)),
+        (TimeOver("royale"), vec!["royale-x10"], AtMost(20.0)),
+        (SecondThread, vec!["crowd", "planet"], AtLeast(1.5)),
+        (Heap, vec!["planet"], AtMost(200.0)),
+        (Heap, vec!["crowd"], AtMost(128.0)),
+    ]
+}
 
 #[derive(Clone, Copy)]
 enum Measure {
+    AckedOverFull,
     VersusLibrary(Job),
-    VersusPeer(&'static str),
     TimeOver(&'static str),
     SecondThread,
     Heap,
-    Allocations,
 }
 
 impl Measure {
@@ -47,16 +47,13 @@ impl Measure {
             rows.iter().find(|row| (row.scene, row.contender, row.job, row.threads) == wanted)
         };
         let own = |job| find(scene, driver, job, 1);
-        let ratio = |a: &Row, b: &Row| a.median_ms / b.median_ms;
+        let ratio = |a: &Row, b: &Row| a.mean_ms / b.mean_ms;
         Some(match self {
+            AckedOverFull => ratio(own(Acked)?, own(Full)?),
             VersusLibrary(job) => ratio(fastest_library(rows, scene)?, own(job)?),
-            VersusPeer(peer) => ratio(find(scene, peer, Scope, 1)?, own(Scope)?),
             TimeOver(other) => ratio(own(Full)?, find(other, driver, Full, 1)?),
             SecondThread => ratio(own(Full)?, find(scene, driver, Full, 2)?),
             Heap => own(Full)?.megabytes(),
-            Allocations => {
-                own(Full).map(|row| row.allocations as f64 / row.metered_ticks as f64)?
-            }
         })
     }
 }
@@ -64,24 +61,23 @@ impl Measure {
 impl fmt::Display for Measure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
+            AckedOverFull => f.write_str("acked, time over that of full"),
             VersusLibrary(job) => write!(f, "{}, speed-up on the fastest library", job.name()),
-            VersusPeer(peer) => write!(f, "scope, speed-up on {peer}"),
             TimeOver(other) => write!(f, "full, time over that of {other}"),
             SecondThread => f.write_str("full, speed-up from a second thread"),
             Heap => f.write_str("full, heap in MB"),
-            Allocations => f.write_str("full, allocations a tick"),
         }
     }
 }
 
 #[derive(Clone, Copy)]
-enum Bound {
+pub(crate) enum Bound {
     AtLeast(f64),
     AtMost(f64),
 }
 
 impl Bound {
-    fn judge(self, value: f64) -> String {
+    pub(crate) fn judge(self, value: f64) -> String {
         let met = match self {
             AtLeast(least) => value >= least,
             AtMost(most) => value <= most,
@@ -103,8 +99,8 @@ impl fmt::Display for Bound {
 pub(crate) fn targets(rows: &[Row]) -> String {
     let mut lines = Vec::new();
     let mut undecided = 0;
-    for &(measure, scenes, bound) in TARGETS {
-        for &scene in scenes {
+    for (measure, scenes, bound) in all() {
+        for scene in scenes {
             let verdicts =
                 DRIVERS.map(|driver| Some(bound.judge(measure.take(rows, scene, driver)?)));
             if verdicts == [None, None] {
@@ -116,9 +112,39 @@ pub(crate) fn targets(rows: &[Row]) -> String {
         }
     }
     let header = ["target", "scene", "goal", DRIVERS[0], DRIVERS[1]];
-    let mut text = if lines.is_empty() { String::new() } else { table(header, 2, &lines) };
+    let mut text = if lines.is_empty() { String::new() } else { table(&header, 2, &lines) };
     if undecided > 0 {
-        text += &format!("\n{undecided} targets need scenes or contenders that were not run.\n");
+        text += &format!(
+            "\n{undecided} targets need scenes, contenders or threads that were not run.\n"
+        );
     }
     text
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::case::Case;
+    use crate::runner::Readings;
+
+    /// Every case on a scene. The acked job has one slow tick, which the median would hide.
+    fn rows_of(scene: &Scene) -> Vec<Row> {
+        let readings = |case: Case| Readings {
+            case,
+            checksums: Vec::new(),
+            times: vec![1.0, 1.0, if case.job == Acked { 4.0 } else { 1.0 }],
+            allocations: Vec::new(),
+            teleport: None,
+            join: None,
+            heap_bytes: 0,
+        };
+        Row::summarize(scene.name(), &Case::all().into_iter().map(readings).collect::<Vec<_>>())
+    }
+
+    #[test]
+    fn a_whole_run_decides_every_target_by_the_mean() {
+        let text = targets(&Scene::all().iter().flat_map(rows_of).collect::<Vec<_>>());
+        assert!(!text.contains("not run"), "{text}");
+        assert_eq!(text.matches("2.00 MISSED").count(), DRIVERS.len() * Scene::all().len());
+    }
 }

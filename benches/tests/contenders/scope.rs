@@ -90,6 +90,10 @@ fn scenes_with_spikes() {
         ("battle", 20, 60),
         ("idle", 400, 20),
         ("royale-x10", 100, 20),
+        ("cars", 10, 20),
+        ("plaza", 10, 20),
+        ("players", 1, 20),
+        ("stirring", 400, 20),
     ] {
         let feed = SceneFeed::new(&Scene::named(name).unwrap().scaled_down(divisor));
         let (entered, left) = check(feed, ticks, |feed, tick| match tick {
@@ -97,7 +101,7 @@ fn scenes_with_spikes() {
             9 => feed.world_mut().unwrap().join(7),
             _ => {}
         });
-        assert!(entered > 0 && (left > 0 || ["small", "crowd"].contains(&name)), "{name}");
+        assert!(entered > 0 && (left > 0 || ["small", "crowd", "plaza"].contains(&name)), "{name}");
     }
 }
 
