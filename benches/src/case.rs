@@ -63,7 +63,7 @@ impl Case {
         matches!(self.maker, Maker::Peer(_))
     }
 
-    /// Whether it takes long and decides no target, so that it runs only when asked for.
+    /// Whether, in all but the tiniest worlds, it takes long and decides no target.
     pub(crate) fn is_slow(&self) -> bool {
         match self.maker {
             Maker::Ours(driver) => driver == DriverKind::Legacy,

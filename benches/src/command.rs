@@ -36,7 +36,8 @@ pub struct Bench {
     /// Multiplies the trace's coordinates.
     #[arg(long, requires = "trace")]
     scale: Option<f64>,
-    /// Adds the slow contenders (rstar, grid-hashset and legacy), and the rows with two threads.
+    /// Adds the rows with two threads, and the slow contenders (rstar, grid-hashset and legacy),
+    /// which otherwise run only on small and players.
     #[arg(long)]
     all: bool,
     /// Runs only these contenders, which may be slow ones.
@@ -101,7 +102,7 @@ impl Bench {
     ) -> Result<Vec<Row>> {
         let length = self.ticks.map_or(length, |ticks| length.exactly(ticks as usize));
         let mut cases = Case::all();
-        cases.retain(|case| self.includes(case) && length.of(case) > 0);
+        cases.retain(|case| self.includes(case, length) && length.of(case) > 0);
         cases.retain(|case| !(has_rules && case.is_peer()));
         let rows = Row::summarize(scene, &race(&cases, length, feed).context(scene)?);
         if self.json {
@@ -119,9 +120,9 @@ impl Bench {
         everything || self.scenes.iter().any(|name| name == scene.name())
     }
 
-    fn includes(&self, case: &Case) -> bool {
+    fn includes(&self, case: &Case, length: Length) -> bool {
         let has_contender = if self.contender.is_empty() {
-            self.all || !case.is_slow()
+            self.all || length.is_tiny || !case.is_slow()
         } else {
             self.contender.iter().any(|name| name == case.contender)
         };

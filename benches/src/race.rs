@@ -21,6 +21,9 @@ pub(crate) struct Length {
     pub(crate) ticks: usize,
     /// With fewer than `ticks`, Legacy stops after these. With 0 it does not start.
     pub(crate) legacy_ticks: usize,
+    /// Whether the slow contenders run unasked. In a tiny world they cost little, and any library
+    /// may be the fastest.
+    pub(crate) is_tiny: bool,
 }
 
 impl Length {
@@ -36,19 +39,19 @@ impl Length {
             "stirring" => (50, 0),
             _ => (100, 0),
         };
-        Self { ticks, legacy_ticks }
+        Self { ticks, legacy_ticks, is_tiny: matches!(name, "small" | "players") }
     }
 
     /// All that a trace has to spare. A short one is timed as far as it goes.
     pub(crate) fn of_trace(tick_count: u64) -> Self {
         let untimed = MAX_WARM_UP + REPORT_DELAY + METERED_TICKS;
         let ticks = (tick_count as usize).saturating_sub(untimed).max(TURNS);
-        Self { ticks, legacy_ticks: ticks }
+        Self { ticks, legacy_ticks: ticks, is_tiny: false }
     }
 
     /// Times `ticks` of every case that would run at all.
     pub(crate) fn exactly(self, ticks: usize) -> Self {
-        Self { ticks, legacy_ticks: if self.legacy_ticks == 0 { 0 } else { ticks } }
+        Self { ticks, legacy_ticks: if self.legacy_ticks == 0 { 0 } else { ticks }, ..self }
     }
 
     pub(crate) fn of(self, case: &Case) -> usize {

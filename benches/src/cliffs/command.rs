@@ -98,12 +98,12 @@ impl Cliffs {
 type Measure = (&'static str, fn(Cost) -> f64);
 
 fn measures(comparison: Comparison) -> &'static [Measure] {
+    const TICK: Measure = ("ms a tick", |cost| cost.tick_ms);
+    const WHOLE_RUN: Measure = ("ms in all", |cost| cost.whole_ms);
+    const HEAP: Measure = ("heap, MB", |cost| cost.heap_megabytes);
     match comparison {
-        Comparison::Everything => &[
-            ("ms a tick", |cost| cost.tick_ms),
-            ("ms in all", |cost| cost.whole_ms),
-            ("heap, MB", |cost| cost.heap_megabytes),
-        ],
+        Comparison::Everything => &[TICK, WHOLE_RUN, HEAP],
+        Comparison::WholeRun => &[WHOLE_RUN, HEAP],
         Comparison::Calls => &[("ms for a tick's calls", |cost| cost.tick_ms)],
         Comparison::PerObjectInScope => {
             &[("ns an object in scope", |cost| cost.tick_ms * 1e6 / cost.objects_in_scope as f64)]

@@ -33,6 +33,8 @@ struct Cliff {
 enum Comparison {
     /// The time of a tick, the time of the whole run, and the heap.
     Everything,
+    /// The time of the whole run, and the heap. A tick has no work, and is too short to time.
+    WholeRun,
     /// The time of the calls that follow a tick. The control is a smaller world.
     Calls,
     /// The time of a tick for each object in a scope. The control's scopes are smaller.
@@ -46,7 +48,7 @@ const CLIFFS: [Cliff; 11] = [
     Cliff { drivers: &[RepGraph], ..Cliff::new("levels", worlds::levels, 2_000) },
     Cliff { drivers: &[RepGraph], ..Cliff::new("reroute", worlds::reroute, 5_000) },
     Cliff { drivers: &[RepGraph], ..Cliff::new("respawn", worlds::respawn, 10_000) },
-    Cliff::new("instances", worlds::instances, 1_000),
+    Cliff { comparison: Comparison::WholeRun, ..Cliff::new("instances", worlds::instances, 1_000) },
     Cliff::of_calls("watchers", events::watchers),
     Cliff::of_calls("recipients", events::recipients),
     Cliff::of_cells("cells", cells::unbounded),

@@ -1,7 +1,7 @@
 //! The cliffs whose control is a twin world, which gives the players the same scopes.
 
 use fastrand::Rng;
-use relevancy::{Group, GroupKind, Object, RepGraphControl};
+use relevancy::{Group, GroupKind, Object, ObjectId, RepGraphControl};
 
 use super::Outcome;
 use super::game::{Game, side_for, somewhere};
@@ -138,10 +138,10 @@ pub(super) fn reroute(Trial { driver, size, is_control }: Trial) -> Outcome<Play
     Ok(game.finish())
 }
 
-/// On every tick each player gets a new pawn, which `set_route` then shows to a team of five. The
-/// control's teams are inclusion groups.
+/// On every tick one player in 50 gets a new pawn, which `set_route` then shows to a team of five.
+/// The control's teams are inclusion groups.
 pub(super) fn respawn(Trial { driver, size, is_control }: Trial) -> Outcome<Played> {
-    const ROUNDS: usize = 6;
+    const ROUNDS: usize = 10;
     let mut game = Game::with_fields(driver, size, GRAPH_WITH_TEAMS)?;
     let class = game.net.class("Pawn")?;
     let side = side_for(size, 20.0);
@@ -161,19 +161,22 @@ pub(super) fn respawn(Trial { driver, size, is_control }: Trial) -> Outcome<Play
             routes.push(format!("teams/{name}"));
         }
     }
-    let mut pawns = Vec::new();
-    for _ in 0..ROUNDS {
-        for pawn in pawns.drain(..) {
-            game.net.destroy(pawn)?;
+    let spawn_pawn = |game: &mut Game, player: usize| -> Outcome<ObjectId> {
+        let pawn = game.net.spawn(Object::new(class).at(game.views[player]))?;
+        if is_control {
+            game.net.add_to_group(groups[player / 5], pawn)?;
+        } else {
+            game.net.set_route(pawn, &["grid", &routes[player / 5]])?;
         }
-        for (n, &position) in game.views.iter().enumerate() {
-            let pawn = game.net.spawn(Object::new(class).at(position))?;
-            if is_control {
-                game.net.add_to_group(groups[n / 5], pawn)?;
-            } else {
-                game.net.set_route(pawn, &["grid", &routes[n / 5]])?;
-            }
-            pawns.push(pawn);
+        Ok(pawn)
+    };
+    let mut pawns: Vec<_> =
+        (0..size).map(|player| spawn_pawn(&mut game, player)).collect::<Outcome<_>>()?;
+    game.timed_tick();
+    for round in 0..ROUNDS {
+        for player in (round..size).step_by(50) {
+            game.net.destroy(pawns[player])?;
+            pawns[player] = spawn_pawn(&mut game, player)?;
         }
         game.timed_tick();
     }
@@ -182,7 +185,7 @@ pub(super) fn respawn(Trial { driver, size, is_control }: Trial) -> Outcome<Play
 
 /// Spaces of 400 scattered objects, and no players. The control has them side by side in one space.
 pub(super) fn instances(Trial { driver, size, is_control }: Trial) -> Outcome<Played> {
-    // Cells take many ticks to widen.
+    // The heap is weighed at the end, so cells have all this time to widen.
     const SETTLING_TICKS: usize = 200;
     let mut game = Game::new(driver, 0)?;
     let class = game.net.class("Loot")?;

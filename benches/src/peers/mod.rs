@@ -28,7 +28,7 @@ pub struct Peer {
     pub name: &'static str,
     /// Whether it is a published library, as opposed to a hand-written grid.
     pub is_library: bool,
-    /// Whether it is too slow for a plain run. A slow library is never the fastest one.
+    /// Whether it is far behind the others in all but the tiniest worlds.
     pub is_slow: bool,
     /// Builds it for a world.
     pub build: fn(&Setup) -> Box<dyn Contender>,

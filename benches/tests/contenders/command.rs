@@ -26,18 +26,19 @@ fn json_has_a_line_for_each_case_and_one_scope_checksum() {
 
 #[test]
 fn slow_contenders_and_two_threads_run_only_when_asked_for() {
-    let cases = |flags: &str| -> Vec<String> {
-        let text = bench(&format!("bench players --ticks 1 --json {flags}")).unwrap();
+    let cases = |arguments: &str| -> Vec<String> {
+        let text = bench(&format!("bench {arguments} --ticks 1 --json")).unwrap();
         let rows = text.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
         rows.map(|row| format!("{} {}", row["contender"].as_str().unwrap(), row["threads"]))
             .collect()
     };
     let plain = ["flat_spatial 1", "kiddo 1", "grid-packed 1", "iris 1", "repgraph 1"];
-    assert_eq!(cases("--job scope"), plain);
-    assert_eq!(cases("--job scope --contender rstar,legacy"), ["rstar 1", "legacy 1"]);
-    assert_eq!(cases("--job full --threads 2"), ["iris 2", "repgraph 2"]);
-    assert_eq!(cases("--job full --threads 1,2 --contender iris"), ["iris 1", "iris 2"]);
-    assert_eq!(cases("--job acked --contender repgraph"), ["repgraph 1"]);
+    assert_eq!(cases("royale --job scope"), plain);
+    assert_eq!(cases("players --job scope").len(), plain.len() + 3);
+    assert_eq!(cases("royale --job scope --contender rstar"), ["rstar 1"]);
+    assert_eq!(cases("players --job full --threads 2"), ["iris 2", "repgraph 2"]);
+    assert_eq!(cases("players --job full --threads 1,2 --contender iris"), ["iris 1", "iris 2"]);
+    assert_eq!(cases("players --job acked --contender repgraph"), ["repgraph 1"]);
 }
 
 #[test]
