@@ -4,6 +4,7 @@ use anyhow::bail;
 
 use crate::case::{Case, LEGACY};
 use crate::feed::Feed;
+use crate::ours::REPORT_DELAY;
 use crate::runner::{Readings, Runner};
 
 const MIN_WARM_UP: usize = 5;
@@ -20,32 +21,37 @@ pub(crate) struct Length {
     pub(crate) ticks: usize,
     /// With fewer than `ticks`, Legacy stops after these. With 0 it does not start.
     pub(crate) legacy_ticks: usize,
+    /// Whether the slow contenders run unasked. In a tiny world they cost little, and any library
+    /// may be the fastest.
+    pub(crate) is_tiny: bool,
 }
 
 impl Length {
-    /// Keeps the whole benchmark to about five minutes.
+    /// Keeps a plain run within five minutes. Where views travel, a run is long enough for each
+    /// to search for new cells, so that the mean includes that work.
     pub(crate) fn of_scene(name: &str) -> Self {
         let (ticks, legacy_ticks) = match name {
-            "small" => (2000, 2000),
-            "royale" => (300, 300),
+            "small" | "players" => (2000, 2000),
+            "royale" | "cars" => (300, 100),
             "battle" | "rules" => (200, 20),
-            "crowd" => (100, 10),
+            "crowd" | "plaza" => (100, 10),
             "mmo" => (100, 3),
-            "planet" => (50, 0),
+            "stirring" => (50, 0),
             _ => (100, 0),
         };
-        Self { ticks, legacy_ticks }
+        Self { ticks, legacy_ticks, is_tiny: matches!(name, "small" | "players") }
     }
 
     /// All that a trace has to spare. A short one is timed as far as it goes.
     pub(crate) fn of_trace(tick_count: u64) -> Self {
-        let ticks = (tick_count as usize).saturating_sub(MAX_WARM_UP + METERED_TICKS).max(TURNS);
-        Self { ticks, legacy_ticks: ticks }
+        let untimed = MAX_WARM_UP + REPORT_DELAY + METERED_TICKS;
+        let ticks = (tick_count as usize).saturating_sub(untimed).max(TURNS);
+        Self { ticks, legacy_ticks: ticks, is_tiny: false }
     }
 
     /// Times `ticks` of every case that would run at all.
     pub(crate) fn exactly(self, ticks: usize) -> Self {
-        Self { ticks, legacy_ticks: if self.legacy_ticks == 0 { 0 } else { ticks } }
+        Self { ticks, legacy_ticks: if self.legacy_ticks == 0 { 0 } else { ticks }, ..self }
     }
 
     pub(crate) fn of(self, case: &Case) -> usize {
@@ -91,6 +97,8 @@ fn warm_up(runners: &mut [Runner]) {
             runner.skip_to(ticks);
         }
     }
+    // The reports of the last spawns are still on their way, and are no part of a steady tick.
+    ticks += REPORT_DELAY;
     for runner in runners {
         runner.skip_to(ticks);
     }
