@@ -41,6 +41,18 @@ impl<K: Key> SparseSet<K> {
         }
     }
 
+    /// Replaces the word with a key, and returns whether that changed it.
+    #[inline]
+    pub fn set_word(&mut self, key: K, bits: u32) -> bool {
+        match self.find(key) {
+            Ok(at) if bits == 0 => drop(self.words.remove(at)),
+            Ok(at) => return std::mem::replace(&mut self.words[at].1, bits) != bits,
+            Err(_) if bits == 0 => return false,
+            Err(at) => self.words.insert(at, (key, bits)),
+        }
+        true
+    }
+
     /// Becomes the union of `words`, which may come in any order and repeat a key.
     pub fn refill(&mut self, words: impl IntoIterator<Item = (K, u32)>) {
         self.words.clear();
@@ -130,7 +142,11 @@ mod tests {
             for (index, bits, on) in edits {
                 let before = naive[index as usize];
                 crate::assign(&mut naive[index as usize], bits, on);
-                prop_assert_eq!(set.assign(index, bits, on), before != naive[index as usize]);
+                let mut twin = set.clone();
+                let changed = before != naive[index as usize];
+                prop_assert_eq!(set.assign(index, bits, on), changed);
+                prop_assert_eq!(twin.set_word(index, naive[index as usize]), changed);
+                prop_assert_eq!(&twin, &set);
             }
             prop_assert_eq!(&dense(&set), &naive);
 

@@ -2,8 +2,10 @@
 //!
 //! A hidden method could still be called. One in a trait that no facade exports cannot.
 
-use crate::driver::{Driver, Lanes, Route};
-use crate::{Config, ConfigError, ObjectId, ObjectRef};
+pub use relevancy_grid::Neighbourhood;
+
+use crate::driver::{Area, Batch, Driver, Lanes, Route};
+use crate::{Config, ConfigError, ConnectionId, GroupRef, ObjectId, ObjectRef};
 
 pub trait ReplicatorInternals {
     /// The driver at work, if it is a `T`.
@@ -45,16 +47,56 @@ pub trait BatchInternals<'a> {
 
     /// The priority of each lane.
     fn priorities(self) -> &'a Lanes;
+
+    /// The position of each lane on the two ground axes.
+    fn ground(self) -> [&'a Lanes; 2];
+
+    /// The cull distance of each lane, for the connections that have none of their own.
+    fn cull_distances(self) -> &'a Lanes;
+
+    /// Those of its objects that may have settings for single connections.
+    #[must_use]
+    fn overridden(self) -> Self;
 }
 
 pub trait SelectionInternals {
     /// Whether the connection wanted an object on the last tick, by any source and not by lingering.
     fn was_selected(&self, object: ObjectId) -> bool;
+
+    /// Whether the connection or a child has been set in a group since the last call.
+    fn statuses_changed(&self) -> bool;
+
+    /// As `retain_near`, for a source that runs on every tick and keeps the pages that it has found.
+    /// While those are not cleared, the areas and the test must be the same as before, and only the
+    /// pages that have changed are tested. An object outside `bounds` counts as on their edge.
+    fn retain_near_again(
+        &mut self,
+        found: &mut Neighbourhood,
+        areas: impl Iterator<Item = Area>,
+        bounds: [[f32; 2]; 2],
+        test: impl FnMut(Batch<'_>) -> u32,
+    );
+}
+
+pub trait PreparationInternals {
+    /// The objects that have gone to another route on this tick.
+    fn rerouted(&self) -> impl Iterator<Item = ObjectId>;
+
+    /// Whether a group may have come, gone or changed its default since the last tick.
+    fn groups_changed(&self) -> bool;
+}
+
+pub trait GroupInternals {
+    /// The connections that have been set, to be allowed or not.
+    fn with_status(self) -> impl Iterator<Item = ConnectionId>;
 }
 
 pub trait ViewerInternals<'a> {
     /// The objects that may have a cull distance of their own for this connection or a child.
     fn exceptions(self) -> impl Iterator<Item = ObjectRef<'a>>;
+
+    /// Each status that the connection or a child has been given in a group.
+    fn statuses(self) -> impl Iterator<Item = (ConnectionId, GroupRef<'a>, bool)>;
 }
 
 /// Parses the JSON form of a config, which a log starts with.

@@ -12,8 +12,10 @@ mod explain;
 pub mod internal;
 #[doc(hidden)]
 pub mod log;
+mod open_pages;
 mod placement;
 mod replicator;
+mod rerouted;
 mod rules;
 mod stats;
 mod summary;

@@ -5,6 +5,7 @@ use relevancy_index::{Flag, ObjectIndex, Page, PageId};
 
 use crate::World;
 use crate::driver::Route;
+use crate::rerouted::Rerouted;
 
 /// The pages by which a prefetch runs ahead of the work on them.
 const PREFETCH_DISTANCE: usize = 4;
@@ -36,7 +37,7 @@ impl World {
     }
 
     /// Moves every object that its page no longer suits, and lists those that changed route.
-    pub(crate) fn place_objects(&mut self, rerouted: &mut Vec<ObjectIndex>) {
+    pub(crate) fn place_objects(&mut self, rerouted: &mut Rerouted) {
         self.for_each_changed_page(Page::prefetch_header, |world, page| {
             world.index.move_subobjects_with_roots(page);
         });
@@ -53,11 +54,11 @@ impl World {
             let address = self.address(object);
             let from = self.index.slot(object).page();
             if !self.grid.suits(from, &address) {
-                if self.index.store()[from].route() != address.route {
-                    rerouted.push(object);
-                }
                 let page = self.grid.page_for(self.index.store_mut(), &address);
                 self.index.relocate(object, page);
+                if self.index.store()[from].route() != address.route {
+                    rerouted.add(self, object);
+                }
             }
         }
     }

@@ -89,16 +89,29 @@ impl Engine {
         let traffic = ledger.map(|ledger| ledger.traffic(self.delivery.clock)).unwrap_or_default();
         ConnectionStats {
             connection: self.world.index.connections().id(connection),
-            forbidden: count(ScopeRow::forbidden),
+            forbidden: count(ScopeRow::forbidden) + self.forbidden_private_objects(connection),
             selected: count(|row| row.selected()),
             lingering: count(|row| row.lingering()),
             displaced: count(|row| row.displaced()),
             in_scope: count(|row| row.scope()),
-            pending: ledger.map_or(0, |ledger| ledger.pending().count()),
+            pending: ledger.map_or(0, |ledger| ledger.pending(self.delivery.clock).count()),
             items: traffic.items,
             bytes: traffic.bytes,
             longest_wait: traffic.longest_wait,
         }
+    }
+
+    /// Most of them are in pages that the connection has no row for.
+    fn forbidden_private_objects(&self, connection: ConnectionIndex) -> usize {
+        let client = &self.clients[connection];
+        // It wants nothing before its first tick, and neither does a child.
+        if !client.scope().has_run() {
+            return 0;
+        }
+        let open_pages = self.summary.open_pages();
+        let allowed =
+            client.scope().rows().map(|(page, row)| row.wanted() & open_pages.private(page));
+        open_pages.private_count() - allowed.map(|lanes| lanes.count_ones() as usize).sum::<usize>()
     }
 
     pub(crate) fn stats(&self) -> Stats {
@@ -122,7 +135,9 @@ impl Engine {
             for slot in client.scope().slots(|row| row.scope()) {
                 stats.classes[class_of(slot)].in_scope += 1;
             }
-            for slot in client.ledger().into_iter().flat_map(|ledger| ledger.pending()) {
+            for slot in
+                client.ledger().into_iter().flat_map(|ledger| ledger.pending(self.delivery.clock))
+            {
                 stats.classes[class_of(slot)].pending += 1;
             }
         }

@@ -1,9 +1,11 @@
 //! What a tick works out once, for all connections.
 
-use relevancy_index::{Flag, ObjectIndex, PageId, Slot, TickVec};
+use relevancy_index::{Flag, PageId, Slot, TickVec};
 
 use crate::World;
 use crate::driver::Route;
+use crate::open_pages::OpenPages;
+use crate::rerouted::Rerouted;
 
 /// A follower that has been touched, and one object that may bring it into scope.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -14,25 +16,33 @@ pub(crate) struct Link {
 
 #[derive(Default)]
 pub(crate) struct Summary {
-    rerouted: TickVec<ObjectIndex>,
-    open_pages: TickVec<PageId>,
+    rerouted: Rerouted,
+    open_pages: OpenPages,
     /// Sorted.
     links: TickVec<Link>,
     any_records: bool,
     records_close_to_all: Vec<PageId>,
+    /// The number of sources on the last tick.
+    sources: usize,
+    concerns_everyone: bool,
 }
 
 impl Summary {
     /// The objects that went to another route.
     #[inline]
-    pub(crate) fn rerouted(&self) -> &[ObjectIndex] {
+    pub(crate) fn rerouted(&self) -> &Rerouted {
         &self.rerouted
     }
 
-    /// The touched pages that every connection wants.
     #[inline]
-    pub(crate) fn open_pages(&self) -> &[PageId] {
+    pub(crate) fn open_pages(&self) -> &OpenPages {
         &self.open_pages
+    }
+
+    /// Whether something has changed that a connection must see, whichever pages it watches.
+    #[inline]
+    pub(crate) fn concerns_everyone(&self) -> bool {
+        self.concerns_everyone
     }
 
     /// The touched followers of the objects in a page.
@@ -61,22 +71,21 @@ impl Summary {
 
     /// Sums up the tick's changes, once nothing adds to them any more.
     pub(crate) fn read_changes(&mut self, world: &mut World) {
-        self.open_pages.reset();
+        self.open_pages.update(world);
+        let sources = std::mem::replace(&mut self.sources, world.plan.source_count());
+        self.concerns_everyone = sources != self.sources || !self.open_pages.touched().is_empty();
         self.links.reset();
         if !world.index.store().touched().is_empty() {
-            self.read_touched_pages(world);
+            self.find_links(world);
             self.find_records(world);
         }
     }
 
-    fn read_touched_pages(&mut self, world: &mut World) {
+    fn find_links(&mut self, world: &mut World) {
         let index = &world.index;
         for &id in index.store().touched().as_slice() {
             let page = &index.store()[id];
             let touched = page.changes().touched() & page.alive();
-            if touched != 0 && world.is_open(page.route()) {
-                self.open_pages.push(id);
-            }
             for follower in Slot::each(id, touched & page.flagged(Flag::Follows)) {
                 for leader in index.leaders(page.object(follower.lane())) {
                     self.links.push(Link { leader: index.slot(leader), follower });
@@ -92,14 +101,17 @@ impl Summary {
 
     fn find_records(&mut self, world: &World) {
         let is_everywhere = world.destruction_distance().is_infinite();
-        self.any_records = false;
+        let had_records = std::mem::take(&mut self.any_records);
         self.records_close_to_all.clear();
         for page in world.grid.pages_of(Route::RECORDS.0) {
             self.any_records = true;
             if is_everywhere || world.index.store()[page].space().is_none() {
                 self.records_close_to_all.push(page);
+                self.concerns_everyone |= world.index.store().touched().contains(page);
             }
         }
+        // No connection watches for records until there are some.
+        self.concerns_everyone |= self.any_records && !had_records;
     }
 
     /// Forgets the pages that the tick has closed, since their ids will be used again.

@@ -4,7 +4,7 @@ use relevancy_delivery::{Clock, Delivery, Settings};
 use relevancy_index::Dirty;
 use tracing::debug_span;
 
-use crate::client::Clients;
+use crate::client::{Alarm, Clients};
 use crate::driver::{Driver, Plan, Preparation, Requests, Setup, Tuning};
 use crate::summary::Summary;
 use crate::tombstones::Tombstones;
@@ -24,8 +24,9 @@ pub(crate) struct Tick<'a> {
     pub(crate) tuning: &'a Tuning,
     pub(crate) delivery: &'a DeliverySettings,
     pub(crate) summary: &'a Summary,
-    /// Whether even the connections with no change of their own must run.
-    pub(crate) wakes_everyone: bool,
+    pub(crate) alarm: Alarm,
+    /// Whether the driver lets a connection sleep through changes that are far from it.
+    pub(crate) allows_sleep: bool,
     /// Whether the world is too large for the cache.
     pub(crate) prefetches: bool,
 }
@@ -39,7 +40,7 @@ pub(crate) struct Engine {
     pub(crate) tuning: Tuning,
     pub(crate) workers: Workers,
     pub(crate) requests: Requests,
-    summary: Summary,
+    pub(crate) summary: Summary,
     inconsistency: Option<String>,
 }
 
@@ -104,7 +105,12 @@ impl Engine {
     }
 
     fn prepare(&mut self, driver: &mut dyn Driver) {
-        driver.prepare(&mut Preparation { world: &self.world, requests: &mut self.requests });
+        let rerouted = self.summary.rerouted().all();
+        driver.prepare(&mut Preparation {
+            world: &self.world,
+            rerouted,
+            requests: &mut self.requests,
+        });
         // A handle that a filter or a node has made up is ignored.
         let index = &mut self.world.index;
         for connection in self.requests.wake.drain(..) {
@@ -120,17 +126,29 @@ impl Engine {
 
     fn update_clients(&mut self, driver: &dyn Driver) {
         let world_changed = self.world.grid.begin_tick(self.world.index.store());
+        self.world.all_views.update(&self.world.index, self.world.grid.axes());
+        let allows_sleep = driver.ignores_distant_changes();
+        let alarm =
+            if std::mem::take(&mut self.requests.wake_all) || self.summary.concerns_everyone() {
+                Alarm::Everyone
+            } else if !world_changed {
+                Alarm::Nobody
+            } else if allows_sleep {
+                Alarm::for_changes(&self.world)
+            } else {
+                Alarm::Everyone
+            };
         let tick = Tick {
             world: &self.world,
             driver,
             tuning: &self.tuning,
             delivery: &self.delivery,
             summary: &self.summary,
-            // A connection with a row for a touched page must run on this very tick, and nothing
-            // records which those are. `Share::update` asserts it for each that is left out.
-            wakes_everyone: std::mem::take(&mut self.requests.wake_all) | world_changed,
+            alarm,
+            allows_sleep,
             prefetches: self.workers.prefetches(),
         };
+        self.clients.begin_tick();
         self.workers.begin_tick(self.clients.bound());
         self.workers.run(&mut self.clients, |share, scratch| share.update(&tick, scratch));
         self.workers.end_tick(|retention| self.tombstones.count(retention));

@@ -3,7 +3,7 @@
 use relevancy_index::{ConnectionIndex, Dirty, Index, ObjectId, ObjectIndex, PageId, Slot, Store};
 
 use crate::offer::{Books, Gate, Offer, Reader};
-use crate::{Acks, Clock, Context, Delivery, Item, Retention, SendStatus, Traffic};
+use crate::{Clock, Context, CreditKind, Delivery, Item, Report, Retention, SendStatus, Traffic};
 use crate::{schedule, status};
 
 /// What one client holds, and what it is still to be sent.
@@ -27,7 +27,12 @@ impl Turn<'_> {
     /// Takes the new scope of a page.
     #[inline]
     pub fn set_scope(&mut self, page: PageId, scope: u32) {
-        self.books.state.set_scope(self.cx, page, scope);
+        let from_level = self.books.state.set_scope(self.cx, page, scope);
+        if from_level != 0 {
+            // The receipts of an object that had such a lane before must not count for the new one.
+            let is_new = |slot: Slot| slot.page() == page && slot.is_in(from_level);
+            self.books.packets.forward_receipts(|slot| (!is_new(slot)).then_some(slot));
+        }
     }
 
     /// Tells the client of the destruction records in some lanes that it is close to.
@@ -48,11 +53,11 @@ impl Turn<'_> {
     ) {
         let Self { offer, books: Books { state, packets }, cx } = self;
         let next = next.map(|next| next.gate.prefetcher());
-        if let Some(written_on) = offer.end_packet() {
-            packets.close(state, cx, written_on);
-        }
-        while let Some(packet) = packets.oldest_given_up(cx) {
-            packets.report(state, cx, packet, false);
+        if offer.is_acked() {
+            if let Some(written_on) = offer.end_packet() {
+                packets.close(state, written_on, 0);
+            }
+            packets.give_up_on_oldest(state, cx);
         }
         state.take_changes(cx, next);
         state.review_departures(cx, dirty);
@@ -64,24 +69,32 @@ impl Turn<'_> {
 
 impl Ledger {
     /// The ledger of a client that has nothing, or `None` if the game does its own sending.
-    pub fn new(delivery: Delivery) -> Option<Self> {
+    pub fn new(delivery: Delivery, credit: CreditKind) -> Option<Self> {
         let acked = match delivery {
             Delivery::Reliable => false,
             Delivery::Acked => true,
             Delivery::Off => return None,
         };
-        Some(Self { offer: Offer::new(acked), gate: Gate::new(acked) })
+        Some(Self { offer: Offer::new(acked), gate: Gate::new(acked, credit) })
     }
 
+    /// A reader for the questions whose answer no report changes.
+    #[inline]
     fn read(&self) -> Reader<'_> {
-        self.gate.read(&self.offer)
+        self.gate.read_without_reports(&self.offer)
+    }
+
+    fn read_with_reports(&self, clock: Clock) -> Reader<'_> {
+        self.gate.read(&self.offer, clock)
     }
 
     /// Books what the last tick sent, and follows the objects that have gone to other pages.
     #[inline]
     pub fn begin_tick<'a>(&'a mut self, cx: &'a Context<'a>) -> Turn<'a> {
-        let books = self.gate.open_and_withdraw(&mut self.offer, cx);
-        books.state.follow_relocations(cx);
+        let books = self.gate.open_and_withdraw(&mut self.offer, cx.clock);
+        books.state.follow_relocations(cx, |state| {
+            books.packets.forward_receipts(|slot| state.forwarded(cx.index.store(), slot));
+        });
         Turn { offer: &mut self.offer, books, cx }
     }
 
@@ -92,7 +105,7 @@ impl Ledger {
 
     /// Forgets what the client holds, as if it had just connected with the present scope.
     pub fn resync(&mut self, cx: &Context<'_>) {
-        let books = self.gate.open_and_withdraw(&mut self.offer, cx);
+        let books = self.gate.open_and_withdraw(&mut self.offer, cx.clock);
         books.packets.abandon(self.offer.end_packet().is_some());
         books.state.resync(cx);
     }
@@ -123,6 +136,15 @@ impl Ledger {
 
     // Offering items.
 
+    /// Applies the reports so far. After any report, call it before an item is offered or answered
+    /// for, and before a packet is closed.
+    #[inline]
+    pub fn catch_up(&mut self, clock: Clock) {
+        if self.offer.is_acked() && self.gate.has_reports() {
+            self.gate.open(&mut self.offer, clock);
+        }
+    }
+
     /// Whether [`next_item`](Self::next_item) may have anything.
     pub fn has_offer(&self) -> bool {
         self.offer.has_items()
@@ -131,6 +153,7 @@ impl Ledger {
     /// The next item, if it is plain. It needs no [`Context`], which takes time to build.
     #[inline(always)]
     pub fn next_plain(&mut self, index: &Index, clock: Clock, to: ConnectionIndex) -> Option<Item> {
+        debug_assert!(!self.gate.has_reports(), "a report may have changed the item");
         self.offer.next_plain(index, clock, to)
     }
 
@@ -178,42 +201,34 @@ impl Ledger {
     // Packets.
 
     /// The id that the packet being written will have.
+    #[inline]
     pub fn open_packet_id(&self) -> u64 {
         self.gate.packets().next_id()
     }
 
     /// Ends the packet being written, and returns its id unless it is empty.
-    pub fn close_packet(&mut self, cx: &Context<'_>) -> Option<u64> {
-        let id = self.offer.close_packet(&mut self.gate, cx)?;
-        if let Some(oldest) = self.gate.packets().oldest_given_up(cx) {
-            self.report(cx, oldest, false);
+    #[inline]
+    pub fn close_packet(&mut self, clock: Clock) -> Option<u64> {
+        let id = self.offer.close_packet(&mut self.gate)?;
+        if let Some(oldest) = self.gate.packets().surplus() {
+            self.report(clock, Report::Lost(oldest));
+            self.catch_up(clock);
         }
         Some(id)
     }
 
-    /// Takes the first report of a packet, and ignores any other.
-    pub fn report(&mut self, cx: &Context<'_>, packet: u64, arrived: bool) {
-        if arrived {
-            self.gate.note_arrival(packet);
-        }
-        if self.gate.packets().is_in_flight(packet) {
-            let Books { state, packets } = self.gate.open(&mut self.offer, cx);
-            packets.report(state, cx, packet, arrived);
-        }
-    }
-
-    /// Takes a client's acks.
-    pub fn report_acks(&mut self, cx: &Context<'_>, acks: Acks) {
-        for (packet, arrived) in self.gate.packets().decode(acks) {
-            self.report(cx, packet, arrived);
-        }
+    /// Takes a report, on a link with acks. Only the first that speaks of a packet counts.
+    #[inline]
+    pub fn report(&mut self, clock: Clock, report: Report) {
+        debug_assert!(self.offer.is_acked());
+        self.gate.queue(&mut self.offer, clock, report);
     }
 
     // Questions.
 
     /// Where the object in a slot stands.
     pub fn status(&self, cx: &Context<'_>, slot: Slot) -> SendStatus {
-        status::of(self.read(), cx, slot)
+        status::of(self.read_with_reports(cx.clock), cx, slot)
     }
 
     /// Whether the client has the object in a slot, if all that was sent arrives.
@@ -223,23 +238,26 @@ impl Ledger {
 
     /// Whether the client is sure to have it by the time that it applies the open packet.
     pub fn surely_holds(&self, index: &Index, to: ConnectionIndex, slot: Slot) -> bool {
+        debug_assert!(!self.gate.has_reports(), "an ack may have changed the answer");
         self.read().copy(index, to, slot).is_surely_held()
     }
 
     /// Whether the object in a slot is in scope, and its spawn has yet to be sent or was lost.
     pub fn awaits_spawn(&self, index: &Index, to: ConnectionIndex, slot: Slot) -> bool {
+        debug_assert!(!self.gate.has_reports(), "a loss may have changed the answer");
         self.read().copy(index, to, slot).awaits_spawn()
     }
 
     /// Whether the client owes so many acks for despawns that it gets no spawn, or has missed so
     /// many packets that it can take no more.
-    pub fn is_stalled(&self, index: &Index) -> bool {
-        self.read().is_stalled(index)
+    pub fn is_stalled(&self, index: &Index, clock: Clock) -> bool {
+        // A report can only end a stall, so a game may ask on every tick without a preview.
+        self.read().is_stalled(index) && self.read_with_reports(clock).is_stalled(index)
     }
 
     /// The slots of the objects that need an item.
-    pub fn pending(&self) -> impl Iterator<Item = Slot> {
-        self.read().outstanding()
+    pub fn pending(&self, clock: Clock) -> impl Iterator<Item = Slot> {
+        self.read_with_reports(clock).outstanding()
     }
 
     /// The slots of the objects that may be offered on the fast shared path.
@@ -259,14 +277,23 @@ impl Ledger {
 
     /// What has been sent. The longest wait also counts the items that are due and unsent.
     pub fn traffic(&self, clock: Clock) -> Traffic {
-        self.read().traffic(clock)
+        self.read_with_reports(clock).traffic(clock)
     }
 
     // Prefetching, in the order in which a turn needs the memory.
 
+    /// Prefetches its own fields that only acks need. It reads nothing.
+    #[inline]
+    pub fn prefetch_link(&self) {
+        self.gate.prefetch_link();
+    }
+
     /// Prefetches the lists that a tick starts with.
     #[inline]
     pub fn prefetch_tables(&self) {
+        if self.offer.is_acked() {
+            self.gate.packets().prefetch_oldest();
+        }
         self.gate.prefetcher().tables();
         self.offer.prefetch_stack();
     }

@@ -16,6 +16,7 @@
 //! - A *wait* is the part of a row that exists only while something in it needs an item.
 //! - A *removal* is a despawn or a tear-off: the last item that a client gets for an object.
 //! - To *book* an item is to write into its row that it was sent.
+//! - A *report* says that packets have arrived or were lost.
 //!
 //! # One connection and one object
 //!
@@ -54,7 +55,7 @@ pub use context::{Context, Delivery, Policy, Settings};
 pub use item::{DespawnReason, Item, ItemKind, Role};
 pub use ledger::{Ledger, Turn};
 pub use offer::Traffic;
-pub use packets::{Acks, PacketReceiver};
+pub use packets::{Acks, PacketReceiver, Report};
 pub use schedule::{Backlog, Waiting};
 pub use state::{CreditKind, FAST_TURNS, Retention};
 pub use status::SendStatus;

@@ -4,7 +4,7 @@
 use std::collections::BTreeSet;
 
 use relevancy_delivery::{
-    Backlog, Clock, Context, CreditKind, Delivery, DespawnReason, ItemKind, Ledger, Policy,
+    Backlog, Clock, Context, CreditKind, Delivery, DespawnReason, ItemKind, Ledger, Policy, Report,
     Retention, SendStatus, Settings,
 };
 use relevancy_index::lanes::{InstructionSet, Lanes};
@@ -63,7 +63,7 @@ impl Server {
                 instructions: InstructionSet::detect(),
             },
             clock: Clock::default(),
-            ledger: Ledger::new(delivery).unwrap(),
+            ledger: Ledger::new(delivery, CreditKind::default()).unwrap(),
             scope: BTreeSet::new(),
             retentions: Vec::new(),
         }
@@ -117,6 +117,7 @@ impl Server {
     fn drain(&mut self) -> Vec<(ObjectIndex, ItemKind)> {
         self.with(|ledger, cx| {
             let mut items = Vec::new();
+            ledger.catch_up(cx.clock);
             while let Some(item) = ledger
                 .next_plain(cx.index, cx.clock, cx.connection)
                 .or_else(|| ledger.next_item(cx))
@@ -136,8 +137,11 @@ impl Server {
     /// Closes the packet, and reports it.
     fn report(&mut self, arrived: bool) {
         self.with(|ledger, cx| {
-            let packet = ledger.close_packet(cx).unwrap();
-            ledger.report(cx, packet, arrived);
+            let packet = ledger.close_packet(cx.clock).unwrap();
+            ledger.report(
+                cx.clock,
+                if arrived { Report::Arrived(packet) } else { Report::Lost(packet) },
+            );
         });
     }
 
@@ -187,10 +191,10 @@ fn questions_see_an_item_that_is_sent_and_not_yet_booked() {
     let mut server = Server::new(Delivery::Reliable);
     let pawn = server.spawn();
     let slot = server.index.slot(pawn);
-    let answers = |Server { ledger, index, .. }: &Server| {
+    let answers = |Server { ledger, index, clock, .. }: &Server| {
         let to = ConnectionIndex::new(0);
         let holds = [ledger.holds(index, to, slot), ledger.surely_holds(index, to, slot)];
-        (holds, ledger.awaits_spawn(index, to, slot), ledger.pending().count())
+        (holds, ledger.awaits_spawn(index, to, slot), ledger.pending(*clock).count())
     };
     server.tick();
     assert_eq!(answers(&server), ([false; 2], true, 1));
@@ -243,9 +247,65 @@ fn all_that_is_known_of_an_object_follows_it_to_another_page() {
     // The update is still unbooked when the object moves, and is lost after that.
     server.index.relocate(pawn, server.pages[1]);
     assert_eq!(server.tick_and_drain(), []);
-    server.with(|ledger, cx| ledger.report(cx, 1, false));
+    server.with(|ledger, cx| ledger.report(cx.clock, Report::Lost(1)));
     assert_eq!(server.tick_and_drain(), [(pawn, ItemKind::Update { since: 1 })]);
     assert_eq!(server.ledger.pages(), [server.pages[1]]);
+}
+
+#[test]
+fn questions_see_a_report_that_is_still_queued() {
+    for (arrived, status, pending) in
+        [(true, SendStatus::UpToDate, 0), (false, SendStatus::NextTick, 1)]
+    {
+        let mut server = Server::new(Delivery::Acked);
+        let pawn = server.spawn();
+        server.tick_and_drain();
+        server.tick();
+        assert_eq!(server.status(pawn), SendStatus::Unacked);
+        let report = if arrived { Report::Arrived(0) } else { Report::Lost(0) };
+        server.ledger.report(server.clock, report);
+        assert_eq!(server.status(pawn), status);
+        assert_eq!(server.ledger.pending(server.clock).count(), pending);
+    }
+}
+
+#[test]
+fn an_ack_never_counts_for_another_object_that_has_taken_the_lane() {
+    for is_preplaced in [false, true] {
+        let mut server = Server::new(Delivery::Acked);
+        server.settings.ack_timeout = 100;
+        let class = server.index.class_id(0);
+        let anchor = server.spawn();
+        let first = server.spawn();
+        let lane = server.index.slot(first);
+        let second = Object::new(class);
+        let second = server.spawn_as(if is_preplaced { second.preplaced() } else { second });
+        server.index.relocate(second, server.pages[1]);
+        if is_preplaced {
+            server.scope.remove(&second);
+        }
+        server.tick_and_drain();
+        server.report(true);
+
+        // Packet 1, with an update of the first object, stays in flight while that one goes away.
+        server.index.mark_changed(first);
+        server.tick_and_drain();
+        server.scope.remove(&first);
+        server.tick_and_drain();
+        server.report(true);
+        server.tick();
+        server.index.relocate(first, server.pages[1]);
+        server.tick();
+        server.index.relocate(second, server.index.slot(anchor).page());
+        assert_eq!(server.index.slot(second), lane);
+        server.scope.insert(second);
+        server.tick();
+
+        server.ledger.report(server.clock, Report::Arrived(1));
+        server.index.mark_changed(second);
+        let since = if is_preplaced { 0 } else { 1 };
+        assert_eq!(server.tick_and_drain(), [(second, ItemKind::Update { since })]);
+    }
 }
 
 #[test]
@@ -268,7 +328,7 @@ fn a_subobject_waits_for_its_parents_ack_and_is_despawned_first() {
         server.spawn_as(Object::new(server.index.class_id(0)).parent(server.index.id(parent)));
     assert_eq!(server.tick_and_drain(), []);
     assert_eq!(server.status(child), SendStatus::WaitingForParentAck);
-    server.with(|ledger, cx| ledger.report(cx, 0, true));
+    server.with(|ledger, cx| ledger.report(cx.clock, Report::Arrived(0)));
     assert_eq!(server.tick_and_drain(), [(child, ItemKind::Spawn)]);
     server.scope.clear();
     assert_eq!(server.tick_and_drain(), [(child, OUT_OF_SCOPE), (parent, OUT_OF_SCOPE)]);
@@ -297,7 +357,7 @@ fn after_a_resync_the_scope_is_sent_again_and_old_acks_count_for_nothing() {
     server.tick_and_drain();
     server.with(|ledger, cx| {
         ledger.resync(cx);
-        ledger.report(cx, 0, true);
+        ledger.report(cx.clock, Report::Arrived(0));
     });
     assert_eq!(server.tick_and_drain(), [(pawn, ItemKind::Spawn)]);
     assert_eq!(server.ledger.open_packet_id(), 1);

@@ -85,6 +85,12 @@ impl Grid {
         }
     }
 
+    /// The two axes that span the ground.
+    #[inline]
+    pub fn axes(&self) -> [usize; 2] {
+        self.axes
+    }
+
     /// A position without its height.
     #[inline]
     pub fn ground(&self, position: [f32; 3]) -> [f32; 2] {
@@ -107,16 +113,22 @@ impl Grid {
         &self.steps
     }
 
+    /// The number of ticks on which anything has changed.
     #[inline]
-    pub(crate) fn epoch(&self) -> u64 {
+    pub fn epoch(&self) -> u64 {
         self.epoch
     }
 
     /// Whether any of some regions has gained or lost a page since the last tick.
     #[inline]
-    pub(crate) fn any_changed(&self, regions: &[Region]) -> bool {
+    pub fn any_changed(&self, regions: &[Region]) -> bool {
         !self.changed_regions.is_empty()
             && regions.iter().any(|&region| self.changed_regions.contains(region))
+    }
+
+    /// The regions that have gained or lost a page since the last tick.
+    pub fn changed_regions(&self) -> &[Region] {
+        self.changed_regions.as_slice()
     }
 
     /// The pages of a route.

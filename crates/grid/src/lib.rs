@@ -21,3 +21,5 @@ pub use grid::{Address, Grid};
 pub use kernel::{InRange, test_page};
 pub use layer::CellLayout;
 pub use probe::{Probe, Query};
+pub use search::Neighbourhood;
+pub use watch::Region;

@@ -134,6 +134,24 @@ impl Probe {
         }
     }
 
+    /// The pages that an update looks at. One can come twice.
+    pub fn pages(&self) -> impl Iterator<Item = PageId> {
+        self.tests.iter().map(|test| test.page)
+    }
+
+    /// The regions in which a new page would have to be looked at too.
+    pub fn regions(&self) -> &[Region] {
+        &self.watched
+    }
+
+    /// Takes the caller's word that none of its pages and regions changed between an epoch and the
+    /// present tick.
+    pub fn skip_quiet_ticks(&mut self, since: u64, grid: &Grid) {
+        if self.epoch == since {
+            self.epoch = grid.epoch();
+        }
+    }
+
     /// Whether it follows any view.
     #[inline]
     pub fn is_active(&self) -> bool {

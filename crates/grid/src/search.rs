@@ -7,6 +7,78 @@ use crate::Grid;
 use crate::layers::LayerId;
 use crate::watch::Region;
 
+/// The pages near some boxes, for a caller that looks at the grid on every tick.
+#[derive(Default)]
+pub struct Neighbourhood {
+    /// Sorted.
+    pages: Vec<PageId>,
+    /// Empty until the first search.
+    watched: Vec<Region>,
+}
+
+impl Neighbourhood {
+    /// Forgets the last search.
+    pub fn clear(&mut self) {
+        self.pages.clear();
+        self.watched.clear();
+    }
+
+    /// Whether the last search would find the same pages on this tick.
+    #[inline]
+    pub fn is_current(&self, grid: &Grid) -> bool {
+        !self.watched.is_empty() && !grid.any_changed(&self.watched)
+    }
+
+    /// The pages that it found, in order.
+    #[inline]
+    pub fn pages(&self) -> &[PageId] {
+        &self.pages
+    }
+
+    /// As [`Grid::search`], for each space, box and scale. An object outside `bounds` counts as on
+    /// their edge.
+    pub fn search(
+        &mut self,
+        grid: &Grid,
+        areas: impl Iterator<Item = (u32, [[f32; 2]; 2], f32)>,
+        bounds: [[f32; 2]; 2],
+        accepts: impl Fn(RouteIndex) -> bool,
+    ) {
+        self.clear();
+        let [floor, ceiling] = widen(bounds);
+        for (space, area, scale) in areas {
+            let [low, high] = widen(area);
+            self.watched.push(Region::space(space));
+            for (id, layer) in grid.layers().in_space(space) {
+                if !accepts(layer.kind().route) {
+                    continue;
+                }
+                // Where an edge of the bounds is in range, so is everything beyond it.
+                let distance = layer.search_distance(scale);
+                let area = [
+                    DVec2::select((low - distance).cmple(floor), DVec2::MIN, low),
+                    DVec2::select((high + distance).cmpge(ceiling), DVec2::MAX, high),
+                ];
+                let visit = |page| self.pages.push(page);
+                grid.search_layer(
+                    id,
+                    area,
+                    distance,
+                    |_| true,
+                    visit,
+                    |region| self.watched.push(region),
+                );
+            }
+        }
+        self.pages.sort_unstable();
+        self.pages.dedup();
+    }
+}
+
+fn widen(corners: [[f32; 2]; 2]) -> [DVec2; 2] {
+    corners.map(|corner| Vec2::from(corner).as_dvec2())
+}
+
 impl Grid {
     /// Visits the pages of accepted routes that may hold an object within `scale` times its range
     /// of a box on each ground axis, in no particular order.
@@ -18,7 +90,7 @@ impl Grid {
         accepts: impl Fn(RouteIndex) -> bool,
         mut visit: impl FnMut(PageId),
     ) {
-        let area = area.map(|corner| Vec2::from(corner).as_dvec2());
+        let area = widen(area);
         for (id, layer) in self.layers().in_space(space) {
             if accepts(layer.kind().route) {
                 let distance = layer.search_distance(scale);

@@ -8,7 +8,7 @@ use crate::layers::LayerId;
 
 /// A cell, a layer or a space, hashed to 16 bits. A collision costs a needless search and no more.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Region(u16);
+pub struct Region(u16);
 
 impl Region {
     pub(crate) fn cell(layer: LayerId, cell: IVec2) -> Self {

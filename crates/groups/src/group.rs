@@ -46,7 +46,7 @@ impl Group {
     }
 
     /// Its objects, tombstones included.
-    pub fn members(&self) -> impl Iterator<Item = ObjectIndex> {
+    pub fn members(&self) -> impl ExactSizeIterator<Item = ObjectIndex> {
         self.members.iter().copied()
     }
 
@@ -64,6 +64,11 @@ impl Group {
     /// Each connection that was set, with its status.
     pub fn statuses(&self) -> impl Iterator<Item = (ConnectionIndex, bool)> {
         self.statuses.iter().map(|(&connection, &allowed)| (connection, allowed))
+    }
+
+    /// The connections that it was set to allow.
+    pub fn allowed_by_status(&self) -> impl Iterator<Item = ConnectionIndex> {
+        self.statuses().filter_map(|(connection, allowed)| allowed.then_some(connection))
     }
 
     /// Whether it allows a connection, or was set to allow one of its children.
@@ -85,14 +90,13 @@ impl Group {
         } else if self.allows_by_default {
             connections.iter().map(|(connection, _)| connection).collect()
         } else {
-            let allowed = self.statuses().filter(|&(_, allowed)| allowed);
-            allowed.map(|(connection, _)| connection).collect()
+            self.allowed_by_status().collect()
         }
     }
 
     /// Makes one connection check the members' rules again.
     pub(crate) fn recheck_for(&self, connections: &mut Connections, connection: ConnectionIndex) {
-        connections.notify(connection, Dirty::GROUPS);
+        connections.notify(connection, Dirty::GROUPS | Dirty::STATUSES);
         if self.kind.is_none() {
             return;
         }

@@ -111,6 +111,24 @@ impl Groups {
         Verdict { locked_out: is_in_a_room && !a_room_allows, ..verdict }
     }
 
+    /// Some groups of an object, in one of which a connection or its child must have been allowed
+    /// by name to see it. There are none if its groups may allow a connection by default.
+    pub fn gates(&self, object: ObjectIndex) -> SmallVec<[GroupIndex; 4]> {
+        let of_kind = |kind| {
+            self.of(object).iter().copied().filter(move |&id| self.arena[id].kind == Some(kind))
+        };
+        let is_closed = |id: GroupIndex| !self.arena[id].allows_by_default;
+        if of_kind(GroupKind::Room).next().is_some() && of_kind(GroupKind::Room).all(is_closed) {
+            return of_kind(GroupKind::Room).collect();
+        }
+        of_kind(GroupKind::Exclusion).filter(|&id| is_closed(id)).take(1).collect()
+    }
+
+    /// The groups in which a connection has been set.
+    pub fn with_status_for(&self, connection: ConnectionIndex) -> impl Iterator<Item = GroupIndex> {
+        self.by_connection.get(connection.get()).into_iter().flatten().copied()
+    }
+
     /// The objects that inclusion groups bring to a connection. Some may come twice.
     pub fn included(
         &self,
@@ -118,11 +136,10 @@ impl Groups {
         connection: ConnectionIndex,
     ) -> impl Iterator<Item = ObjectIndex> {
         let members = connections.with_children(connection);
-        let with_status =
-            members.filter_map(|member| self.by_connection.get(member.get())).flatten();
-        with_status
-            .chain(&self.open_inclusions)
-            .map(|&group| &self.arena[group])
+        members
+            .flat_map(|member| self.with_status_for(member))
+            .chain(self.open_inclusions.iter().copied())
+            .map(|group| &self.arena[group])
             .filter(move |group| group.is_inclusion() && group.allows(connections, connection))
             .flat_map(Group::members)
     }

@@ -8,7 +8,7 @@ const SPARE_TIMERS: usize = 12;
 
 /// A deadline, which may be far off, for each of some objects. Only starting, cancelling and
 /// expiring cost anything.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Timers {
     /// Holds cancelled timers too, until they surface or outnumber the others.
     queue: BinaryHeap<Reverse<(u64, ObjectIndex)>>,

@@ -51,6 +51,13 @@ pub trait Filter: Any + Send + Sync {
         false
     }
 
+    /// Whether a filter that only reports changes may also be skipped while the world changes far
+    /// from the connection. It may if all that it does is [`Selection::select_in_range`], or set
+    /// objects for the connections that it wakes. Idle players then cost nothing in a busy world.
+    fn ignores_distant_changes(&self) -> bool {
+        false
+    }
+
     /// Whether to call [`objects_changed`](Self::objects_changed).
     fn wants_changes(&self) -> bool {
         false

@@ -375,6 +375,10 @@ impl Driver for Iris {
         self.routes.select(selector, &self.filters);
     }
 
+    fn ignores_distant_changes(&self) -> bool {
+        self.routes.active_filters().all(|id| self.filters.get(id).ignores_distant_changes())
+    }
+
     fn pace(&self, backlog: &mut Backlog<'_>) {
         let _span = trace_span!("prioritize").entered();
         let viewer = backlog.viewer();

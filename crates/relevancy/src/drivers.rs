@@ -175,6 +175,10 @@ impl Driver for Drivers {
         self.chosen.select(selector);
     }
 
+    fn ignores_distant_changes(&self) -> bool {
+        self.chosen.ignores_distant_changes()
+    }
+
     fn pace(&self, backlog: &mut Backlog<'_>) {
         self.chosen.pace(backlog);
     }

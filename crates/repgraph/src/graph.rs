@@ -281,6 +281,10 @@ impl Driver for RepGraph {
         self.routes.select(selector, &self.tree);
     }
 
+    fn ignores_distant_changes(&self) -> bool {
+        self.routes.gathering_nodes().all(|id| self.tree.get(id).ignores_distant_changes())
+    }
+
     fn pace(&self, backlog: &mut Backlog<'_>) {
         if self.routes.any_paced() {
             Pacer::run(backlog, &self.routes, &self.tree, &self.urgency);

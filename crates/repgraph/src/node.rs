@@ -60,6 +60,13 @@ pub trait Node: Any + Send + Sync {
         false
     }
 
+    /// Whether a node that only reports changes may also be skipped while the world changes far from
+    /// the connection. It may if all that it does is [`Selection::select_in_range`], or set objects
+    /// for the connections that it wakes. Idle players then cost nothing in a busy world.
+    fn ignores_distant_changes(&self) -> bool {
+        false
+    }
+
     /// Whether to call [`pace`](Self::pace). The answer should never change.
     fn paces(&self) -> bool {
         false

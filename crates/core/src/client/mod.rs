@@ -10,8 +10,10 @@ mod events;
 mod policy;
 mod prefetch;
 mod scope;
+mod sleep;
 mod sources;
 mod table;
+mod watchers;
 
 use relevancy_bitset::SparseSet;
 use relevancy_delivery::{Ledger, Retention, Turn};
@@ -24,11 +26,14 @@ pub(crate) use events::{EventLog, EventSpan};
 pub(crate) use policy::ConnectionPolicy;
 pub(crate) use prefetch::Upcoming;
 pub(crate) use scope::{Scope, ScopeRow};
+pub(crate) use sleep::Alarm;
+use sleep::Watchlist;
 pub(crate) use sources::{Selected, Sources, Want, selected_on_path};
 pub(crate) use table::{Clients, Share, Status};
 
 use crate::World;
 use crate::driver::{Driver, Route, Selector, Viewer};
+use crate::internal::ViewerInternals;
 use crate::tick::Tick;
 
 /// The lists that one thread reuses from connection to connection.
@@ -174,7 +179,7 @@ impl Client {
         merged_views.update(world, connection, status.is_replay);
         let viewer = merged_views.viewer(world, connection);
 
-        upcoming.prefetch_lists();
+        upcoming.prefetch_lists(world);
         trace_span!("changes").in_scope(|| {
             scope.take_changes(tick, viewer, dirty, dirty_pages, scope_scratch);
             sources.follow_relocations(world, dirty_pages);
@@ -219,6 +224,8 @@ impl Client {
                     &mut turn,
                     dirty_pages,
                 );
+            } else if records.is_some() {
+                *records = None;
             }
             turn.finish(dirty, scope.targets(), &mut output.retentions, upcoming.next_ledger());
         });
@@ -234,14 +241,54 @@ impl Client {
         output.workload += 16 + sources.workload() + 32 * ledger.map_or(0, Ledger::workload);
     }
 
-    /// Whether a tick can leave it out. It cannot if an object in one of its pages has changed page,
-    /// since the forwarding address is gone once the tick ends.
-    fn can_skip_tick(&self, world: &World) -> bool {
-        let store = world.index.store();
-        let is_touched = |page| store.touched().contains(page);
-        !self.scope.rows().any(|(page, _)| is_touched(page))
-            && !self.sources.listed_pages().any(is_touched)
-            && !self.ledger().is_some_and(|ledger| ledger.pages().iter().copied().any(is_touched))
+    fn probes(&self) -> impl Iterator<Item = &Probe> {
+        self.sources.probes().chain(self.records.as_deref())
+    }
+
+    /// Every page in which a change may concern it. One can come twice.
+    fn watched_pages<'a>(
+        &'a self,
+        world: &'a World,
+        connection: ConnectionIndex,
+    ) -> impl Iterator<Item = PageId> {
+        let rows = self.scope.pages().iter().chain(self.ledger().map_or(&[][..], Ledger::pages));
+        let overridden = self.viewer(world, connection).exceptions();
+        rows.copied()
+            .chain(self.sources.listed_pages())
+            .chain(self.probes().flat_map(Probe::pages))
+            .chain(overridden.map(|object| object.slot.page()))
+    }
+
+    /// Fills in its watchlist after its turn, unless one of its pages has just changed, and so is
+    /// likely to change again.
+    fn try_to_sleep(
+        &self,
+        world: &World,
+        connection: ConnectionIndex,
+        watchlist: &mut Option<Box<Watchlist>>,
+    ) -> bool {
+        let changed = world.index.store().changed();
+        if self.watched_pages(world, connection).any(|page| changed.contains(page)) {
+            return false;
+        }
+        let pages = self.watched_pages(world, connection);
+        let regions = self.probes().flat_map(Probe::regions).copied();
+        watchlist.get_or_insert_default().refill(&world.grid, pages, regions);
+        true
+    }
+
+    /// Tells its probes that they have missed nothing while it slept.
+    fn wake(&mut self, world: &World, watchlist: &Watchlist) {
+        for probe in self.sources.probes_mut().chain(self.records.as_deref_mut()) {
+            probe.skip_quiet_ticks(watchlist.epoch(), &world.grid);
+        }
+    }
+
+    /// Whether a tick can leave it out. It cannot if one of its pages has changed, since steps and
+    /// forwarding addresses are gone once the tick ends.
+    fn can_skip_tick(&self, world: &World, connection: ConnectionIndex) -> bool {
+        let changed = world.index.store().changed();
+        !self.watched_pages(world, connection).any(|page| changed.contains(page))
     }
 }
 

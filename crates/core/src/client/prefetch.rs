@@ -6,7 +6,7 @@
 
 use std::slice::from_ref;
 
-use relevancy_delivery::Ledger;
+use relevancy_delivery::{Delivery, Ledger};
 use relevancy_index::prefetch_lines;
 
 use super::Client;
@@ -37,12 +37,12 @@ impl<'a> Upcoming<'a> {
     }
 
     #[inline]
-    pub(super) fn prefetch_lists(self) {
+    pub(super) fn prefetch_lists(self, world: &World) {
         if let Some(client) = self.0.get(3) {
             prefetch_lines(from_ref(client), 6);
         }
         if let Some(ledger) = self.ledger(2) {
-            prefetch_lines(from_ref(ledger), 7);
+            prefetch_own_fields(ledger, 7, world);
         }
         if let Some(client) = self.0.get(1) {
             client.sources.prefetch_lists();
@@ -80,7 +80,7 @@ impl<'a> Upcoming<'a> {
             prefetch_lines(from_ref(client), 1);
         }
         if let Some(ledger) = self.ledger(2) {
-            prefetch_lines(from_ref(ledger), 3);
+            prefetch_own_fields(ledger, 3, world);
         }
         if let Some(ledger) = self.ledger(1) {
             ledger.prefetch_stack();
@@ -88,5 +88,14 @@ impl<'a> Upcoming<'a> {
         if let Some(ledger) = self.ledger(0) {
             ledger.prefetch_items(world.index.store());
         }
+    }
+}
+
+/// Prefetches a ledger's first cache lines, and those of its link.
+#[inline]
+fn prefetch_own_fields(ledger: &Ledger, lines: usize, world: &World) {
+    prefetch_lines(from_ref(ledger), lines);
+    if world.config.delivery == Delivery::Acked {
+        ledger.prefetch_link();
     }
 }

@@ -87,6 +87,23 @@ impl Selected {
         }
     }
 
+    /// The pages in which the source has named an object.
+    pub(crate) fn listed_pages(&self) -> impl Iterator<Item = PageId> {
+        self.listed.keys()
+    }
+
+    #[inline]
+    pub(crate) fn replace_listed_in(
+        &mut self,
+        page: PageId,
+        lanes: u32,
+        dirty_pages: &mut Vec<PageId>,
+    ) {
+        if self.listed.set_word(page, lanes) {
+            dirty_pages.push(page);
+        }
+    }
+
     pub(crate) fn replace_listed(
         &mut self,
         new: &SparseSet<PageId>,
@@ -222,7 +239,15 @@ impl Sources {
     }
 
     pub(super) fn listed_pages(&self) -> impl Iterator<Item = PageId> {
-        self.0.iter().flat_map(|selected| selected.listed.keys())
+        self.0.iter().flat_map(Selected::listed_pages)
+    }
+
+    pub(super) fn probes(&self) -> impl Iterator<Item = &Probe> {
+        self.0.iter().map(|selected| &selected.probe)
+    }
+
+    pub(super) fn probes_mut(&mut self) -> impl Iterator<Item = &mut Probe> {
+        self.0.iter_mut().map(|selected| &mut selected.probe)
     }
 
     /// The number of pages that its probes look at.

@@ -2,10 +2,12 @@
 
 use std::ops::Index;
 
-use relevancy_delivery::{Context, Ledger};
-use relevancy_index::{ConnectionIndex, grow_to};
+use relevancy_delivery::{Clock, Context, Ledger, Report};
+use relevancy_index::{ConnectionIndex, Slot, grow_to};
 
-use super::{Client, Scratch, Upcoming};
+use super::sleep::Watchlist;
+use super::watchers::Watchers;
+use super::{Alarm, Client, Scratch, Upcoming};
 use crate::World;
 use crate::driver::Driver;
 use crate::tick::{DeliverySettings, Tick};
@@ -20,6 +22,8 @@ pub(crate) struct Status {
     pub(super) is_busy: bool,
     pub(super) has_events: bool,
     pub(super) has_offer: bool,
+    /// Whether nothing on its watchlist has changed since that was made.
+    is_asleep: bool,
 }
 
 /// By connection. A child, and a free index, have a client that stays empty.
@@ -27,6 +31,9 @@ pub(crate) struct Status {
 pub(crate) struct Clients {
     clients: Vec<Client>,
     statuses: Vec<Status>,
+    /// Present for those that have ever slept.
+    watchlists: Vec<Option<Box<Watchlist>>>,
+    watchers: Watchers,
 }
 
 impl Clients {
@@ -39,6 +46,7 @@ impl Clients {
         }
         grow_to(&mut self.clients, connection.get());
         grow_to(&mut self.statuses, connection.get());
+        grow_to(&mut self.watchlists, connection.get());
     }
 
     pub(crate) fn add(
@@ -55,6 +63,8 @@ impl Clients {
 
     pub(crate) fn remove(&mut self, connection: ConnectionIndex) -> Client {
         self.statuses[connection.get()] = Status::default();
+        self.watchlists[connection.get()] = None;
+        self.watchers.reset();
         std::mem::take(&mut self.clients[connection.get()])
     }
 
@@ -82,6 +92,21 @@ impl Clients {
         self.with_status(|status| status.has_events)
     }
 
+    /// The connections that have the object in a slot in scope.
+    pub(crate) fn watchers(
+        &self,
+        world: &World,
+        slot: Slot,
+    ) -> impl Iterator<Item = ConnectionIndex> {
+        let scopes = || self.active().map(|(connection, client)| (connection, client.scope()));
+        self.watchers.of(slot, world.index.store().bound(), scopes)
+    }
+
+    /// Forgets what was worked out from the scopes, which are about to change.
+    pub(crate) fn begin_tick(&mut self) {
+        self.watchers.reset();
+    }
+
     #[inline]
     pub(crate) fn get_mut(&mut self, connection: ConnectionIndex) -> &mut Client {
         &mut self.clients[connection.get()]
@@ -100,10 +125,20 @@ impl Clients {
         let (Some(ledger), policy) = client.ledger_and_policy(world, driver, connection) else {
             return;
         };
+        ledger.catch_up(settings.clock);
         edit(ledger, &policy.context(settings));
         let status = &mut self.statuses[connection.get()];
         status.has_offer = ledger.has_offer();
         status.is_busy = true;
+    }
+
+    /// Passes a report of packets on to a connection's ledger, whose next tick applies it.
+    #[inline]
+    pub(crate) fn report(&mut self, connection: ConnectionIndex, clock: Clock, report: Report) {
+        if let Some(ledger) = &mut self.clients[connection.get()].ledger {
+            ledger.report(clock, report);
+            self.statuses[connection.get()].is_busy = true;
+        }
     }
 
     /// Moves every ledger's stamps back.
@@ -115,7 +150,8 @@ impl Clients {
 
     /// All of them, as one share.
     pub(crate) fn as_share(&mut self) -> Share<'_> {
-        Share { first: 0, clients: &mut self.clients, statuses: &mut self.statuses }
+        let Self { clients, statuses, watchlists, .. } = self;
+        Share { first: 0, clients, statuses, watchlists }
     }
 
     /// All of them, in at most so many shares.
@@ -127,10 +163,12 @@ impl Clients {
         use rayon::prelude::*;
         let size = self.clients.len().div_ceil(count).max(1);
         let runs = self.clients.par_chunks_mut(size).zip(self.statuses.par_chunks_mut(size));
-        runs.enumerate().map(move |(at, (clients, statuses))| Share {
+        let runs = runs.zip(self.watchlists.par_chunks_mut(size));
+        runs.enumerate().map(move |(at, ((clients, statuses), watchlists))| Share {
             first: at * size,
             clients,
             statuses,
+            watchlists,
         })
     }
 }
@@ -149,28 +187,46 @@ pub(crate) struct Share<'a> {
     first: usize,
     clients: &'a mut [Client],
     statuses: &'a mut [Status],
+    watchlists: &'a mut [Option<Box<Watchlist>>],
 }
 
 impl<'a> Share<'a> {
     /// Runs a tick for each connection that has anything to do.
     pub(crate) fn update(self, tick: &Tick<'_>, scratch: &mut Scratch) {
         let connections = tick.world.index.connections();
-        for (at, status) in self.statuses.iter_mut().enumerate() {
+        for (at, (status, watchlist)) in self.statuses.iter_mut().zip(self.watchlists).enumerate() {
             let Some((client, rest)) = self.clients[at..].split_first_mut() else { break };
+            if !status.is_active {
+                continue;
+            }
             let connection = ConnectionIndex::new(self.first + at);
-            let must_run = status.is_active
-                && (tick.wakes_everyone
-                    || status.is_busy
-                    || !connections.dirty(connection, status.is_replay).is_empty());
-            if must_run {
-                let upcoming = Upcoming::new(if tick.prefetches { rest } else { &[] });
-                client.update(tick, connection, status, upcoming, scratch);
-            } else {
+            let is_notified = !connections.dirty(connection, status.is_replay).is_empty();
+            let watched = if status.is_asleep { watchlist.as_deref() } else { None };
+            let must_run = is_notified
+                || status.is_busy
+                || match &tick.alarm {
+                    Alarm::Nobody => false,
+                    Alarm::Concerned(changes) => {
+                        watched.is_none_or(|watched| watched.has_changed(tick.world, changes))
+                    }
+                    Alarm::Everyone => true,
+                };
+            if !must_run {
                 debug_assert!(
-                    client.can_skip_tick(tick.world),
+                    client.can_skip_tick(tick.world, connection),
                     "a skipped connection missed a change"
                 );
+                continue;
             }
+            if let Some(watched) = watched {
+                client.wake(tick.world, watched);
+            }
+            let upcoming = Upcoming::new(if tick.prefetches { rest } else { &[] });
+            client.update(tick, connection, status, upcoming, scratch);
+            status.is_asleep = tick.allows_sleep
+                && !is_notified
+                && !status.is_busy
+                && client.try_to_sleep(tick.world, connection, watchlist);
         }
     }
 

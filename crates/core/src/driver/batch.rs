@@ -1,6 +1,7 @@
 use std::fmt;
 
-use relevancy_bitset::ones_where;
+use glam::Vec3;
+use relevancy_bitset::{ones, ones_where};
 use relevancy_index::lanes::{LANES, Lanes};
 use relevancy_index::{Flag, Page, PageId, Slot};
 
@@ -89,6 +90,18 @@ impl<'a> Batch<'a> {
         self.page.positions()
     }
 
+    /// The low and the high corner of a box around those of its objects that have a position.
+    pub(crate) fn bounds(self) -> Option<[[f32; 3]; 2]> {
+        let points = ones(self.mask).filter_map(|lane| self.page.position(lane).map(Vec3::from));
+        let boxes = points.map(|point| [point; 2]);
+        let bounds = boxes.reduce(|[low, high], [point, _]| [low.min(point), high.max(point)]);
+        bounds.map(|corners| corners.map(Vec3::into))
+    }
+
+    pub(crate) fn max_cull_distance(self) -> f32 {
+        self.page.max_cull_distance()
+    }
+
     /// The squared distance from a point to each lane.
     #[inline(always)]
     pub fn distances_squared(self, point: [f32; 3]) -> Lanes {
@@ -111,6 +124,21 @@ impl<'a> BatchInternals<'a> for Batch<'a> {
     #[inline]
     fn priorities(self) -> &'a Lanes {
         self.page.priorities()
+    }
+
+    #[inline]
+    fn ground(self) -> [&'a Lanes; 2] {
+        self.world.grid.axes().map(|axis| &self.positions()[axis])
+    }
+
+    #[inline]
+    fn cull_distances(self) -> &'a Lanes {
+        self.page.cull_distances()
+    }
+
+    #[inline]
+    fn overridden(self) -> Self {
+        self.flagged(Flag::Overridden)
     }
 }
 

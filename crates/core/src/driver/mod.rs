@@ -103,6 +103,12 @@ pub trait Driver: Any + Send + Sync {
     /// one is left out while neither the world nor its views change and nothing wakes it.
     fn select(&self, selector: &mut Selector<'_>);
 
+    /// Whether [`select`](Self::select) may also be left out while the world changes, as long as
+    /// nothing changes in range of the connection's views, or in a page that it has selected from.
+    fn ignores_distant_changes(&self) -> bool {
+        false
+    }
+
     /// Adds a tick's credit to what waits for one connection, and holds back what is not to go.
     fn pace(&self, _backlog: &mut Backlog<'_>) {}
 

@@ -1,11 +1,13 @@
-use relevancy_index::{ConnectionId, ObjectId};
+use relevancy_index::{ConnectionId, Dirty, ObjectId, ObjectIndex};
 
 use super::Batch;
 use crate::World;
+use crate::internal::PreparationInternals;
 
 /// The start of a tick, before any connection.
 pub struct Preparation<'a> {
     pub(crate) world: &'a World,
+    pub(crate) rerouted: &'a [ObjectIndex],
     pub(crate) requests: &'a mut Requests,
 }
 
@@ -46,5 +48,16 @@ impl<'a> Preparation<'a> {
     /// Tears a root object off for one connection, on this tick. A bad handle is ignored.
     pub fn tear_off(&mut self, object: ObjectId, connection: ConnectionId) {
         self.requests.tear_off.push((object, connection));
+    }
+}
+
+#[doc(hidden)]
+impl PreparationInternals for Preparation<'_> {
+    fn rerouted(&self) -> impl Iterator<Item = ObjectId> {
+        self.rerouted.iter().map(|&object| self.world.index.id(object))
+    }
+
+    fn groups_changed(&self) -> bool {
+        self.world.index.connections().dirty_for_all().contains(Dirty::GROUPS)
     }
 }

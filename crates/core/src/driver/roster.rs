@@ -4,6 +4,7 @@ use std::hash::Hash;
 use relevancy_index::{ConnectionId, Map, ObjectId, OrderedSet};
 
 use super::{Call, Preparation, Selection};
+use crate::internal::PreparationInternals;
 use crate::{ObjectRef, World};
 
 /// A relation between two kinds of thing, with both directions at hand.
@@ -57,7 +58,8 @@ fn set_in<K: Clone + Eq + Hash, V: Clone + Eq + Hash>(
 ///
 /// Adding, removing and finding take constant time for each reader, and a quiet tick costs nothing.
 /// The built-in `Team` node and `Connection` filter are made of one. A filter or a node with a
-/// roster can say that it `only_reports_changes`, if it passes these calls on:
+/// roster must pass these calls on. It can then say that it `only_reports_changes`, and that it
+/// `ignores_distant_changes`.
 ///
 /// | Its own method | Calls |
 /// |---|---|
@@ -154,7 +156,13 @@ impl<List: Clone + Eq + Hash> Roster<List> {
     }
 
     /// Wakes the connections whose lists have changed.
-    pub fn prepare(&self, preparation: &mut Preparation<'_>) {
+    pub fn prepare(&mut self, preparation: &mut Preparation<'_>) {
+        // An object may have been on a list before it came to this filter or node.
+        for object in preparation.rerouted() {
+            for &reader in self.members.from(&object).flat_map(|list| self.readers.to(list)) {
+                self.changes.entry(reader).or_default().push(object);
+            }
+        }
         for &connection in self.changes.keys() {
             preparation.wake(connection);
         }
@@ -179,7 +187,7 @@ impl<List: Clone + Eq + Hash> Roster<List> {
             selection.replace(listed.flat_map(|list| self.members.to(list)).copied().chain(owned));
             return;
         }
-        for object in selection.unsettled() {
+        for object in selection.rechecked() {
             selection.set(object.id(), wanted(object));
         }
         if !self.changes.is_empty() {

@@ -3,19 +3,20 @@
 use std::any::Any;
 
 use relevancy_bitset::SparseSet;
+use relevancy_grid::Neighbourhood;
 use relevancy_index::{Dirty, Flag, ObjectId, ObjectIndex, PageId, Slot};
 
 use super::{Batch, Source, Viewer};
 use crate::client::{Scope, Selected, selected_on_path};
 use crate::internal::{SelectionInternals, ViewerInternals};
+use crate::rerouted::Rerouted;
 use crate::{ObjectRef, World};
 
 /// One connection's turn, in which a driver runs its sources.
 pub struct Selector<'a> {
     pub(crate) viewer: Viewer<'a>,
     pub(crate) dirty: Dirty,
-    /// The objects that went to another route on this tick.
-    pub(crate) rerouted: &'a [ObjectIndex],
+    pub(crate) rerouted: &'a Rerouted,
     pub(crate) scope: &'a Scope,
     pub(crate) sources: &'a mut [Selected],
     /// Gets each page whose selection changes.
@@ -57,7 +58,7 @@ pub struct Selection<'a> {
     viewer: Viewer<'a>,
     source: Source,
     dirty: Dirty,
-    rerouted: &'a [ObjectIndex],
+    rerouted: &'a Rerouted,
     scope: &'a Scope,
     /// The sources before this one, among which are its parents.
     earlier: &'a [Selected],
@@ -110,9 +111,23 @@ impl<'a> Selection<'a> {
     /// The objects to decide on again, for a selection that reports only changes: those that have
     /// come here from another route, and those that the connection may have gained or lost as owner.
     pub fn unsettled(&self) -> impl Iterator<Item = ObjectRef<'a>> + use<'a> {
-        let Self { viewer: Viewer { world, connection, .. }, source, .. } = *self;
-        let rechecks = world.index.connections()[connection].rechecks();
-        let objects = rechecks.iter().chain(self.rerouted).map(|&object| world.object_at(object));
+        self.rechecked().chain(self.own_among(self.rerouted.of(self.source)))
+    }
+
+    /// The objects that the connection may have gained or lost as owner, and those that it owns and
+    /// that have come here from another route.
+    #[inline]
+    pub(super) fn rechecked(&self) -> impl Iterator<Item = ObjectRef<'a>> + use<'a> {
+        self.own_among(self.viewer.world.index.connections()[self.viewer.connection].rechecks())
+    }
+
+    #[inline]
+    fn own_among(
+        &self,
+        objects: &'a [ObjectIndex],
+    ) -> impl Iterator<Item = ObjectRef<'a>> + use<'a> {
+        let Self { viewer: Viewer { world, .. }, source, .. } = *self;
+        let objects = objects.iter().map(|&object| world.object_at(object));
         objects.filter(move |object| may_select(world, source, object.slot))
     }
 
@@ -184,6 +199,11 @@ impl<'a> Selection<'a> {
             let serves = |route| world.plan.serves(self.source, route);
             world.grid.search(space, corners, scale, serves, |page| self.dirty_pages.push(page));
         }
+        self.test_near(first, test);
+    }
+
+    /// Tests the pages at the end of `dirty_pages`, from `first` on, and takes them off that list.
+    fn test_near(&mut self, first: usize, test: impl FnMut(Batch<'a>) -> u32) {
         let overridden = self.viewer.exceptions().map(|object| object.slot.page());
         let pages = self.dirty_pages.drain(first..).chain(overridden);
         self.candidates.refill(pages.map(|page| (page, !0)));
@@ -194,8 +214,7 @@ impl<'a> Selection<'a> {
         let world = self.viewer.world;
         let parent = world.plan.parent(self.source);
         self.spare.refill(self.candidates.keys().map(|page| {
-            let mut lanes = own_lanes(world, self.source, page);
-            lanes &= !world.index.store()[page].flagged(Flag::Carried);
+            let mut lanes = own_roots(world, self.source, page);
             if let Some(parent) = parent {
                 lanes &= selected_on_path(world, self.earlier, parent, page).outer;
             }
@@ -223,6 +242,52 @@ impl SelectionInternals for Selection<'_> {
         let slot = self.viewer.world.index.locate(object);
         slot.is_ok_and(|slot| self.scope.test(slot, |row| row.selected()))
     }
+
+    #[inline]
+    fn statuses_changed(&self) -> bool {
+        self.dirty.contains(Dirty::STATUSES)
+    }
+
+    #[inline]
+    fn retain_near_again(
+        &mut self,
+        found: &mut Neighbourhood,
+        areas: impl Iterator<Item = Area>,
+        bounds: [[f32; 2]; 2],
+        mut test: impl FnMut(Batch<'_>) -> u32,
+    ) {
+        let Self { viewer: Viewer { world, .. }, source, .. } = *self;
+        let is_current = found.is_current(&world.grid);
+        if !is_current {
+            let areas = areas.map(|Area { space, corners, scale }| (space, corners, scale));
+            found.search(&world.grid, areas, bounds, |route| world.plan.serves(source, route));
+        }
+        // A parent's selection can change in a page that has not, and an exception can be anywhere.
+        if !is_current
+            || world.plan.parent(source).is_some()
+            || self.viewer.exceptions().next().is_some()
+        {
+            let first = self.dirty_pages.len();
+            self.dirty_pages.extend_from_slice(found.pages());
+            return self.test_near(first, test);
+        }
+        // An object that was selected may have gone to a page that is not near.
+        let store = world.index.store();
+        let arrivals = self.own.listed_pages().filter(|&page| store.touched().contains(page));
+        self.candidates.refill(arrivals.map(|page| (page, !0)));
+        let changed = found.pages().iter().copied().filter(|&page| store.changed().contains(page));
+        for page in changed.chain(self.candidates.keys()) {
+            let lanes = own_roots(world, source, page);
+            let lanes = lanes & test(Batch::new(world, page, lanes));
+            self.own.replace_listed_in(page, lanes, self.dirty_pages);
+        }
+    }
+}
+
+/// The lanes of a page that a source's tests are asked about.
+#[inline]
+fn own_roots(world: &World, source: Source, page: PageId) -> u32 {
+    own_lanes(world, source, page) & !world.index.store()[page].flagged(Flag::Carried)
 }
 
 /// The lanes of a page that a source may select.

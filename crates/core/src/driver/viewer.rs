@@ -1,9 +1,13 @@
-use relevancy_index::lanes::{LANES, Lanes, min};
+use glam::Vec3;
+use relevancy_index::lanes::{LANES, Lanes, mask_of, min};
 use relevancy_index::{ConnectionId, ConnectionIndex, Flag, ObjectIndex, View, Viewpoint};
 
 use super::Batch;
 use crate::internal::ViewerInternals;
-use crate::{ConnectionRef, ObjectRef, World};
+use crate::{ConnectionRef, GroupRef, ObjectRef, World};
+
+/// So few views are quicker to measure against than to choose from.
+const FEW_VIEWS: usize = 8;
 
 /// A connection that gets output, with all the views that serve it.
 #[derive(Clone, Copy)]
@@ -45,17 +49,74 @@ impl<'a> Viewer<'a> {
         self.views().filter(move |view| Some(view.space) == space)
     }
 
-    /// The squared distance from each lane to the nearest view in its space, or infinity.
+    /// As [`views_of`](Self::views_of), in no fixed order, and free to leave out those that are
+    /// farther than `radius` from each of the batch's objects. A replay connection has thousands.
+    #[inline]
+    pub fn views_near(
+        self,
+        batch: Batch<'_>,
+        radius: f32,
+    ) -> impl Iterator<Item = &'a View> + use<'a> {
+        let space = batch.space();
+        let (candidates, area) = if self.viewpoints.len() <= FEW_VIEWS {
+            (self.viewpoints, None)
+        } else {
+            self.candidates_near(batch, radius)
+        };
+        candidates.iter().map(|viewpoint| &viewpoint.view).filter(move |view| {
+            let is_in = |[low, high]: [[f32; 3]; 2]| {
+                Vec3::from(view.position).clamp(low.into(), high.into()) == view.position.into()
+            };
+            Some(view.space) == space && area.is_none_or(is_in)
+        })
+    }
+
+    /// Some views, and a box that holds all of them that are near a batch.
+    #[inline(never)]
+    fn candidates_near(
+        self,
+        batch: Batch<'_>,
+        radius: f32,
+    ) -> (&'a [Viewpoint], Option<[[f32; 3]; 2]>) {
+        let Some((space, [low, high])) = batch.space().zip(batch.bounds()) else {
+            return (&[], None);
+        };
+        // The extra covers the rounding of distances, and those so small that their squares are 0.
+        let radius = if radius.is_nan() { f32::INFINITY } else { radius.max(1e-15) * 1.001 };
+        let area =
+            [low.map(|at| (at - radius).next_down()), high.map(|at| (at + radius).next_up())];
+        let is_replay = self.world.index.connections()[self.connection].is_replay();
+        (
+            if is_replay { self.world.all_views.around(space, area) } else { self.viewpoints },
+            Some(area),
+        )
+    }
+
+    /// The squared distance from each of a batch's objects to the nearest view in its space, or
+    /// infinity. They are by lane.
     #[inline(always)]
     pub fn distances_squared(self, batch: Batch<'_>) -> Lanes {
-        let mut nearest = [f32::INFINITY; LANES];
-        for view in self.views_of(batch) {
-            let distances = batch.distances_squared(view.position);
-            for lane in 0..LANES {
-                nearest[lane] = min(distances[lane], nearest[lane]);
+        if self.viewpoints.len() > FEW_VIEWS {
+            return self.nearest_of_many(batch);
+        }
+        nearest(self.views_of(batch), batch)
+    }
+
+    /// What is in scope is usually in range of a view, so the search starts that far out.
+    #[inline(never)]
+    fn nearest_of_many(self, batch: Batch<'_>) -> Lanes {
+        let range = batch.max_cull_distance();
+        let mut squares = [f32::INFINITY; LANES];
+        for radius in [range, 4.0 * range, f32::INFINITY] {
+            squares = self.world.instructions.vectorize(
+                #[inline(always)]
+                || nearest(self.views_near(batch, radius), batch),
+            );
+            if batch.mask() & !mask_of(|lane| squares[lane] < radius * radius) == 0 {
+                break;
             }
         }
-        nearest
+        squares
     }
 
     /// Each view, with an object's cull distance for it before the view's scale.
@@ -104,4 +165,26 @@ impl<'a> ViewerInternals<'a> for Viewer<'a> {
             all.with_children(self.connection).flat_map(|member| all[member].overridden());
         objects.map(|object| self.world.object_at(object))
     }
+
+    fn statuses(self) -> impl Iterator<Item = (ConnectionId, GroupRef<'a>, bool)> {
+        let world = self.world;
+        world.index.connections().with_children(self.connection).flat_map(move |member| {
+            world.groups.with_status_for(member).map(move |index| {
+                let allowed = world.groups[index].status(member) == Some(true);
+                (world.index.connections().id(member), GroupRef { world, index }, allowed)
+            })
+        })
+    }
+}
+
+#[inline(always)]
+fn nearest<'a>(views: impl Iterator<Item = &'a View>, batch: Batch<'_>) -> Lanes {
+    let mut nearest = [f32::INFINITY; LANES];
+    for view in views {
+        let distances = batch.distances_squared(view.position);
+        for lane in 0..LANES {
+            nearest[lane] = min(distances[lane], nearest[lane]);
+        }
+    }
+    nearest
 }

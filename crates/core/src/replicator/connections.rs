@@ -100,7 +100,7 @@ impl Engine {
             self.world.index.connections_mut().set_budget(connection, config.budget);
             self.clients.add(
                 connection,
-                Ledger::new(config.delivery),
+                Ledger::new(config.delivery, self.tuning.credit),
                 kind == ConnectionKind::Replay,
             );
             self.workers.expect_join();

@@ -1,9 +1,9 @@
 //! Calls that say what has changed and how it is to be sent, and that report acks.
 
-use relevancy_delivery::{Acks, Context, Ledger};
+use relevancy_delivery::{Acks, Delivery, Ledger, Report};
 use relevancy_index::{
-    ConnectionId, Dormancy, Error, Flag, GroupId, ObjectId, ObjectIndex, check_period,
-    check_priority,
+    ConnectionId, ConnectionIndex, Dormancy, Error, Flag, GroupId, ObjectId, ObjectIndex,
+    check_period, check_priority,
 };
 
 use super::{PacketId, Replicator};
@@ -156,7 +156,7 @@ impl<D: Driver> Replicator<D> {
 
     /// Reports that a client has applied a packet. An unknown or repeated id is ignored.
     pub fn ack(&mut self, connection: ConnectionId, packet: PacketId) -> Result<(), Error> {
-        self.with_ledger(connection, |ledger, cx| ledger.report(cx, packet.to_bits(), true))?;
+        self.report(connection, Report::Arrived(packet.to_bits()))?;
         self.note(|names| Op::Ack {
             conn: names.conn(connection),
             tick: None,
@@ -168,7 +168,7 @@ impl<D: Driver> Replicator<D> {
     /// Reports that a packet was lost, so that what it held is pending again. It may in fact have
     /// arrived. An unknown or repeated id is ignored.
     pub fn lost(&mut self, connection: ConnectionId, packet: PacketId) -> Result<(), Error> {
-        self.with_ledger(connection, |ledger, cx| ledger.report(cx, packet.to_bits(), false))?;
+        self.report(connection, Report::Lost(packet.to_bits()))?;
         self.note(|names| Op::Lost {
             conn: names.conn(connection),
             tick: None,
@@ -180,7 +180,7 @@ impl<D: Driver> Replicator<D> {
     /// Reports what a client's [`PacketReceiver`](crate::PacketReceiver) says: the packets that it
     /// names are acked, and the gaps between them are lost.
     pub fn receive_acks(&mut self, connection: ConnectionId, acks: Acks) -> Result<(), Error> {
-        self.with_ledger(connection, |ledger, cx| ledger.report_acks(cx, acks))?;
+        self.report(connection, Report::Acks(acks))?;
         self.note(|names| Op::Acks {
             conn: names.conn(connection),
             latest: acks.latest,
@@ -189,10 +189,22 @@ impl<D: Driver> Replicator<D> {
         Ok(())
     }
 
+    #[inline]
+    fn report(&mut self, id: ConnectionId, report: Report) -> Result<(), Error> {
+        let Engine { world, clients, delivery, .. } = &mut self.engine;
+        let connection = world.index.connections().resolve_parent(id, "an outbox")?;
+        if world.config.delivery == Delivery::Acked {
+            clients.report(connection, delivery.clock, report);
+        }
+        Ok(())
+    }
+
     /// Forgets what a client holds, and keeps every rule. It is for a client that has cleared its
     /// world: from the next tick on, it is sent its whole scope again.
     pub fn resync(&mut self, connection: ConnectionId) -> Result<(), Error> {
-        self.with_ledger(connection, Ledger::resync)?;
+        let Engine { world, clients, delivery, .. } = &mut self.engine;
+        let index = world.index.connections().resolve_parent(connection, "an outbox")?;
+        clients.edit_ledger(world, &self.driver, delivery, index, Ledger::resync);
         self.note(|names| Op::Resync { conn: names.conn(connection) });
         Ok(())
     }
@@ -204,33 +216,24 @@ impl<D: Driver> Replicator<D> {
         let slot = self.world().index.locate(object)?;
         let object = ObjectIndex::of(object);
         let opens = self.world().index.class_of(object).multicast_opens;
-        let mut recipients = Vec::new();
-        for connection in self.watchers_of(slot).collect::<Vec<_>>() {
-            // Without a ledger, scope alone decides.
-            let mut is_recipient = true;
-            self.with_ledger(connection, |ledger, cx| {
-                if opens && ledger.awaits_spawn(cx.index, cx.connection, slot) {
-                    ledger.force_spawn(cx, object);
-                } else {
-                    is_recipient = ledger.holds(cx.index, cx.connection, slot);
-                }
-            })?;
-            if is_recipient {
-                recipients.push(connection);
+        let mut recipients: Vec<_> = self.watchers_of(slot).collect();
+        let Engine { world, clients, delivery, .. } = &mut self.engine;
+        recipients.retain(|&id| {
+            let connection = ConnectionIndex::of(id);
+            let mut is_opened = false;
+            if opens {
+                clients.edit_ledger(world, &self.driver, delivery, connection, |ledger, cx| {
+                    is_opened = ledger.awaits_spawn(cx.index, connection, slot);
+                    if is_opened {
+                        ledger.force_spawn(cx, object);
+                    }
+                });
             }
-        }
+            // Without a ledger, scope alone decides.
+            let ledger = clients[connection].ledger();
+            is_opened || ledger.is_none_or(|ledger| ledger.holds(&world.index, connection, slot))
+        });
         self.note(|names| Op::Recipients { obj: names.obj(object) });
         Ok(recipients)
-    }
-
-    fn with_ledger(
-        &mut self,
-        id: ConnectionId,
-        edit: impl FnOnce(&mut Ledger, &Context<'_>),
-    ) -> Result<(), Error> {
-        let Engine { world, clients, delivery, .. } = &mut self.engine;
-        let connection = world.index.connections().resolve_parent(id, "an outbox")?;
-        clients.edit_ledger(world, &self.driver, delivery, connection, edit);
-        Ok(())
     }
 }

@@ -59,7 +59,11 @@ struct Shared<'a> {
 impl<'a> Shared<'a> {
     #[inline]
     fn outbox(self, connection: ConnectionIndex, client: &'a mut Client) -> Outbox<'a> {
-        let (ledger, policy) = client.ledger_and_policy(self.world, self.driver, connection);
+        let (mut ledger, policy) = client.ledger_and_policy(self.world, self.driver, connection);
+        // No report can come while the outbox exists, since it borrows the replicator.
+        if let Some(ledger) = &mut ledger {
+            ledger.catch_up(self.delivery.clock);
+        }
         Outbox { ledger, policy, delivery: self.delivery, tape: self.tape }
     }
 
@@ -169,6 +173,7 @@ impl<'a> Outbox<'a> {
     }
 
     /// The id that the packet being written will have, for its header.
+    #[inline]
     pub fn packet_id(&self) -> PacketId {
         PacketId(self.ledger.as_ref().map_or(0, |ledger| ledger.open_packet_id()))
     }
@@ -177,7 +182,7 @@ impl<'a> Outbox<'a> {
     /// delivery is not `Acked`. A packet left open is closed by the next tick.
     pub fn close_packet(&mut self) -> Option<PacketId> {
         self.note(Step::Close);
-        self.ledger.as_mut()?.close_packet(&self.policy.context(self.delivery)).map(PacketId)
+        self.ledger.as_mut()?.close_packet(self.delivery.clock).map(PacketId)
     }
 
     /// Has `write` append items to `packet` until the next would make it longer than `max_len`,

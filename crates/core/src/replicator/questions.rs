@@ -65,15 +65,15 @@ impl<D: Driver> Replicator<D> {
         Ok(self.ids(self.client(connection)?.scope().slots(|row| row.scope())))
     }
 
-    /// The connections that have an object in scope. It takes constant time for each connection.
+    /// The connections that have an object in scope. The first few calls after a tick look at every
+    /// connection, and later ones only at those nearby.
     pub fn watchers(&self, object: ObjectId) -> Result<impl Iterator<Item = ConnectionId>, Error> {
         Ok(self.watchers_of(self.world().index.locate(object)?))
     }
 
     pub(super) fn watchers_of(&self, slot: Slot) -> impl Iterator<Item = ConnectionId> {
-        let watching =
-            self.engine.clients.active().filter(move |(_, client)| client.scope().contains(slot));
-        watching.map(|(connection, _)| self.world().index.connections().id(connection))
+        let watching = self.engine.clients.watchers(self.world(), slot);
+        watching.map(|connection| self.world().index.connections().id(connection))
     }
 
     /// The objects that are in anyone's scope. A game need not poll or serialize the others.
@@ -123,7 +123,9 @@ impl<D: Driver> Replicator<D> {
     /// [`PacketReceiver`](crate::PacketReceiver) refuses whatever follows.
     pub fn is_stalled(&self, connection: ConnectionId) -> Result<bool, Error> {
         let ledger = self.client(connection)?.ledger();
-        Ok(ledger.is_some_and(|ledger| ledger.is_stalled(&self.world().index)))
+        Ok(ledger.is_some_and(|ledger| {
+            ledger.is_stalled(&self.world().index, self.engine.delivery.clock)
+        }))
     }
 
     /// Why an object is in a connection's scope or not, and why it is waiting. Ask just after a
@@ -166,7 +168,9 @@ impl<D: Driver> Replicator<D> {
             }
             Stage::Scope => self.ids(client.scope().slots(|row| row.scope())).collect(),
             Stage::Pending => {
-                self.ids(client.ledger().into_iter().flat_map(|ledger| ledger.pending())).collect()
+                let clock = self.engine.delivery.clock;
+                self.ids(client.ledger().into_iter().flat_map(|ledger| ledger.pending(clock)))
+                    .collect()
             }
         })
     }

@@ -4,6 +4,7 @@ use relevancy_groups::{Group, GroupKind};
 use relevancy_index::{ConnectionId, GroupId, GroupIndex, ObjectId};
 
 use super::World;
+use crate::internal::GroupInternals;
 
 /// A group, for reading.
 #[derive(Clone, Copy)]
@@ -56,6 +57,13 @@ impl<'a> GroupRef<'a> {
     /// Its members.
     pub fn members(self) -> impl Iterator<Item = ObjectId> + 'a {
         self.world.live_ids(self.data().members())
+    }
+}
+
+#[doc(hidden)]
+impl GroupInternals for GroupRef<'_> {
+    fn with_status(self) -> impl Iterator<Item = ConnectionId> {
+        self.data().statuses().map(|(connection, _)| self.world.index.connections().id(connection))
     }
 }
 

@@ -1,5 +1,6 @@
 //! The facts, for reading.
 
+mod all_views;
 mod connection;
 mod group;
 mod object;
@@ -12,6 +13,7 @@ use relevancy_index::{
     Viewpoint,
 };
 
+use all_views::AllViews;
 pub use connection::ConnectionRef;
 pub use group::GroupRef;
 pub use object::ObjectRef;
@@ -26,6 +28,7 @@ pub struct World {
     pub(crate) groups: Groups,
     pub(crate) grid: Grid,
     pub(crate) plan: Plan,
+    pub(crate) all_views: AllViews,
     pub(crate) config: Config,
     pub(crate) instructions: InstructionSet,
     /// Whether a cull distance has ever been set for one connection. Most games never look for any.
@@ -38,6 +41,7 @@ impl World {
         Self {
             groups: Groups::new(&index),
             grid: Grid::new(config.up_axis.ground_axes()),
+            all_views: AllViews::default(),
             config: config.clone(),
             instructions: InstructionSet::detect(),
             any_cull_override: false,

@@ -1,96 +1,178 @@
-//! The one way to a client's state, which hides that items are booked late.
+//! The one way to a client's state, which hides that items and acks are booked late.
 //!
-//! By the time that a game takes a connection's items, the tick has long since left that
-//! connection's rows, and they are out of the cache. So a plain item carries all that offering it
-//! needs, and stays on the stack once sent, until something has to load the rows anyway.
+//! By the time that a game takes a connection's items, or reports its acks, the tick has long since
+//! left that connection's rows, and they are out of the cache. So a plain item carries all that
+//! offering it needs, and stays on the stack once sent. A report is put in a queue. Both wait there
+//! until something has to load the rows anyway.
 //!
 //! In between, the rows are behind the truth. So outside this folder they can be reached only
-//! through [`Gate::open`], which books first, or through a [`Reader`], which looks at the stack too.
+//! through [`Gate::open`], which books first, or through a [`Reader`], which allows for that.
 
-use relevancy_bitset::ones;
-use relevancy_index::{ConnectionIndex, Index, PageId, Slot};
+use std::slice::from_ref;
+use std::sync::OnceLock;
 
-use super::client_copy::ClientCopy;
-use super::{Offer, Traffic};
-use crate::packets::Packets;
-use crate::schedule::rank;
-use crate::state::{Masks, Prefetcher, State, WaitLane};
-use crate::{Clock, Context};
+use relevancy_index::{Index, PageId, prefetch_lines};
+
+use super::positions::Positions;
+use super::stack::Taken;
+use super::{Offer, Reader};
+use crate::packets::{Packets, Reports};
+use crate::state::{Prefetcher, Sending, State, WaitLane};
+use crate::{Clock, CreditKind, Report};
 
 /// All that a sent item is booked in.
+#[derive(Clone)]
 #[repr(C)] // A reliable link never reads the packets.
 pub(crate) struct Books {
     pub(crate) state: State,
     pub(crate) packets: Packets,
 }
 
-pub(crate) struct Gate(Books);
+impl Books {
+    #[inline]
+    fn book_items(&mut self, offer: &Offer, clock: Clock) {
+        let Self { state, packets } = self;
+        let on = clock.stamp(offer.tick);
+        offer.stack.taken().unbooked().for_each(
+            #[inline(always)]
+            |(entry, is_closed)| {
+                let Some(kind) = entry.kind(clock) else { return };
+                let sending = Sending { on, in_open_packet: offer.is_acked && !is_closed };
+                state.book(entry.at(), kind, sending, |receipt| packets.push(receipt));
+            },
+        );
+    }
+
+    fn apply(&mut self, reports: &Reports, clock: Clock) {
+        for &report in reports.as_slice() {
+            self.packets.apply(&mut self.state, clock, report);
+        }
+    }
+}
+
+/// A copy of the books as they will be once the queued reports have been applied.
+struct Preview {
+    books: Books,
+    positions: Positions,
+}
+
+#[repr(C)] // What only acks need comes last.
+pub(crate) struct Gate {
+    books: Books,
+    /// Made only if the game asks a question while reports are queued.
+    preview: OnceLock<Box<Preview>>,
+    /// No item is taken while any are here, so they all come after the unbooked items.
+    reports: Reports,
+}
 
 impl Gate {
-    pub(crate) fn new(acked: bool) -> Self {
-        Self(Books { state: State::new(acked), packets: Packets::default() })
+    pub(crate) fn new(acked: bool, credit: CreditKind) -> Self {
+        let books = Books { state: State::new(acked), packets: Packets::new(credit) };
+        Self { books, preview: OnceLock::new(), reports: Reports::default() }
     }
 
     /// The books, up to date, for a change in the middle of an offer. The offer goes on, and reads
     /// each item's row again.
-    pub(crate) fn open(&mut self, offer: &mut Offer, cx: &Context<'_>) -> &mut Books {
-        let books = self.book(offer, cx);
-        offer.invalidate(&books.state, cx.clock);
-        books
+    pub(crate) fn open(&mut self, offer: &mut Offer, clock: Clock) -> &mut Books {
+        self.book_items(offer, clock);
+        offer.invalidate(&self.books.state, clock);
+        self.apply_reports(clock);
+        &mut self.books
     }
 
     /// The books, up to date, for a change that ends the offer.
     #[inline]
-    pub(crate) fn open_and_withdraw(&mut self, offer: &mut Offer, cx: &Context<'_>) -> &mut Books {
-        let books = self.book(offer, cx);
+    pub(crate) fn open_and_withdraw(&mut self, offer: &mut Offer, clock: Clock) -> &mut Books {
+        self.book_items(offer, clock);
         offer.withdraw();
-        books
+        if offer.is_acked {
+            self.apply_reports(clock);
+        }
+        &mut self.books
     }
 
     /// The books, up to date, for a change that alters the kind of no plain item.
     #[inline]
-    pub(super) fn book(&mut self, offer: &mut Offer, cx: &Context<'_>) -> &mut Books {
-        let Books { state, packets } = &mut self.0;
-        let sent_on = cx.clock.stamp(offer.tick);
-        offer.stack.drain_taken(|entry| {
-            if let Some(kind) = entry.kind(cx.clock) {
-                state.book(cx, entry.at(), kind, sent_on, |receipt| packets.push(receipt));
-            }
-        });
-        &mut self.0
+    pub(super) fn book(&mut self, offer: &mut Offer, clock: Clock) -> &mut Books {
+        self.book_items(offer, clock);
+        self.for_top_item()
+    }
+
+    fn book_items(&mut self, offer: &mut Offer, clock: Clock) {
+        self.books.book_items(offer, clock);
+        offer.stack.drop_taken();
+    }
+
+    #[inline]
+    fn apply_reports(&mut self, clock: Clock) {
+        self.books.apply(&self.reports, clock);
+        self.reports.clear();
+        self.preview.take();
     }
 
     /// The books as they are, for the item on top of the stack and the objects linked to it. Only
     /// plain items are booked late, and those have no links, so these lanes are up to date.
     #[inline]
     pub(super) fn for_top_item(&mut self) -> &mut Books {
-        &mut self.0
+        debug_assert!(!self.has_reports(), "reports are applied before any item is offered");
+        &mut self.books
     }
 
-    /// The packets. Those that are closed have all their items booked.
+    #[inline]
+    pub(crate) fn has_reports(&self) -> bool {
+        !self.reports.is_empty()
+    }
+
+    #[inline]
+    pub(crate) fn queue(&mut self, offer: &mut Offer, clock: Clock, report: Report) {
+        if self.reports.is_full() {
+            self.open(offer, clock);
+        }
+        self.reports.push(report);
+        self.preview.take();
+    }
+
+    /// The packets, without the queued reports.
     #[inline]
     pub(crate) fn packets(&self) -> &Packets {
-        &self.0.packets
+        &self.books.packets
     }
 
-    /// Notes that a packet has arrived, even if it is no longer in flight.
-    pub(crate) fn note_arrival(&mut self, packet: u64) {
-        self.0.packets.note_arrival(packet);
+    /// A reader for any question.
+    pub(crate) fn read<'a>(&'a self, offer: &'a Offer, clock: Clock) -> Reader<'a> {
+        if !self.has_reports() {
+            return self.read_without_reports(offer);
+        }
+        let Preview { books, positions } = &**self.preview.get_or_init(|| {
+            let mut books = self.books.clone();
+            books.book_items(offer, clock);
+            books.apply(&self.reports, clock);
+            Box::new(Preview { books, positions: Positions::default() })
+        });
+        Reader::new(books, offer, Taken::default(), positions)
     }
 
+    /// A reader for the questions whose answer no report changes.
     #[inline]
-    pub(crate) fn read<'a>(&'a self, offer: &'a Offer) -> Reader<'a> {
-        Reader { books: &self.0, offer }
+    pub(crate) fn read_without_reports<'a>(&'a self, offer: &'a Offer) -> Reader<'a> {
+        Reader::new(&self.books, offer, offer.stack.taken(), &offer.positions)
     }
 
     #[inline]
     pub(crate) fn prefetcher(&self) -> Prefetcher<'_> {
-        Prefetcher::new(&self.0.state)
+        Prefetcher::new(&self.books.state)
     }
 
-    /// Moves every stamp back. Unbooked items get theirs when they are booked, from the new base.
+    /// Prefetches its own fields that only acks need.
+    #[inline]
+    pub(crate) fn prefetch_link(&self) {
+        prefetch_lines(from_ref(&self.books.packets), 2);
+        prefetch_lines(from_ref(&self.reports), 1);
+    }
+
+    /// Moves every stamp back. What is unbooked gets its stamp when it is booked, from the new base.
     pub(crate) fn rebase(&mut self, shift: u32) {
-        self.0.state.rebase(shift);
+        self.books.state.rebase(shift);
     }
 
     /// Checks the state, and the stack against it, just after a tick.
@@ -100,109 +182,18 @@ impl Gate {
         index: &Index,
         scope: impl Iterator<Item = (PageId, u32)>,
     ) -> Result<(), String> {
-        let state = &self.0.state;
+        let state = &self.books.state;
         state.check(index, scope)?;
         let is_due = |at: WaitLane| {
             state.waits().get(at.wait().get()).is_some_and(|wait| at.is_in(wait.schedule().due()))
         };
-        if offer.stack.unbooked().next().is_some() {
-            return Err("an item of an earlier tick was never booked".to_owned());
+        if offer.stack.taken().unbooked().next().is_some() || self.has_reports() {
+            return Err("an item or a report of an earlier tick was never booked".to_owned());
         }
         let mut entries = offer.stack.remaining().iter();
         if entries.any(|entry| !is_due(entry.at()) || state.slot(entry.at()) != entry.slot()) {
             return Err("an item on the stack is not due".to_owned());
         }
         Ok(())
-    }
-}
-
-/// Answers as if every sent item had been booked.
-#[derive(Clone, Copy)]
-pub(crate) struct Reader<'a> {
-    books: &'a Books,
-    offer: &'a Offer,
-}
-
-impl<'a> Reader<'a> {
-    fn state(self) -> &'a State {
-        &self.books.state
-    }
-
-    /// The state, to ask about one slot, or `None` if that slot's item has just been sent.
-    pub(crate) fn unless_just_sent(self, slot: Slot) -> Option<&'a State> {
-        self.offer.stack.unbooked().all(|entry| entry.slot() != slot).then(|| self.state())
-    }
-
-    pub(crate) fn copy(self, index: &Index, to: ConnectionIndex, slot: Slot) -> ClientCopy {
-        let rows = self.state().rows();
-        let mut masks = rows.find(slot.page()).map(|row| *rows.masks(row)).unwrap_or_default();
-        if let Some(kind) = self.offer.stack.unbooked_spawn_or_despawn(slot) {
-            masks = masks.after_sending(slot.bit(), kind, rows.is_acked());
-        }
-        ClientCopy::new(index, to, slot, masks, rows.is_acked())
-    }
-
-    /// The slots of the objects that need an item.
-    pub(crate) fn outstanding(self) -> impl Iterator<Item = Slot> + use<'a> {
-        let mut sent: Vec<_> = self.offer.stack.unbooked().map(|entry| entry.slot()).collect();
-        sent.sort_unstable();
-        let slots = self.state().rows().slots(Masks::outstanding);
-        slots.filter(move |slot| sent.binary_search(slot).is_err())
-    }
-
-    /// The number of due items that go before one.
-    pub(crate) fn count_ahead(self, cx: &Context<'_>, at: WaitLane) -> usize {
-        self.offer.positions.of(at, self.offer.taken, || {
-            let mut waits = self.state().waits().to_vec();
-            for sent in self.offer.stack.unbooked().map(|entry| entry.at()) {
-                waits[sent.wait().get()].schedule_mut().cancel(sent.bit());
-            }
-            rank::all(cx, &mut waits, self.state().rows())
-        })
-    }
-}
-
-/// Booking a plain item changes none of these answers.
-impl<'a> Reader<'a> {
-    pub(crate) fn has_budget(self) -> bool {
-        self.offer.budget.remains()
-    }
-
-    pub(crate) fn is_stalled(self, index: &Index) -> bool {
-        self.state().is_stalled(index) || self.books.packets.is_out_of_reach()
-    }
-
-    pub(crate) fn is_busy(self) -> bool {
-        self.state().is_busy()
-            || self.state().rows().is_acked() && self.books.packets.any_in_flight()
-    }
-
-    pub(crate) fn wait_count(self) -> usize {
-        self.state().waits().len()
-    }
-
-    pub(crate) fn pages(self) -> &'a [PageId] {
-        self.state().rows().pages()
-    }
-
-    pub(crate) fn retained(self) -> impl Iterator<Item = Slot> + use<'a> {
-        self.state().rows().slots(Masks::retained)
-    }
-
-    pub(crate) fn kept(self) -> impl Iterator<Item = Slot> + use<'a> {
-        self.state().rows().slots(Masks::staying)
-    }
-
-    pub(crate) fn fast_slots(self) -> impl Iterator<Item = Slot> + use<'a> {
-        self.offer.fast.queue().iter().map(move |&at| self.state().slot(at))
-    }
-
-    pub(crate) fn traffic(self, clock: Clock) -> Traffic {
-        // An unbooked item still counts as due, and has waited as long as booking will say.
-        let waits = self.state().waits().iter().flat_map(|wait| {
-            ones(wait.schedule().due()).map(move |lane| wait.waited(lane, clock.now()))
-        });
-        let longest_wait = waits.fold(self.state().longest_wait(), u32::max);
-        Traffic { items: self.offer.items_sent, bytes: self.offer.bytes_sent, longest_wait }
     }
 }

@@ -5,18 +5,20 @@ mod client_copy;
 mod fast;
 mod gate;
 mod positions;
+mod reader;
 mod stack;
 
 use relevancy_index::{ConnectionIndex, Flag, Index, ObjectIndex, Store};
 
 use budget::Budget;
 use fast::FastPath;
-pub(crate) use gate::{Books, Gate, Reader};
+pub(crate) use gate::{Books, Gate};
 use positions::Positions;
+pub(crate) use reader::Reader;
 use stack::Stack;
 
 use crate::schedule::{blocking, links, rank};
-use crate::state::{Masks, State, WaitLane};
+use crate::state::{Masks, Sending, State, WaitLane};
 use crate::{Clock, Context, Item, ItemKind};
 
 /// The fewest items that are worth ranking at a time.
@@ -86,7 +88,7 @@ impl Offer {
     fn fill_stack(&mut self, state: &mut State, cx: &Context<'_>, wanted: usize) {
         rank::first_few(state, cx, wanted, |state, ranked| {
             self.has_more = ranked.has_more();
-            self.stack.push_ranked(state, ranked.items());
+            self.stack.push_ranked(state, cx.index, ranked.items());
         });
     }
 
@@ -120,6 +122,11 @@ impl Offer {
             OnOffer::Plain => self.stack.peek().map(|top| (top.at(), state.kind(top.at(), clock))),
             OnOffer::Other(at, kind) => Some((at, kind)),
         }
+    }
+
+    #[inline]
+    pub(crate) fn is_acked(&self) -> bool {
+        self.is_acked
     }
 
     #[inline]
@@ -180,7 +187,7 @@ impl Offer {
         if due.is_some() || self.fast.queue().is_empty() {
             return due;
         }
-        let state = &gate.book(self, cx).state;
+        let state = &gate.book(self, cx.clock).state;
         Some((self.fast.peek(state)?, ItemKind::FastShared))
     }
 
@@ -193,7 +200,7 @@ impl Offer {
                     break;
                 }
                 // The batches grow fast, so that a game that takes everything needs few rankings.
-                let state = &mut gate.book(self, cx).state;
+                let state = &mut gate.book(self, cx.clock).state;
                 self.fill_stack(state, cx, MIN_BATCH.max(3 * self.taken));
                 continue;
             };
@@ -204,7 +211,7 @@ impl Offer {
                 self.stack.pop();
             } else if !at.is_in(schedule.ordered()) {
                 self.stack.pop();
-                let state = &mut gate.book(self, cx).state;
+                let state = &mut gate.book(self, cx.clock).state;
                 links::order(state, cx, at, |state, items| self.stack.push_linked(state, items));
             } else {
                 let kind = state.kind(at, cx.clock);
@@ -233,7 +240,9 @@ impl Offer {
     }
 
     pub(crate) fn sent(&mut self, gate: &mut Gate, cx: &Context<'_>, bytes: u32) -> bool {
-        let Books { state, packets } = gate.for_top_item();
+        // Receipts are kept in the order of sending, so the earlier items get theirs first.
+        let Books { state, packets } =
+            if self.is_acked { gate.book(self, cx.clock) } else { gate.for_top_item() };
         let Some((at, kind)) = self.take_item(state, cx.clock) else { return false };
         self.count_sent(bytes);
         let slot = state.slot(at);
@@ -243,7 +252,8 @@ impl Offer {
             return true;
         }
         self.budget.spend(bytes);
-        state.book(cx, at, kind, cx.clock.now(), |receipt| packets.push(receipt));
+        let sending = Sending { on: cx.clock.now(), in_open_packet: self.is_acked };
+        state.book(at, kind, sending, |receipt| packets.push(receipt));
         let page = cx.page(slot.page());
         if slot.is_in(page.linked()) {
             let object = page.object(slot.lane());
@@ -268,10 +278,10 @@ impl Offer {
 
     /// Forces an object's spawn, and has all that is due ranked again.
     pub(crate) fn force_spawn(&mut self, gate: &mut Gate, cx: &Context<'_>, object: ObjectIndex) {
-        if gate.book(self, cx).state.rows().test(cx.index.slot(object), Masks::forced) {
+        if gate.book(self, cx.clock).state.rows().test(cx.index.slot(object), Masks::forced) {
             return;
         }
-        let state = &mut gate.open(self, cx).state;
+        let state = &mut gate.open(self, cx.clock).state;
         state.force_spawn(cx, object);
         // The game may be writing the item on offer, so that one stays on top, with what follows it.
         let writing = match self.on_offer {
@@ -295,12 +305,13 @@ impl Offer {
         std::mem::take(&mut self.packet_is_open).then_some(self.tick)
     }
 
-    pub(crate) fn close_packet(&mut self, gate: &mut Gate, cx: &Context<'_>) -> Option<u64> {
+    #[inline]
+    pub(crate) fn close_packet(&mut self, gate: &mut Gate) -> Option<u64> {
         // A subobject's spawn may have been offered only because its parent's is in this packet.
         self.retract_item();
         let written_on = self.end_packet()?;
-        let Books { state, packets } = gate.book(self, cx);
-        Some(packets.close(state, cx, written_on))
+        let Books { state, packets } = gate.for_top_item();
+        Some(packets.close(state, written_on, self.stack.close_packet()))
     }
 
     #[inline]

@@ -1,6 +1,6 @@
 //! The items that come next, in order.
 
-use relevancy_index::{PooledVec, Pools, Slot, prefetch_lines};
+use relevancy_index::{Index, PooledVec, Pools, Slot, prefetch_lines};
 
 use crate::clock::Stamp;
 use crate::state::{State, WaitLane};
@@ -101,7 +101,39 @@ pub(super) struct Stack {
     /// Those below `top` are to come, the highest first. The rest have been taken.
     entries: PooledVec<Entry>,
     top: usize,
+    /// So many of those that have been taken, counted from the first, went in closed packets.
+    closed: usize,
     any_unbooked_spawn_or_despawn: bool,
+}
+
+/// The entries that have been taken since the last booking.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Taken<'a> {
+    /// The last of each went first.
+    in_closed_packets: &'a [Entry],
+    others: &'a [Entry],
+    any_unbooked_spawn_or_despawn: bool,
+}
+
+impl<'a> Taken<'a> {
+    /// Those that have been sent and not booked, in the order in which they went. Each comes with
+    /// whether its packet has been closed.
+    #[inline(always)]
+    pub(super) fn unbooked(self) -> impl Iterator<Item = (&'a Entry, bool)> {
+        let closed = self.in_closed_packets.iter().rev().map(|entry| (entry, true));
+        let others = self.others.iter().rev().map(|entry| (entry, false));
+        closed.chain(others).filter(|(entry, _)| entry.unbooked)
+    }
+
+    /// The kind of a slot's unbooked item, unless that is an update, and whether its packet has
+    /// been closed.
+    pub(super) fn spawn_or_despawn(self, slot: Slot) -> Option<(ItemKind, bool)> {
+        if !self.any_unbooked_spawn_or_despawn {
+            return None;
+        }
+        let (entry, is_closed) = self.unbooked().find(|(entry, _)| entry.slot == slot)?;
+        Some((entry.spawn_or_despawn()?, is_closed))
+    }
 }
 
 impl Stack {
@@ -138,25 +170,27 @@ impl Stack {
         &self.entries[..self.top]
     }
 
-    /// The entries that have been sent and not booked.
     #[inline]
-    pub(super) fn unbooked(&self) -> impl Iterator<Item = &Entry> {
-        self.entries[self.top..].iter().filter(|entry| entry.unbooked)
+    pub(super) fn taken(&self) -> Taken<'_> {
+        let taken = &self.entries[self.top..];
+        let (others, in_closed_packets) = taken.split_at(taken.len() - self.closed);
+        let any_unbooked_spawn_or_despawn = self.any_unbooked_spawn_or_despawn;
+        Taken { in_closed_packets, others, any_unbooked_spawn_or_despawn }
     }
 
-    /// The kind of a slot's unbooked item, unless that is an update.
-    pub(super) fn unbooked_spawn_or_despawn(&self, slot: Slot) -> Option<ItemKind> {
-        if !self.any_unbooked_spawn_or_despawn {
-            return None;
-        }
-        self.unbooked().find(|entry| entry.slot == slot)?.spawn_or_despawn()
+    /// Notes that a packet is being closed, and returns the number of its items that are unbooked.
+    #[inline]
+    pub(super) fn close_packet(&mut self) -> usize {
+        let unbooked = self.taken().others.iter().filter(|entry| entry.unbooked).count();
+        self.closed = self.entries.len() - self.top;
+        unbooked
     }
 
-    /// Gives `book` each unbooked entry, and drops all that have been taken.
+    /// Drops the entries that have been taken, once they are booked.
     #[inline]
-    pub(super) fn drain_taken(&mut self, book: impl FnMut(&Entry)) {
-        self.unbooked().for_each(book);
+    pub(super) fn drop_taken(&mut self) {
         self.entries.truncate(self.top);
+        self.closed = 0;
         self.any_unbooked_spawn_or_despawn = false;
     }
 
@@ -172,10 +206,12 @@ impl Stack {
     pub(super) fn push_ranked(
         &mut self,
         state: &State,
+        index: &Index,
         items: impl DoubleEndedIterator<Item = WaitLane> + ExactSizeIterator,
     ) {
-        // Under acks a spawn may have to wait, and a despawn counts towards a stall at once.
-        let updates_only = items.len() > MAX_SCANNED || state.rows().is_acked();
+        // Near a stall a spawn may have to wait, and each despawn must be counted at once.
+        let may_stall = state.rows().is_acked() && state.may_stall(index);
+        let updates_only = items.len() > MAX_SCANNED || may_stall;
         self.push(items.rev().map(|at| Entry::new(state, at, updates_only)));
     }
 
@@ -193,9 +229,9 @@ impl Stack {
 
     #[inline]
     pub(super) fn clear(&mut self) {
-        debug_assert!(self.unbooked().next().is_none(), "a sent item would never be booked");
-        self.entries.clear();
+        debug_assert!(self.taken().unbooked().next().is_none(), "an item would never be booked");
         self.top = 0;
+        self.drop_taken();
     }
 
     #[inline]

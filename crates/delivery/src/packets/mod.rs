@@ -1,14 +1,19 @@
 //! Packets in flight: their ids, and the items that each one holds.
 
 mod receiver;
+mod reports;
 
 use std::collections::VecDeque;
 use std::ops::Range;
 
-pub use receiver::{Acks, PacketReceiver};
+use relevancy_index::{Slot, prefetch, prefetch_lines};
 
-use crate::Context;
+pub use receiver::{Acks, PacketReceiver};
+pub use reports::Report;
+pub(crate) use reports::Reports;
+
 use crate::state::{Receipt, State};
+use crate::{Clock, Context, CreditKind};
 
 /// With more in flight, a 16-bit id could name two packets.
 const MAX_IN_FLIGHT: usize = 1 << 15;
@@ -22,6 +27,7 @@ const OUT_OF_REACH: u64 = 1 << 15;
 /// the ack of a new one. The other quarter of the ids covers old acks that were overtaken.
 const MAX_ACK_LEAP: u64 = 3 << 14;
 
+#[derive(Clone)]
 struct Packet {
     written_on: u64,
     /// The numbers of its receipts.
@@ -30,21 +36,32 @@ struct Packet {
 }
 
 /// The packets from the oldest unreported one on. On a reliable link there are none.
-#[derive(Default)]
+///
+/// Receipts are numbered in the order of sending. A packet may be closed before its items are
+/// booked, so its receipts may be yet to come. They are all here before it is reported.
+#[derive(Clone, Default)]
 pub(crate) struct Packets {
     /// The first is never one that has been reported.
     closed: VecDeque<Packet>,
-    /// Those of the closed packets in order, then those of the open one.
     receipts: VecDeque<Receipt>,
     /// The id of the first of `closed`, and the number of the first of `receipts`.
     first_id: u64,
     first_receipt: u64,
+    /// The number of the open packet's first receipt.
+    first_open_receipt: u64,
     /// One more than the id of the newest packet that is known to have arrived.
     after_arrivals: u64,
+    /// What the credit of a lost item means.
+    credit: CreditKind,
 }
 
 impl Packets {
+    pub(crate) fn new(credit: CreditKind) -> Self {
+        Self { credit, ..Self::default() }
+    }
+
     /// The id of the open packet.
+    #[inline]
     pub(crate) fn next_id(&self) -> u64 {
         self.first_id + self.closed.len() as u64
     }
@@ -58,101 +75,139 @@ impl Packets {
         self.next_id() + 1 - self.after_arrivals >= OUT_OF_REACH
     }
 
+    /// The oldest packet, if its id is about to be ambiguous.
     #[inline]
-    pub(crate) fn note_arrival(&mut self, id: u64) {
-        if id < self.next_id() {
-            self.after_arrivals = self.after_arrivals.max(id + 1);
+    pub(crate) fn surplus(&self) -> Option<u64> {
+        (self.closed.len() > MAX_IN_FLIGHT).then_some(self.first_id)
+    }
+
+    /// Takes the packets that have gone unreported for too long as lost.
+    #[inline]
+    pub(crate) fn give_up_on_oldest(&mut self, state: &mut State, cx: &Context<'_>) {
+        let timeout = u64::from(cx.settings.ack_timeout);
+        while self.closed.front().is_some_and(|first| first.written_on + timeout <= cx.clock.tick())
+            || self.surplus().is_some()
+        {
+            self.apply(state, cx.clock, Report::Lost(self.first_id));
         }
     }
 
-    fn position(&self, id: u64) -> Option<usize> {
-        usize::try_from(id.checked_sub(self.first_id)?).ok()
-    }
-
-    /// Whether a packet has been closed, and not yet reported.
-    pub(crate) fn is_in_flight(&self, id: u64) -> bool {
-        self.position(id).and_then(|at| self.closed.get(at)).is_some_and(|packet| !packet.reported)
-    }
-
-    /// The oldest packet, if it has timed out or its id is about to be ambiguous.
-    #[inline]
-    pub(crate) fn oldest_given_up(&self, cx: &Context<'_>) -> Option<u64> {
-        let deadline = self.closed.front()?.written_on + u64::from(cx.settings.ack_timeout);
-        (deadline <= cx.clock.tick() || self.closed.len() > MAX_IN_FLIGHT).then_some(self.first_id)
-    }
-
-    /// Each packet that a client's acks speak of, newest first, with whether it arrived.
-    ///
-    /// A client never applies a packet after a later one, so a gap is a loss.
-    pub(crate) fn decode(&self, acks: Acks) -> impl Iterator<Item = (u64, bool)> + use<> {
-        // It is the newest packet with these low 16 bits.
-        let latest = self.next_id().checked_sub(1).and_then(|newest| {
-            newest.checked_sub((newest as u16).wrapping_sub(acks.latest).into())
-        });
-        let latest = latest.filter(|&latest| latest < self.after_arrivals + MAX_ACK_LEAP);
-        let arrived = u64::from(acks.earlier) << 1 | 1;
-        latest.into_iter().flat_map(move |latest| {
-            (0..=latest.min(32)).map(move |back| (latest - back, arrived >> back & 1 != 0))
-        })
-    }
-
-    /// Adds an item to the open packet.
+    /// Adds the receipt of the first item that has none yet.
     #[inline]
     pub(crate) fn push(&mut self, receipt: Receipt) {
         self.receipts.push_back(receipt);
     }
 
-    fn receipts(&self, numbers: Range<u64>) -> impl Iterator<Item = Receipt> {
-        let [start, end] =
-            [numbers.start, numbers.end].map(|at| (at - self.first_receipt) as usize);
-        self.receipts.range(start..end).copied()
+    /// The number of the next receipt to be pushed.
+    #[inline]
+    fn next_receipt(&self) -> u64 {
+        self.first_receipt + self.receipts.len() as u64
     }
 
-    /// Closes the open packet, all of whose items have been booked, and returns its id.
-    pub(crate) fn close(&mut self, state: &mut State, cx: &Context<'_>, written_on: u64) -> u64 {
-        let start = self.closed.back().map_or(self.first_receipt, |last| last.receipts.end);
-        let receipts = start..self.first_receipt + self.receipts.len() as u64;
-        for receipt in self.receipts(receipts.clone()) {
-            state.packet_closed(cx, receipt);
+    #[inline]
+    fn receipts(&self, numbers: Range<u64>) -> impl Iterator<Item = &Receipt> {
+        let position = |number| (number - self.first_receipt) as usize;
+        self.receipts.range(position(numbers.start)..position(numbers.end))
+    }
+
+    /// Closes the open packet, whose last `unbooked` items have no receipts yet. Returns its id.
+    #[inline]
+    pub(crate) fn close(&mut self, state: &mut State, written_on: u64, unbooked: usize) -> u64 {
+        let start = self.first_open_receipt;
+        let booked = start..self.next_receipt().max(start);
+        if !booked.is_empty() {
+            self.receipts(booked.clone()).for_each(|receipt| state.packet_closed(receipt));
         }
+        self.first_open_receipt = booked.end + unbooked as u64;
         let id = self.next_id();
+        let receipts = start..self.first_open_receipt;
         self.closed.push_back(Packet { written_on, receipts, reported: false });
         id
     }
 
-    /// Takes the report of a packet that is in flight.
-    pub(crate) fn report(&mut self, state: &mut State, cx: &Context<'_>, id: u64, arrived: bool) {
-        debug_assert!(self.is_in_flight(id));
-        let Some(packet) = self.position(id).and_then(|at| self.closed.get_mut(at)) else { return };
-        packet.reported = true;
-        let sent_on = cx.clock.stamp(packet.written_on);
-        let receipts = packet.receipts.clone();
-        for receipt in self.receipts(receipts) {
-            if arrived {
-                state.arrived(cx, receipt, sent_on);
-            } else {
-                state.lost(cx, receipt, sent_on);
+    /// Takes the first report of each packet, and ignores any other.
+    pub(crate) fn apply(&mut self, state: &mut State, clock: Clock, report: Report) {
+        debug_assert!(self.next_receipt() >= self.first_open_receipt, "items are booked first");
+        match report {
+            Report::Arrived(id) => self.settle(state, clock, id, true),
+            Report::Lost(id) => self.settle(state, clock, id, false),
+            Report::Acks(acks) => {
+                let Some(latest) = self.latest_in(acks) else { return };
+                // A client never applies a packet after a later one, so a gap is a loss.
+                let arrived = u64::from(acks.earlier) << 1 | 1;
+                for back in 0..=latest.saturating_sub(self.first_id).min(32) {
+                    self.settle(state, clock, latest - back, arrived >> back & 1 != 0);
+                }
             }
         }
         self.drop_reported();
     }
 
+    /// The id of the newest packet that some acks speak of, unless they cannot be meant for us.
+    fn latest_in(&self, acks: Acks) -> Option<u64> {
+        // It is the newest packet with these low 16 bits.
+        let newest = self.next_id().checked_sub(1)?;
+        let latest = newest.checked_sub((newest as u16).wrapping_sub(acks.latest).into())?;
+        (latest < self.after_arrivals + MAX_ACK_LEAP).then_some(latest)
+    }
+
+    #[inline]
+    fn settle(&mut self, state: &mut State, clock: Clock, id: u64, arrived: bool) {
+        if id >= self.next_id() {
+            return;
+        }
+        if arrived {
+            self.after_arrivals = self.after_arrivals.max(id + 1);
+        }
+        let Some(position) = id.checked_sub(self.first_id) else { return };
+        let packet = &mut self.closed[position as usize];
+        if std::mem::replace(&mut packet.reported, true) {
+            return;
+        }
+        let sent_on = clock.stamp(packet.written_on);
+        let numbers = packet.receipts.clone();
+        let receipts = self.receipts(numbers);
+        if arrived {
+            receipts.for_each(|receipt| state.arrived(receipt, sent_on));
+        } else {
+            receipts.for_each(|receipt| state.lost(receipt, sent_on, self.credit));
+        }
+    }
+
+    #[inline]
     fn drop_reported(&mut self) {
+        let first_kept = self.first_receipt;
         while let Some(Packet { receipts, .. }) = self.closed.pop_front_if(|first| first.reported) {
-            self.receipts.drain(..(receipts.end - receipts.start) as usize);
             self.first_receipt = receipts.end;
             self.first_id += 1;
         }
+        self.receipts.drain(..(self.first_receipt - first_kept) as usize);
         if self.receipts.capacity() > 16 * self.receipts.len() + 4096 {
             self.receipts.shrink_to(4 * self.receipts.len() + 1024);
         }
+    }
+
+    /// Gives each receipt the slot that `forward` returns for its present one. With `None`, the
+    /// receipt no longer counts.
+    pub(crate) fn forward_receipts(&mut self, forward: impl Fn(Slot) -> Option<Slot>) {
+        self.receipts.iter_mut().for_each(|receipt| receipt.forward(&forward));
     }
 
     /// Makes every report of the packets so far count for nothing. The game may have put the id of
     /// an open one in a header, so that id is not used again.
     pub(crate) fn abandon(&mut self, one_is_open: bool) {
         self.first_id = self.next_id() + u64::from(one_is_open);
+        self.first_receipt = self.first_open_receipt;
         self.closed.clear();
         self.receipts.clear();
+    }
+
+    /// Prefetches what the next report is likely to read.
+    #[inline]
+    pub(crate) fn prefetch_oldest(&self) {
+        if let Some(oldest) = self.closed.front() {
+            prefetch(oldest);
+            prefetch_lines(self.receipts.as_slices().0, 8);
+        }
     }
 }

@@ -1,9 +1,9 @@
 //! How a tick brings the state up to date.
 
 use relevancy_bitset::{assign, ones};
-use relevancy_index::{Flag, ObjectIndex, Page, PageId, Relocation, RowIndex};
+use relevancy_index::{Flag, ObjectIndex, Page, PageId, Relocation, RowIndex, Slot, Store};
 
-use super::{Prefetcher, State};
+use super::{Masks, Prefetcher, State};
 use crate::Context;
 
 /// A tombstone that a client has started or stopped needing.
@@ -17,14 +17,39 @@ pub struct Retention {
 
 impl State {
     /// Follows the objects that have gone to other pages. Nothing else may read a page before this.
-    pub(crate) fn follow_relocations(&mut self, cx: &Context<'_>) {
+    ///
+    /// If there are any, `before_first` is called while the rows still have them in their old slots.
+    #[inline]
+    pub(crate) fn follow_relocations(
+        &mut self,
+        cx: &Context<'_>,
+        before_first: impl FnOnce(&Self),
+    ) {
         let store = cx.index.store();
+        let mut before_first = Some(before_first);
         let mut touched = self.rows.table().rows_in(store.touched());
         while let Some(row) = touched.next_in(self.rows.table()) {
             for relocation in store.relocations(self.rows.page(row), self.rows.masks(row).known()) {
+                if let Some(before_first) = before_first.take() {
+                    before_first(self);
+                }
                 self.relocate(row, relocation);
             }
         }
+    }
+
+    /// Where the object that the rows have in a slot is after this tick's relocations. It is `None`
+    /// if they have none there, and another may be arriving.
+    #[inline]
+    pub(crate) fn forwarded(&self, store: &Store, slot: Slot) -> Option<Slot> {
+        if !store.touched().contains(slot.page()) {
+            return Some(slot);
+        }
+        if !self.rows.test(slot, Masks::known) {
+            return None;
+        }
+        let relocation = store.relocations(slot.page(), slot.bit()).next();
+        Some(relocation.map_or(slot, |relocation| relocation.to))
     }
 
     fn relocate(&mut self, from: RowIndex, relocation: Relocation) {
@@ -35,8 +60,9 @@ impl State {
         waits.relocate(rows, [from, to], relocation);
     }
 
-    /// Takes the new scope of a page.
-    pub(crate) fn set_scope(&mut self, cx: &Context<'_>, id: PageId, scope: u32) {
+    /// Takes the new scope of a page. Returns the lanes that the client has from the level, and
+    /// meets for the first time.
+    pub(crate) fn set_scope(&mut self, cx: &Context<'_>, id: PageId, scope: u32) -> u32 {
         let page = cx.page(id);
         let row = self.rows.find_or_add(id);
         let masks = self.rows.masks_mut(row);
@@ -50,6 +76,7 @@ impl State {
             self.rows.set_last_sent(row, lane, 0);
         }
         self.rows.mark_dirty(row);
+        change.from_level
     }
 
     /// Reads each page's changes as masks, so that a change costs nothing for each of its watchers.

@@ -24,7 +24,7 @@ enum Fate {
 }
 
 /// Decides the fate of the copies that are out of scope, and counts their removals.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Departures {
     /// The number of lanes in [`Masks::owed_acks`].
     owed_acks: u32,
@@ -45,6 +45,11 @@ impl Departures {
     #[inline]
     pub(super) fn is_stalled(&self, index: &Index) -> bool {
         self.owed_acks > index.limits().unacked_despawns
+    }
+
+    #[inline]
+    pub(super) fn may_stall(&self, index: &Index) -> bool {
+        self.owed_acks + self.waiting_removals > index.limits().unacked_despawns
     }
 
     #[inline]

@@ -7,6 +7,7 @@ use relevancy_index::{ObjectIndex, OrderedMap, Place};
 
 use crate::Context;
 
+#[derive(Clone)]
 struct Copy {
     /// `None` if the object had no position then.
     place: Option<Place>,
@@ -15,7 +16,7 @@ struct Copy {
 }
 
 /// By root object. A copy is here exactly while its lane is in `Masks::left_behind`.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct LeftBehind {
     copies: OrderedMap<ObjectIndex, Copy>,
     /// Whether a scan may find something even if no view has changed.

@@ -144,8 +144,14 @@ impl Masks {
     }
 
     /// The masks as they will be once an item has been booked.
-    pub(crate) fn after_sending(mut self, bit: u32, kind: ItemKind, acked: bool) -> Self {
-        self.send(bit, kind, acked);
+    pub(crate) fn after_sending(
+        mut self,
+        bit: u32,
+        kind: ItemKind,
+        acked: bool,
+        in_open_packet: bool,
+    ) -> Self {
+        self.send(bit, kind, acked, in_open_packet);
         self
     }
 }
@@ -311,8 +317,17 @@ impl Masks {
     /// Books an item. Returns whether it is the first of its spawn or its removal, so that acks of
     /// older items no longer count.
     #[inline(always)]
-    pub(super) fn send(&mut self, bit: u32, kind: ItemKind, acked: bool) -> bool {
+    pub(super) fn send(
+        &mut self,
+        bit: u32,
+        kind: ItemKind,
+        acked: bool,
+        in_open_packet: bool,
+    ) -> bool {
         self.mark_up_to_date(bit);
+        if kind.has_whole_state() && in_open_packet {
+            self.in_packet |= bit;
+        }
         match kind {
             ItemKind::Update { .. } | ItemKind::FastShared => false,
             ItemKind::Spawn => self.send_spawn(bit, acked),
@@ -326,9 +341,7 @@ impl Masks {
             self.cancel_removal(bit);
             self.held |= bit;
         }
-        if acked {
-            self.in_packet |= bit;
-        } else {
+        if !acked {
             self.confirmed |= bit;
         }
         is_first
@@ -343,7 +356,6 @@ impl Masks {
         let is_first = self.removal_unacked & bit == 0;
         self.removing &= !bit;
         self.removal_unacked |= bit;
-        self.in_packet |= bit & self.torn_off;
         is_first
     }
 

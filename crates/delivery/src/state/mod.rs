@@ -28,7 +28,7 @@ use departure::Departures;
 pub(crate) use masks::Masks;
 pub(crate) use prefetch::Prefetcher;
 pub(crate) use rows::Rows;
-pub(crate) use sending::Receipt;
+pub(crate) use sending::{Receipt, Sending};
 pub(crate) use stamps::Stamps;
 use waits::Waits;
 pub(crate) use waits::{Wait, WaitIndex, WaitLane};
@@ -36,6 +36,7 @@ pub(crate) use waits::{Wait, WaitIndex, WaitLane};
 use crate::schedule::Schedule;
 use crate::{Clock, Context, ItemKind};
 
+#[derive(Clone)]
 #[repr(C)] // What every tick reads comes first.
 pub(crate) struct State {
     rows: Rows,
@@ -134,6 +135,12 @@ impl State {
     #[inline]
     pub(crate) fn is_stalled(&self, index: &Index) -> bool {
         self.departures.is_stalled(index)
+    }
+
+    /// Whether the client would be stalled once all the removals that wait have been sent.
+    #[inline]
+    pub(crate) fn may_stall(&self, index: &Index) -> bool {
+        self.departures.may_stall(index)
     }
 
     /// Whether the next tick has work here even if nothing changes.

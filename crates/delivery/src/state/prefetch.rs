@@ -31,7 +31,7 @@ impl<'a> Prefetcher<'a> {
     #[inline]
     pub(crate) fn waiting_pages(self, store: &Store) {
         for wait in self.0.waits().iter().take(BURST) {
-            prefetch_lines(from_ref(&self.0.rows.table()[wait.row()]), 3);
+            self.0.rows.prefetch(wait.row());
             store[wait.page()].prefetch_positions();
         }
     }
@@ -50,9 +50,8 @@ impl<'a> Prefetcher<'a> {
     /// As [`wait`](Self::wait), for a row of a client with a long backlog.
     #[inline(always)]
     pub(super) fn row(self, row: RowIndex) {
-        let table = self.0.rows.table();
-        if self.0.waits().len() > BURST && row.get() < table.len() {
-            prefetch_lines(from_ref(&table[row]), 3);
+        if self.0.waits().len() > BURST && row.get() < self.0.rows.table().len() {
+            self.0.rows.prefetch(row);
         }
     }
 }

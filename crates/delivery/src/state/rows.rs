@@ -1,15 +1,18 @@
 //! One client's rows.
 
 use std::num::NonZeroU32;
+use std::slice::from_ref;
 
-use relevancy_index::{PageId, PageTable, PooledVec, Pools, Relocation, RowIndex, Slot};
+use relevancy_index::{
+    PageId, PageTable, PooledVec, Pools, Relocation, RowIndex, Slot, prefetch_lines,
+};
 
 use super::stamps::Stamps;
 use super::{Masks, WaitIndex};
 use crate::clock::Stamp;
 
 /// What one client has of one page.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 #[repr(C)] // What every tick reads comes first.
 pub(super) struct Row {
     /// The index of its wait, plus one.
@@ -20,7 +23,7 @@ pub(super) struct Row {
     since: Stamps,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Rows {
     table: PageTable<Row>,
     /// The rows in which lanes have come or gone. One can come twice. Rows are removed only while
@@ -108,6 +111,15 @@ impl Rows {
         match &mut self.last_sent {
             Some(last_sent) => last_sent[row.get()].set(lane, stamp),
             None => self.table[row].since.set(lane, stamp),
+        }
+    }
+
+    /// Prefetches a row, with what is kept beside it.
+    #[inline(always)]
+    pub(super) fn prefetch(&self, row: RowIndex) {
+        prefetch_lines(from_ref(&self.table[row]), 3);
+        if let Some(last_sent) = &self.last_sent {
+            prefetch_lines(from_ref(&last_sent[row.get()]), 2);
         }
     }
 

@@ -1,23 +1,72 @@
 //! What sending an item, and its ack or its loss, do to the state.
 
-use relevancy_index::{ObjectId, ObjectIndex, RowIndex, Slot};
+use relevancy_index::{ObjectIndex, RowIndex, Slot};
 
 use super::credit::Credit;
 use super::waits::Urgency;
 use super::{State, WaitLane};
 use crate::clock::Stamp;
-use crate::{Context, ItemKind};
+use crate::{Context, CreditKind, ItemKind};
 
 /// What a packet keeps of an item, to take its ack or to send it again.
+///
+/// It names its object by slot, which saves looking that up. So it must never count for another
+/// object that comes to have the slot:
+///
+/// - One that is spawned there sets `since` and `last_sent`, which shut out all older receipts.
+/// - One that brings its stamps from another page, or that the client has from the level, does not.
+///   The ledger then has [`forward`](Self::forward) void the lane's receipts.
 #[derive(Clone, Copy)]
 pub(crate) struct Receipt {
-    /// By handle, since the object may change page while the packet is in flight.
-    object: ObjectId,
+    slot: Slot,
+    /// The low bits of the index that its row had. Rows seldom move, so this is tried first.
+    row_hint: u16,
+    content: Content,
+    forced: bool,
     credit: Credit,
     waited: u32,
-    is_removal: bool,
-    has_whole_state: bool,
-    forced: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Content {
+    Update,
+    Spawn,
+    Despawn,
+    TearOff,
+}
+
+impl Content {
+    #[inline(always)]
+    fn of(kind: ItemKind) -> Self {
+        match kind {
+            ItemKind::Update { .. } | ItemKind::FastShared => Self::Update,
+            ItemKind::Spawn => Self::Spawn,
+            ItemKind::Despawn { .. } => Self::Despawn,
+            ItemKind::TearOff => Self::TearOff,
+        }
+    }
+
+    #[inline(always)]
+    fn is_removal(self) -> bool {
+        matches!(self, Self::Despawn | Self::TearOff)
+    }
+}
+
+impl Receipt {
+    /// Changes its slot, or with `None` voids it.
+    #[inline]
+    pub(crate) fn forward(&mut self, forward: impl Fn(Slot) -> Option<Slot>) {
+        // The default slot is in the staging page, for which no client has a row.
+        self.slot = forward(self.slot).unwrap_or_default();
+    }
+}
+
+/// When and how an item went.
+#[derive(Clone, Copy)]
+pub(crate) struct Sending {
+    pub(crate) on: Stamp,
+    /// Whether it is in a packet that has yet to be closed. On a reliable link there are none.
+    pub(crate) in_open_packet: bool,
 }
 
 impl State {
@@ -25,10 +74,9 @@ impl State {
     #[inline(always)]
     pub(crate) fn book(
         &mut self,
-        cx: &Context<'_>,
         at: WaitLane,
         kind: ItemKind,
-        sent_on: Stamp,
+        sending: Sending,
         keep: impl FnOnce(Receipt),
     ) {
         let (lane, bit) = (at.lane(), at.bit());
@@ -36,25 +84,25 @@ impl State {
         debug_assert!(at.is_in(wait.lanes()), "an item is booked once, and only while it waits");
         wait.end(bit);
         let row = wait.row();
-        let waited = wait.waited(lane, sent_on);
+        let waited = wait.waited(lane, sending.on);
         self.longest_wait = self.longest_wait.max(waited);
 
         let acked = self.rows.is_acked();
         let masks = self.rows.masks_mut(row);
         if acked {
             keep(Receipt {
-                object: cx.page(wait.page()).id(lane),
+                slot: wait.slot(lane),
+                row_hint: row.get() as u16,
+                content: Content::of(kind),
+                forced: at.is_in(masks.forced()),
                 credit: wait.credit()[lane],
                 waited,
-                is_removal: kind.is_removal(),
-                has_whole_state: kind.has_whole_state(),
-                forced: at.is_in(masks.forced()),
             });
         }
-        let is_first = masks.send(bit, kind, acked);
-        self.rows.set_last_sent(row, lane, sent_on);
+        let is_first = masks.send(bit, kind, acked, sending.in_open_packet);
+        self.rows.set_last_sent(row, lane, sending.on);
         if is_first {
-            self.rows.set_since(row, lane, sent_on);
+            self.rows.set_since(row, lane, sending.on);
         }
         if kind.is_removal() {
             self.rows.mark_dirty(row);
@@ -105,59 +153,72 @@ impl State {
         }
     }
 
-    #[inline]
-    fn find_receipt(&self, cx: &Context<'_>, receipt: Receipt) -> Option<(RowIndex, Slot)> {
-        let slot = cx.index.locate_even_destroyed(receipt.object)?;
-        Some((self.rows.find(slot.page())?, slot))
+    #[inline(always)]
+    fn row_of(&self, receipt: &Receipt) -> Option<RowIndex> {
+        let (page, hint) = (receipt.slot.page(), usize::from(receipt.row_hint));
+        if self.rows.pages().get(hint) == Some(&page) {
+            Some(RowIndex::new(hint))
+        } else {
+            self.rows.find(page)
+        }
     }
 
     /// Notes that the packet with an item has been closed.
     #[inline]
-    pub(crate) fn packet_closed(&mut self, cx: &Context<'_>, receipt: Receipt) {
-        if receipt.has_whole_state
-            && let Some((row, _)) = self.find_receipt(cx, receipt)
+    pub(crate) fn packet_closed(&mut self, receipt: &Receipt) {
+        if matches!(receipt.content, Content::Spawn | Content::TearOff)
+            && let Some(row) = self.row_of(receipt)
         {
             self.rows.masks_mut(row).close_packet();
         }
     }
 
     /// Takes the ack of an item.
-    #[inline]
-    pub(crate) fn arrived(&mut self, cx: &Context<'_>, receipt: Receipt, sent_on: Stamp) {
-        let Some((row, slot)) = self.find_receipt(cx, receipt) else { return };
+    #[inline(always)]
+    pub(crate) fn arrived(&mut self, receipt: &Receipt, sent_on: Stamp) {
+        let Some(row) = self.row_of(receipt) else { return };
+        let slot = receipt.slot;
         // The client has newer state, or the item is from an earlier stay in its scope.
         if sent_on < self.rows.since(row, slot.lane()) {
             return;
         }
         let masks = self.rows.masks_mut(row);
-        if !receipt.is_removal && slot.is_in(masks.held()) {
+        if receipt.content.is_removal() {
+            self.removal_arrived(row, slot);
+        } else if slot.is_in(masks.held()) {
             masks.confirm(slot.bit());
             self.rows.set_since(row, slot.lane(), sent_on);
-        } else if receipt.is_removal && slot.is_in(masks.removal_unacked()) {
-            // An object that is back in scope waits for its spawn, and was no longer counted.
-            let gone = slot.bit() & !masks.scope();
-            masks.confirm_removal(slot.bit());
-            if let Some(wait) = self.rows.wait(row) {
-                self.waits[wait].end(gone);
-            }
-            self.departures.count_owed_acks(gone, 0);
-            self.rows.mark_dirty(row);
         }
     }
 
+    fn removal_arrived(&mut self, row: RowIndex, slot: Slot) {
+        let masks = self.rows.masks_mut(row);
+        if !slot.is_in(masks.removal_unacked()) {
+            return;
+        }
+        // An object that is back in scope waits for its spawn, and was no longer counted.
+        let gone = slot.bit() & !masks.scope();
+        masks.confirm_removal(slot.bit());
+        if let Some(wait) = self.rows.wait(row) {
+            self.waits[wait].end(gone);
+        }
+        self.departures.count_owed_acks(gone, 0);
+        self.rows.mark_dirty(row);
+    }
+
     /// Makes a lost item pending again with its old urgency, unless a later one has replaced it.
-    pub(crate) fn lost(&mut self, cx: &Context<'_>, receipt: Receipt, sent_on: Stamp) {
-        let Some((row, slot)) = self.find_receipt(cx, receipt) else { return };
+    pub(crate) fn lost(&mut self, receipt: &Receipt, sent_on: Stamp, credit_kind: CreditKind) {
+        let Some(row) = self.row_of(receipt) else { return };
+        let Receipt { slot, content, forced, .. } = *receipt;
         let is_replaced = self.rows.last_sent(row).get(slot.lane()) != sent_on;
-        if is_replaced
-            || !self.rows.masks_mut(row).resend(slot.bit(), receipt.is_removal, receipt.forced)
+        if is_replaced || !self.rows.masks_mut(row).resend(slot.bit(), content.is_removal(), forced)
         {
             return;
         }
         let wait = self.waits.find_or_add(&mut self.rows, row);
         // A change since then may have waited long enough to be the more urgent.
         let credit = match wait.urgency(slot.lane()) {
-            Some(newer) => cx.settings.credit.merge(newer.credit, receipt.credit),
+            Some(newer) => credit_kind.merge(newer.credit, receipt.credit),
             None => receipt.credit,
         };
         wait.resume(slot.lane(), Urgency { credit, began: sent_on.saturating_sub(receipt.waited) });

@@ -6,7 +6,7 @@ use crate::clock::Stamp;
 ///
 /// These are most of delivery's memory. Those of one row are nearly always close together, so they
 /// are kept in 16 bits for as long as they fit.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Stamps {
     /// An offset of 0 is the stamp 0.
     Narrow {

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 /// would otherwise keep those tombstones from ever being released.
 const ABANDONED_AFTER: u64 = 1800;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Visits {
     /// The spaces that have a view, sorted.
     present: SmallVec<[u32; 2]>,

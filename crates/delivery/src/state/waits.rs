@@ -168,7 +168,7 @@ impl Wait {
 }
 
 /// One client's waits. Each points to its row, and that row points back.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Waits(PooledVec<Wait>);
 
 impl Waits {

@@ -25,6 +25,8 @@ bitflags::bitflags! {
         const RULES = 1 << 4;
         /// It is new, or has gained or lost a child, so its selections start over.
         const RESTART = 1 << 5;
+        /// Its own status in a group, or that of a child.
+        const STATUSES = 1 << 6;
 
         /// A view has come or gone, or has another target or space.
         const VIEWS = Self::WAKE.bits() | Self::TARGETS.bits() | Self::SPACES.bits();
@@ -131,6 +133,7 @@ pub struct Connections {
     /// What has changed in any view, which is what a replay connection goes by.
     dirty_for_replays: Dirty,
     dirty_for_all: Dirty,
+    replays: usize,
 }
 
 impl Connections {
@@ -141,6 +144,7 @@ impl Connections {
             notified: DenseSet::default(),
             dirty_for_replays: Dirty::empty(),
             dirty_for_all: Dirty::empty(),
+            replays: 0,
         }
     }
 
@@ -182,6 +186,12 @@ impl Connections {
         self.arena.live()
     }
 
+    /// Whether any connection uses the views of all others.
+    #[inline]
+    pub fn any_replay(&self) -> bool {
+        self.replays > 0
+    }
+
     /// The connection that gets a connection's output: its parent, or else itself.
     #[inline]
     pub fn recipient(&self, connection: ConnectionIndex) -> ConnectionIndex {
@@ -202,6 +212,12 @@ impl Connections {
     pub fn dirty(&self, connection: ConnectionIndex, is_replay: bool) -> Dirty {
         let views = if is_replay { self.dirty_for_replays } else { Dirty::empty() };
         self.dirty[connection.get()] | self.dirty_for_all | views
+    }
+
+    /// What has changed for every connection.
+    #[inline]
+    pub fn dirty_for_all(&self) -> Dirty {
+        self.dirty_for_all
     }
 
     /// Records a change for whoever gets a connection's output.
@@ -252,6 +268,8 @@ impl Connections {
 
     pub(super) fn add_overridden(&mut self, connection: ConnectionIndex, object: ObjectIndex) {
         self.arena[connection].overridden.insert(object);
+        // It has one more page to watch.
+        self.notify(connection, Dirty::WAKE);
     }
 
     pub(super) fn remove_overridden(&mut self, connection: ConnectionIndex, object: ObjectIndex) {
@@ -265,6 +283,7 @@ impl Connections {
         if let ConnectionKind::Child(parent) = kind {
             self.arena[parent].children.push(connection);
         }
+        self.replays += usize::from(kind == ConnectionKind::Replay);
         self.notify(connection, Dirty::all());
         id
     }
@@ -273,6 +292,7 @@ impl Connections {
         debug_assert!(self[connection].children.is_empty(), "children disconnect first");
         self.notify(connection, Dirty::all());
         self.dirty_for_replays |= Dirty::VIEWS;
+        self.replays -= usize::from(self[connection].is_replay());
         if let Some(parent) = self.arena.remove(connection).parent() {
             self.arena[parent].children.retain(|&child| child != connection);
         }

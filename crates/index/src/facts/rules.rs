@@ -133,6 +133,20 @@ impl Index {
         }
     }
 
+    /// The only connections that an object's class and audience may allow, if they name them.
+    pub fn named_viewers(&self, object: ObjectIndex) -> Option<SmallVec<[ConnectionIndex; 8]>> {
+        let owner = || self.data(object).owner().into_iter().collect();
+        match self.data(object).audience() {
+            Audience::Only(set) => {
+                Some(set.iter().filter_map(|&id| self.connections.resolve(id).ok()).collect())
+            }
+            Audience::Owner => Some(owner()),
+            Audience::Everyone | Audience::Except(_) => {
+                self.class_of(object).is_owner_only().then(owner)
+            }
+        }
+    }
+
     /// Whether an object's class lets a connection know about it.
     #[inline]
     pub fn class_allows(&self, object: ObjectIndex, connection: ConnectionIndex) -> bool {

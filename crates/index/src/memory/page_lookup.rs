@@ -4,7 +4,7 @@ use crate::{PageId, PooledVec, Pools};
 ///
 /// It is our own so that its memory can come from a pool: with a table that allocates, a view that
 /// teleports into a crowd would do so in the middle of a tick.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct PageLookup {
     /// A position plus one, or 0 if empty. At most half are in use, and their number is a power of
     /// two.

@@ -17,6 +17,7 @@ index_type! {
 ///
 /// Rows are dense, and the pages stand apart from them, so that a scan for changed pages reads
 /// four bytes a row.
+#[derive(Clone)]
 pub struct PageTable<T> {
     pages: PooledVec<PageId>,
     rows: PooledVec<T>,

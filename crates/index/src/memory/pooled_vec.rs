@@ -15,6 +15,13 @@ impl<T> Default for PooledVec<T> {
     }
 }
 
+/// The copy is outside the pool until it is fit.
+impl<T: Clone> Clone for PooledVec<T> {
+    fn clone(&self) -> Self {
+        Self { items: self.items.clone(), pool: None }
+    }
+}
+
 impl<T: Send + 'static> PooledVec<T> {
     /// Gives back memory, if it has far more than its length needs.
     #[inline]

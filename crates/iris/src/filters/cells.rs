@@ -4,7 +4,9 @@
 //! that one of the connection's views is in, or has just been in.
 
 use glam::Vec2;
-use relevancy_core::driver::{Area, Selection, Viewer};
+use relevancy_core::driver::lanes::{mask_of, max, min};
+use relevancy_core::driver::{Area, Batch, Selection, Viewer};
+use relevancy_core::internal::{BatchInternals, Neighbourhood, SelectionInternals};
 use relevancy_core::{ObjectRef, World};
 
 use super::GridSettings;
@@ -18,6 +20,10 @@ struct Rect {
 
 impl Rect {
     const EVERYWHERE: Self = Self { min: Vec2::MIN, max: Vec2::MAX };
+
+    fn corners(self) -> [[f32; 2]; 2] {
+        [self.min.into(), self.max.into()]
+    }
 }
 
 pub(super) struct Cells {
@@ -36,6 +42,14 @@ struct ViewCell {
     last_tick: u64,
 }
 
+/// What is kept for one connection.
+#[derive(Default)]
+struct Viewed {
+    cells: Vec<ViewCell>,
+    /// The pages near those cells. It is cleared whenever one of them comes or goes.
+    nearby: Neighbourhood,
+}
+
 impl Cells {
     pub(super) fn new(settings: &GridSettings, default_size: f32) -> Self {
         let bounds = match settings.bounds {
@@ -51,32 +65,46 @@ impl Cells {
 
     pub(super) fn select(&self, selection: &mut Selection<'_>) {
         let viewer = selection.viewer();
-        selection.with_state(|cells: &mut Vec<ViewCell>, selection| {
-            self.update_view_cells(viewer, cells);
-            let areas = cells.iter().map(|cell| self.search_area(cell));
-            selection.retain_near(areas, |batch| {
-                batch.filter(|object| self.touches_any(viewer, object, cells)).mask()
+        selection.with_state(|Viewed { cells, nearby }: &mut Viewed, selection| {
+            if self.update_view_cells(viewer, cells) {
+                nearby.clear();
+            }
+            let areas =
+                cells.iter().map(|cell| Area::new(cell.space, cell.rect.corners(), cell.scale));
+            selection.retain_near_again(nearby, areas, self.bounds.corners(), |batch| {
+                self.touching(viewer, batch, cells)
             });
         });
     }
 
-    /// Drops the cells that have expired or whose space has no view left, and adds each view's.
-    fn update_view_cells(&self, viewer: Viewer<'_>, cells: &mut Vec<ViewCell>) {
+    /// Adds each view's cell, and drops those that have expired or whose space has no view left.
+    /// Returns whether any has come or gone.
+    fn update_view_cells(&self, viewer: Viewer<'_>, cells: &mut Vec<ViewCell>) -> bool {
         let now = viewer.world().tick();
-        cells.retain(|cell| {
-            cell.last_tick + self.view_cell_ticks >= now
-                && viewer.views().any(|view| view.space == cell.space)
-        });
+        let count_before = cells.len();
         for view in viewer.views() {
             let coordinates =
                 (self.ground_point(viewer.world(), view.position) / self.size).floor();
             let rect = Rect { min: coordinates * self.size, max: (coordinates + 1.0) * self.size };
-            // A view that stays in its cell renews that entry, so that the list stays short.
-            cells.retain(|cell| {
-                cell.space != view.space || cell.rect != rect || cell.scale != view.scale
-            });
-            cells.push(ViewCell { space: view.space, rect, scale: view.scale, last_tick: now });
+            let is_same = |cell: &&mut ViewCell| {
+                cell.space == view.space && cell.rect == rect && cell.scale == view.scale
+            };
+            match cells.iter_mut().find(is_same) {
+                Some(cell) => cell.last_tick = now,
+                None => cells.push(ViewCell {
+                    space: view.space,
+                    rect,
+                    scale: view.scale,
+                    last_tick: now,
+                }),
+            }
         }
+        let count_with_new = cells.len();
+        cells.retain(|cell| {
+            cell.last_tick + self.view_cell_ticks >= now
+                && viewer.views().any(|view| view.space == cell.space)
+        });
+        count_with_new != count_before || count_with_new != cells.len()
     }
 
     /// A position on the ground, clamped to the bounds.
@@ -84,11 +112,35 @@ impl Cells {
         Vec2::from(world.ground(position)).max(self.bounds.min).min(self.bounds.max)
     }
 
-    fn search_area(&self, cell: &ViewCell) -> Area {
-        // The search goes by true positions. With bounds, an object at any distance outside them
-        // counts as on their edge, so no part of the space can be left out.
-        let rect = if self.bounds == Rect::EVERYWHERE { cell.rect } else { Rect::EVERYWHERE };
-        Area::new(cell.space, [rect.min.into(), rect.max.into()], cell.scale)
+    /// The lanes of a batch that touch any of some cells. It is [`touches_any`](Self::touches_any)
+    /// as vector code, for the objects whose cull distance is the same for everyone.
+    #[inline]
+    fn touching(&self, viewer: Viewer<'_>, batch: Batch<'_>, cells: &[ViewCell]) -> u32 {
+        let [u, v] = batch.ground();
+        let distances = batch.cull_distances();
+        let bounds = self.bounds;
+        let mut lanes = 0;
+        for &ViewCell { rect, scale, .. } in
+            cells.iter().filter(|cell| Some(cell.space) == batch.space())
+        {
+            lanes |= viewer.world().instruction_set().vectorize(
+                #[inline(always)]
+                || {
+                    mask_of(|lane| {
+                        let x = min(max(u[lane], bounds.min.x), bounds.max.x);
+                        let y = min(max(v[lane], bounds.min.y), bounds.max.y);
+                        let range = distances[lane] * scale;
+                        (x + range >= rect.min.x)
+                            & (x - range < rect.max.x)
+                            & (y + range >= rect.min.y)
+                            & (y - range < rect.max.y)
+                    })
+                },
+            );
+        }
+        let overridden = batch.overridden();
+        lanes & !overridden.mask()
+            | overridden.filter(|object| self.touches_any(viewer, object, cells)).mask()
     }
 
     fn touches_any(&self, viewer: Viewer<'_>, object: ObjectRef<'_>, cells: &[ViewCell]) -> bool {

@@ -27,6 +27,10 @@ impl Filter for ConnectionFilter {
         true
     }
 
+    fn ignores_distant_changes(&self) -> bool {
+        true
+    }
+
     fn add_connection(&mut self, connection: ConnectionId) {
         self.admitted.set_reader(&connection, connection, true);
     }

@@ -21,7 +21,7 @@ pub enum GridMode {
     #[default]
     Exact,
     /// By whether the square of an object's cull distance touches a cell that a view is in, or has
-    /// just been in. It shows more than `Exact`, and is slower here.
+    /// just been in. It shows more than `Exact`.
     Cells,
 }
 
@@ -46,8 +46,7 @@ pub struct GridSettings {
     #[serde(with = "distance", skip_serializing_if = "Option::is_none")]
     pub max_cull_distance: Option<f32>,
     /// In `Cells` mode, the low and the high corner on the ground that positions are clamped to.
-    /// Default none. `Exact` mode measures true distances, and has no use for bounds. With them,
-    /// each search covers the whole space, which is slow in a large world.
+    /// Default none. `Exact` mode measures true distances, and has no use for bounds.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub bounds: Option<[[f32; 2]; 2]>,
     /// Profiles by name. They add to the built-in `Default` (150 m, 4 ticks), `LongRange` (300 m,
@@ -145,6 +144,10 @@ impl Filter for Grid {
 
     fn only_reports_changes(&self) -> bool {
         // In `Cells` mode a cell that a view has left expires even while nothing moves.
+        self.cells.is_none()
+    }
+
+    fn ignores_distant_changes(&self) -> bool {
         self.cells.is_none()
     }
 

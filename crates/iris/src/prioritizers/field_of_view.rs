@@ -74,6 +74,8 @@ pub(super) struct FieldOfView {
     inner_radius: f32,
     outer_radius: f32,
     sight_radius: f32,
+    /// No shape extends farther from its view.
+    reach: f32,
 }
 
 impl FieldOfView {
@@ -112,7 +114,9 @@ impl FieldOfView {
             [cone_inner_length, cone_length],
             [settings.cone_inner_priority, settings.cone_outer_priority],
         );
-        Ok(Self { settings, cone, inner_radius, outer_radius, sight_radius: sight_width / 2.0 })
+        let sight_radius = sight_width / 2.0;
+        let reach = (cone_length + sight_radius).max(inner_radius).max(outer_radius);
+        Ok(Self { settings, cone, inner_radius, outer_radius, sight_radius, reach })
     }
 
     /// Raises each lane to the priority that one view gives it.
@@ -167,7 +171,7 @@ fn cosine_of_half(degrees: f32) -> f32 {
 impl Prioritizer for FieldOfView {
     fn prioritize(&self, viewer: Viewer<'_>, batch: Batch<'_>, priorities: &mut Lanes) {
         *priorities = [self.settings.outside_priority; LANES];
-        for view in viewer.views_of(batch) {
+        for view in viewer.views_near(batch, self.reach) {
             viewer.world().instruction_set().vectorize(
                 #[inline(always)]
                 || self.clone().raise(view, batch, priorities),

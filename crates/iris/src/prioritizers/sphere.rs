@@ -49,6 +49,8 @@ impl Default for SphereSettings {
 pub(super) struct Sphere {
     ramp: Ramp,
     outside: f32,
+    /// No view that is farther away can raise a priority.
+    reach: f32,
     owner_boost: f32,
 }
 
@@ -68,14 +70,16 @@ impl Sphere {
         ])?;
         ConfigError::unless(inner <= outer, "inner_radius", "at most `outer_radius`")?;
         let ramp = Ramp::new([inner, outer], [settings.inner_priority, settings.outer_priority]);
-        Ok(Self { ramp, outside: settings.outside_priority, owner_boost })
+        let outside = settings.outside_priority;
+        let is_least = outside <= ramp.at(inner) && outside <= ramp.at(outer);
+        Ok(Self { ramp, outside, reach: if is_least { outer } else { f32::INFINITY }, owner_boost })
     }
 }
 
 impl Prioritizer for Sphere {
     fn prioritize(&self, viewer: Viewer<'_>, batch: Batch<'_>, priorities: &mut Lanes) {
         let instructions = viewer.world().instruction_set();
-        let mut views = viewer.views_of(batch);
+        let mut views = viewer.views_near(batch, self.reach);
         // Most connections have one view, so the first writes straight into the result.
         match views.next() {
             Some(view) => {

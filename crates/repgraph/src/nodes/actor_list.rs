@@ -1,8 +1,10 @@
 use std::collections::BTreeMap;
 
-use ahash::AHashMap;
 use relevancy_core::driver::{Preparation, Selection, Viewer, unknown_name};
-use relevancy_core::{Class, ObjectId, World};
+use relevancy_core::internal::{
+    GroupInternals, PreparationInternals, SelectionInternals, ViewerInternals,
+};
+use relevancy_core::{Class, ConnectionId, GroupId, ObjectId, World};
 use relevancy_index::{Map, OrderedSet};
 
 use crate::{Arrival, Node};
@@ -10,26 +12,52 @@ use crate::{Arrival, Node};
 /// A plain list. An entry names a streaming level. A connection gathers a level's objects unless
 /// there is a group of that name which does not allow it.
 ///
-/// Everyone gathers the objects that come by no entry, so those are not kept here.
+/// Everyone gathers the objects that come by no entry, so those are not kept here. What concerns all
+/// connections is found once, in `prepare`. Each one looks only at the levels that it has a status in.
 #[derive(Default)]
 pub(super) struct ActorList {
     /// Holds no empty level.
-    objects_by_level: BTreeMap<String, OrderedSet<ObjectId>>,
+    levels: BTreeMap<String, Level>,
     levels_by_object: Map<ObjectId, Vec<String>>,
-    /// The objects whose levels have changed since the last tick.
-    changed: Vec<ObjectId>,
-    /// The levels that have had their first object since the last tick.
-    new_levels: Vec<String>,
+    /// The objects that have joined or left a level since the last tick.
+    moves: Vec<Move>,
+    /// The objects for every connection to decide on again, and those for single ones.
+    changed_for_all: Vec<ObjectId>,
+    changed_for: Map<ConnectionId, Vec<ObjectId>>,
 }
 
-/// Whether one connection had each level loaded when it was last gathered for.
-struct LoadedLevels(AHashMap<String, bool>);
+#[derive(Default)]
+struct Level {
+    objects: OrderedSet<ObjectId>,
+    /// As of the last tick. A new level has none.
+    access: Option<Access>,
+}
 
-impl Default for LoadedLevels {
-    fn default() -> Self {
-        Self(AHashMap::new())
+/// Who has a level loaded, apart from the statuses of single connections.
+#[derive(Clone, Copy, PartialEq)]
+struct Access {
+    group: Option<GroupId>,
+    by_default: bool,
+}
+
+impl Access {
+    fn of(world: &World, level: &str) -> Self {
+        let group = world.find_group(level);
+        let by_default = group.is_none_or(|group| group.allows_by_default());
+        Self { group: group.map(|group| group.id()), by_default }
     }
 }
+
+struct Move {
+    object: ObjectId,
+    level: String,
+    /// The level's, when the object joined or left it.
+    access: Option<Access>,
+}
+
+/// The statuses of one connection and its children, when it was last gathered for.
+#[derive(Default)]
+struct Statuses(Map<(ConnectionId, GroupId), bool>);
 
 fn has_loaded(viewer: Viewer<'_>, level: &str) -> bool {
     viewer.world().find_group(level).is_none_or(|group| group.allows(viewer.connection().id()))
@@ -45,6 +73,7 @@ fn warn_if_ungrouped(world: &World, level: &str) {
     }
 }
 
+/// One connection's part.
 impl ActorList {
     /// Selects an object if the connection has loaded any of its levels, and deselects it if not.
     fn update_object(&self, object: ObjectId, selection: &mut Selection<'_>) {
@@ -53,16 +82,61 @@ impl ActorList {
         selection.set(object, levels.any(|level| has_loaded(viewer, level)));
     }
 
-    /// Updates the objects of each level that the connection has loaded or unloaded.
-    fn update_levels(&self, LoadedLevels(known): &mut LoadedLevels, selection: &mut Selection<'_>) {
-        known.retain(|level, _| self.objects_by_level.contains_key(level));
-        for (level, objects) in &self.objects_by_level {
-            let loaded = has_loaded(selection.viewer(), level);
-            if known.get(level) != Some(&loaded) {
-                known.insert(level.clone(), loaded);
-                for &object in objects {
-                    self.update_object(object, selection);
-                }
+    fn start_over(&self, Statuses(known): &mut Statuses, selection: &mut Selection<'_>) {
+        let viewer = selection.viewer();
+        known.clear();
+        known.extend(
+            viewer.statuses().map(|(member, group, status)| ((member, group.id()), status)),
+        );
+        let is_open = |level: &Level| level.access.is_some_and(|access| access.by_default);
+        let open = self.levels.iter().filter(|(_, level)| is_open(level));
+        let named =
+            viewer.statuses().filter_map(|(_, group, _)| self.levels.get_key_value(group.name()));
+        let loaded = open.chain(named).filter(|(name, _)| has_loaded(viewer, name));
+        selection.replace(loaded.flat_map(|(_, level)| &level.objects).copied());
+    }
+
+    /// Updates the objects of each level in whose group the connection has a new status.
+    fn update_statuses(&self, Statuses(known): &mut Statuses, selection: &mut Selection<'_>) {
+        let viewer = selection.viewer();
+        known.retain(|&(_, group), _| viewer.world().group(group).is_ok());
+        for (member, group, status) in viewer.statuses() {
+            if known.insert((member, group.id()), status) != Some(status)
+                && let Some(level) = self.levels.get(group.name())
+            {
+                level.objects.iter().for_each(|&object| self.update_object(object, selection));
+            }
+        }
+    }
+}
+
+/// The part that all connections share.
+impl ActorList {
+    /// Finds who has to decide again on an object that has joined or left a level.
+    fn take_move(&mut self, world: &World, Move { object, level, access }: Move) {
+        let now = Access::of(world, &level);
+        if let Some(new) = self.levels.get_mut(&level).filter(|level| level.access.is_none()) {
+            new.access = Some(now);
+            warn_if_ungrouped(world, &level);
+        }
+        if world.object(object).is_err() {
+            return;
+        }
+        if now.by_default || access.is_some_and(|before| before != now) {
+            self.changed_for_all.push(object);
+            return;
+        }
+        for connection in world.find_group(&level).into_iter().flat_map(GroupInternals::with_status)
+        {
+            self.changed_for.entry(connection).or_default().push(object);
+        }
+    }
+
+    fn update_access(&mut self, world: &World) {
+        for (name, level) in &mut self.levels {
+            let now = Access::of(world, name);
+            if level.access.replace(now) != Some(now) {
+                self.changed_for_all.extend(&level.objects);
             }
         }
     }
@@ -70,14 +144,20 @@ impl ActorList {
 
 impl Node for ActorList {
     fn gather(&self, selection: &mut Selection<'_>) {
-        if selection.starts_over() || selection.groups_changed() {
-            selection.with_state(|loaded, selection| self.update_levels(loaded, selection));
+        if selection.starts_over() {
+            return selection.with_state(|known, selection| self.start_over(known, selection));
         }
-        for &object in &self.changed {
+        if selection.statuses_changed() {
+            selection.with_state(|known, selection| self.update_statuses(known, selection));
+        }
+        for &object in &self.changed_for_all {
             self.update_object(object, selection);
         }
-        for object in selection.unsettled() {
-            self.update_object(object.id(), selection);
+        if !self.changed_for.is_empty() {
+            let family = selection.viewer().family();
+            for &object in family.filter_map(|member| self.changed_for.get(&member)).flatten() {
+                self.update_object(object, selection);
+            }
         }
     }
 
@@ -89,51 +169,67 @@ impl Node for ActorList {
         true
     }
 
+    fn ignores_distant_changes(&self) -> bool {
+        true
+    }
+
     fn check_route(&self, _class: &Class, _level: Option<&str>) -> Result<(), String> {
         Ok(())
     }
 
     fn add_object(&mut self, Arrival { object, entry }: Arrival<'_>) -> Result<(), String> {
-        if let Some(level) = entry {
-            if !self.objects_by_level.contains_key(level) {
-                self.new_levels.push(level.to_owned());
-            }
-            self.objects_by_level.entry(level.to_owned()).or_default().insert(object.id());
-            self.levels_by_object.entry(object.id()).or_default().push(level.to_owned());
-            self.changed.push(object.id());
+        if let Some(name) = entry {
+            let object = object.id();
+            let level = self.levels.entry(name.to_owned()).or_default();
+            level.objects.insert(object);
+            self.levels_by_object.entry(object).or_default().push(name.to_owned());
+            self.moves.push(Move { object, level: name.to_owned(), access: level.access });
         }
         Ok(())
     }
 
     fn remove_object(&mut self, Arrival { object, entry }: Arrival<'_>) {
-        let Some(level) = entry else { return };
-        if let Some(objects) = self.objects_by_level.get_mut(level) {
-            objects.swap_remove(&object.id());
-            if objects.is_empty() {
-                self.objects_by_level.remove(level);
+        let Some(name) = entry else { return };
+        let object = object.id();
+        if let Some(level) = self.levels.get_mut(name) {
+            level.objects.swap_remove(&object);
+            self.moves.push(Move { object, level: name.to_owned(), access: level.access });
+            if level.objects.is_empty() {
+                self.levels.remove(name);
             }
         }
-        let mut levels = self.levels_by_object.remove(&object.id()).unwrap_or_default();
-        levels.retain(|other| other != level);
-        // An object with no level left leaves this node's routes, which deselects it for everyone.
+        let mut levels = self.levels_by_object.remove(&object).unwrap_or_default();
+        levels.retain(|other| other != name);
         if !levels.is_empty() {
-            self.levels_by_object.insert(object.id(), levels);
-            self.changed.push(object.id());
+            self.levels_by_object.insert(object, levels);
         }
     }
 
     fn prepare(&mut self, preparation: &mut Preparation<'_>) {
-        for level in self.new_levels.drain(..) {
-            if self.objects_by_level.contains_key(&level) {
-                warn_if_ungrouped(preparation.world(), &level);
-            }
+        let world = preparation.world();
+        // An object that keeps its levels may still come to be gathered along another path.
+        for object in preparation.rerouted() {
+            let levels = self.levels_by_object.get(&object).into_iter().flatten();
+            self.moves.extend(levels.map(|level| Move {
+                object,
+                level: level.clone(),
+                access: None,
+            }));
         }
-        if !self.changed.is_empty() {
+        for taken in std::mem::take(&mut self.moves) {
+            self.take_move(world, taken);
+        }
+        if preparation.groups_changed() {
+            self.update_access(world);
+        }
+        if !self.changed_for_all.is_empty() {
             preparation.wake_all();
         }
+        self.changed_for.keys().for_each(|&connection| preparation.wake(connection));
     }
 
     fn finish(&mut self, _world: &World) {
-        self.changed.clear();
+        self.changed_for_all.clear();
+        self.changed_for.clear();
     }
 }

@@ -27,6 +27,10 @@ impl Node for ForConnection {
         true
     }
 
+    fn ignores_distant_changes(&self) -> bool {
+        true
+    }
+
     fn is_meant_for(&self, class: &Class) -> bool {
         class.relevance == Relevance::OwnerOnly
     }

@@ -72,6 +72,10 @@ impl Node for Grid {
         true
     }
 
+    fn ignores_distant_changes(&self) -> bool {
+        true
+    }
+
     fn is_meant_for(&self, class: &Class) -> bool {
         class.relevance == Relevance::Spatial
     }

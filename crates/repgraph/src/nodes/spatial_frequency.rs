@@ -1,5 +1,5 @@
 use glam::Vec3;
-use relevancy_core::driver::{LANES, Settings};
+use relevancy_core::driver::{Batch, LANES, Settings, Viewer};
 use relevancy_core::{ConfigError, View};
 use serde::{Deserialize, Serialize};
 
@@ -66,7 +66,7 @@ impl Zone {
 }
 
 /// The ticks between updates of one object.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default, PartialEq)]
 struct Periods {
     full: u32,
     fast: u32,
@@ -76,6 +76,23 @@ pub(super) struct SpatialFrequency {
     near: f32,
     far: f32,
     zones: Vec<Zone>,
+    /// No view beyond `far` gives shorter periods.
+    shortest_far: Periods,
+}
+
+impl Periods {
+    /// A zone's periods at a fraction of the way from near to far.
+    fn of(zone: &Zone, fraction: f32) -> Self {
+        // Adding a half makes the cast round to the nearest tick.
+        let interpolate = |[near, far]: [u32; 2]| {
+            (near as f32 + (far as f32 - near as f32) * fraction + 0.5) as u32
+        };
+        Self { full: interpolate(zone.period), fast: interpolate(zone.fast_period) }
+    }
+
+    fn min(self, other: Self) -> Self {
+        Self { full: self.full.min(other.full), fast: self.fast.min(other.fast) }
+    }
 }
 
 impl SpatialFrequency {
@@ -100,7 +117,9 @@ impl SpatialFrequency {
         let mut periods =
             zones.iter().flat_map(|zone| zone.period.into_iter().chain(zone.fast_period));
         ConfigError::unless(periods.all(|period| period > 0), "period", "at least 1")?;
-        Ok(Self { near, far, zones })
+        let far_periods = zones.iter().map(|zone| Periods::of(zone, 1.0));
+        let shortest_far = far_periods.reduce(Periods::min).unwrap_or_default();
+        Ok(Self { near, far, zones, shortest_far })
     }
 
     /// The periods of an object at a position, for one view.
@@ -115,12 +134,38 @@ impl SpatialFrequency {
         else {
             return Periods { full: 1, fast: 1 };
         };
-        let fraction = ((distance - self.near) / (self.far - self.near)).clamp(0.0, 1.0);
-        // Adding a half makes the cast round to the nearest tick.
-        let interpolate = |[near, far]: [u32; 2]| {
-            (near as f32 + (far as f32 - near as f32) * fraction + 0.5) as u32
+        Periods::of(zone, ((distance - self.near) / (self.far - self.near)).clamp(0.0, 1.0))
+    }
+
+    /// The shortest periods of each lane over all the views, if any view measures it.
+    fn shortest_periods(&self, viewer: Viewer<'_>, batch: Batch<'_>) -> [Option<Periods>; LANES] {
+        let mut shortest: [Option<Periods>; LANES] = [None; LANES];
+        let shorten = |shortest: &mut [Option<Periods>; LANES], view: &View| {
+            let forward = view.forward();
+            for object in batch.iter() {
+                let Some(position) = object.position() else { continue };
+                let periods = self.periods(view, forward, position);
+                let least = shortest[object.lane()].get_or_insert(periods);
+                *least = least.min(periods);
+            }
         };
-        Periods { full: interpolate(zone.period), fast: interpolate(zone.fast_period) }
+        let mut near_views = 0;
+        for view in viewer.views_near(batch, self.far) {
+            shorten(&mut shortest, view);
+            near_views += 1;
+        }
+        if near_views == viewer.views().count() {
+            return shortest;
+        }
+        // A far view still counts if it faces the object, but among many one soon does.
+        for view in viewer.views_of(batch) {
+            let is_settled = |periods: Periods| periods.min(self.shortest_far) == periods;
+            if batch.iter().all(|object| shortest[object.lane()].is_some_and(is_settled)) {
+                break;
+            }
+            shorten(&mut shortest, view);
+        }
+        shortest
     }
 }
 
@@ -135,19 +180,11 @@ impl Node for SpatialFrequency {
 
     fn pace(&self, pacing: &mut Pacing<'_>) {
         let batch = pacing.batch();
-        // The shortest periods over all the views. A lane that no view measures is never held.
-        let mut shortest: [Option<Periods>; LANES] = [None; LANES];
+        // A lane that no view measures is never held.
+        let shortest = self.shortest_periods(pacing.viewer(), batch);
         let mut since_sent = [0; LANES];
-        for view in pacing.viewer().views_of(batch) {
-            let forward = view.forward();
-            for object in batch.iter() {
-                let Some(position) = object.position() else { continue };
-                let periods = self.periods(view, forward, position);
-                let least = shortest[object.lane()].get_or_insert(periods);
-                least.full = least.full.min(periods.full);
-                least.fast = least.fast.min(periods.fast);
-                since_sent[object.lane()] = pacing.since_sent(object);
-            }
+        for object in batch.iter() {
+            since_sent[object.lane()] = pacing.since_sent(object);
         }
         pacing.hold(|object| {
             shortest[object.lane()].is_some_and(|periods| since_sent[object.lane()] < periods.full)

@@ -44,6 +44,10 @@ impl Node for Team {
         true
     }
 
+    fn ignores_distant_changes(&self) -> bool {
+        true
+    }
+
     fn check_route(&self, _class: &Class, _team: Option<&str>) -> Result<(), String> {
         Ok(())
     }

@@ -25,6 +25,10 @@ impl Node for TearOffForConnection {
         true
     }
 
+    fn ignores_distant_changes(&self) -> bool {
+        true
+    }
+
     fn prepare(&mut self, preparation: &mut Preparation<'_>) {
         for (object, connection) in self.queued.drain(..) {
             preparation.tear_off(object, connection);

@@ -20,7 +20,7 @@ impl Scope {
         let world = tick.world;
         if !world.index.store().touched().is_empty() {
             self.take_touched_pages(tick, dirty_pages, &mut scratch.rows);
-            dirty_pages.extend_from_slice(tick.summary.open_pages());
+            dirty_pages.extend_from_slice(tick.summary.open_pages().touched());
         }
         self.lingers.expire(world.tick(), world.index.pools(), |page, lanes| {
             let row = self.rows.find_or_add(page);
@@ -28,7 +28,7 @@ impl Scope {
             dirty_pages.push(page);
         });
         if !dirty.is_empty() {
-            self.take_own_changes(viewer, dirty, dirty_pages, &mut scratch.targets);
+            self.take_own_changes(tick, viewer, dirty, dirty_pages, &mut scratch.targets);
         }
     }
 
@@ -79,7 +79,7 @@ impl Scope {
     /// Follows an object from a row to another page, and returns that page's row.
     fn relocate(&mut self, from: RowIndex, relocation: Relocation) -> RowIndex {
         // There is no `..`, so a new field must say how it follows. Targets go by handle.
-        let Self { rows, lingers, any_displaced: _, targets: _ } = self;
+        let Self { rows, lingers, any_displaced: _, has_run: _, targets: _ } = self;
         let to = rows.find_or_add(relocation.to.page());
         if relocation.from.is_in(rows[from].lingering()) {
             lingers.relocate(relocation);
@@ -93,6 +93,7 @@ impl Scope {
     /// Takes what has changed for this connection alone.
     fn take_own_changes(
         &mut self,
+        tick: &Tick<'_>,
         viewer: Viewer<'_>,
         dirty: Dirty,
         dirty_pages: &mut Vec<PageId>,
@@ -100,8 +101,13 @@ impl Scope {
     ) {
         let world = viewer.world;
         if dirty.contains(Dirty::RESTART) {
-            let open = world.plan.routes().filter(|&route| world.is_open(route));
-            dirty_pages.extend(open.flat_map(|route| world.grid.pages_of(route)));
+            self.has_run = true;
+            if world.config.cull {
+                dirty_pages.extend(tick.summary.open_pages().public());
+            } else {
+                dirty_pages
+                    .extend(world.plan.routes().flat_map(|route| world.grid.pages_of(route)));
+            }
         }
         if dirty.contains(Dirty::RULES) {
             for (page, row) in self.rows.iter_mut() {
@@ -111,6 +117,9 @@ impl Scope {
             for object in world.pin_candidates(viewer.connection) {
                 self.recheck(world.index.slot(object), dirty_pages);
             }
+            tick.summary.open_pages().behind_statuses(world, viewer.connection, |page| {
+                self.visit(page, dirty_pages);
+            });
         } else if dirty.contains(Dirty::SPACES) && self.has_lingers() {
             let lingering = self.rows.iter().filter(|(_, row)| row.lingering() != 0);
             dirty_pages.extend(lingering.map(|(page, _)| page));
@@ -125,12 +134,17 @@ impl Scope {
 
     /// Has an object's rules and pins checked again, even if its page has no row yet.
     fn recheck(&mut self, slot: Slot, dirty_pages: &mut Vec<PageId>) {
-        let row = self.rows.find_or_add(slot.page());
+        let row = self.visit(slot.page(), dirty_pages);
         self.rows[row].invalidate_rules(slot.bit());
         self.rows[row].invalidate_pin(slot.bit());
-        if dirty_pages.last() != Some(&slot.page()) {
-            dirty_pages.push(slot.page());
+    }
+
+    /// Has a page's scope worked out on this tick, even if it has no row yet.
+    fn visit(&mut self, page: PageId, dirty_pages: &mut Vec<PageId>) -> RowIndex {
+        if dirty_pages.last() != Some(&page) {
+            dirty_pages.push(page);
         }
+        self.rows.find_or_add(page)
     }
 
     fn update_targets(

@@ -14,7 +14,6 @@ use row::Reselection;
 pub(crate) use row::ScopeRow;
 
 use super::{EventLog, Sources, Want};
-use crate::World;
 use crate::driver::Viewer;
 use crate::tick::Tick;
 
@@ -57,6 +56,7 @@ pub(crate) struct Scope {
     lingers: Lingers,
     /// Whether any lane is `displaced`.
     any_displaced: bool,
+    has_run: bool,
     /// The views' targets and what carries them, sorted.
     targets: Vec<ObjectId>,
 }
@@ -79,6 +79,11 @@ impl Scope {
         self.rows.get(page).copied().unwrap_or_default()
     }
 
+    /// The pages that it has rows for.
+    pub(crate) fn pages(&self) -> &[PageId] {
+        self.rows.pages()
+    }
+
     pub(crate) fn rows(&self) -> impl Iterator<Item = (PageId, &ScopeRow)> {
         self.rows.iter()
     }
@@ -86,6 +91,11 @@ impl Scope {
     /// The slots in one mask of every row.
     pub(crate) fn slots(&self, mask: impl Fn(&ScopeRow) -> u32) -> impl Iterator<Item = Slot> {
         self.rows().flat_map(move |(page, row)| Slot::each(page, mask(row)))
+    }
+
+    /// Whether it has had a tick.
+    pub(crate) fn has_run(&self) -> bool {
+        self.has_run
     }
 
     /// The views' targets and what carries them, sorted.
@@ -142,7 +152,7 @@ impl Scope {
         if dirty_pages.is_empty() && !applies_cap {
             return;
         }
-        self.find_rows(viewer.world, sources, dirty_pages, scratch);
+        self.find_rows(tick, sources, dirty_pages, scratch);
         for (&visit, &want) in scratch.visits.iter().zip(&scratch.wants) {
             self.select(tick, viewer, visit, want);
         }
@@ -169,11 +179,12 @@ impl Scope {
     #[inline]
     fn find_rows(
         &mut self,
-        world: &World,
+        tick: &Tick<'_>,
         sources: &Sources,
         pages: &mut Vec<PageId>,
         Scratch { visits, wants, .. }: &mut Scratch,
     ) {
+        let world = tick.world;
         sort_and_dedup(pages);
         visits.clear();
         wants.clear();
@@ -183,7 +194,10 @@ impl Scope {
                 prefetch(&self.rows[row]);
             }
             let want = sources.want(world, page);
-            if row.is_some() || want.lanes(0) & world.index.store()[page].alive() != 0 {
+            // Whoever may be allowed a private object has been given a row for it.
+            let public =
+                || world.index.store()[page].alive() & !tick.summary.open_pages().private(page);
+            if row.is_some() || want.lanes(0) & public() != 0 {
                 visits.push(Visit { page, row: row.unwrap_or_else(|| self.rows.add(page)) });
                 wants.push(want);
             }
@@ -197,7 +211,8 @@ impl Scope {
         let page = &world.index.store()[visit.page];
         let row = &mut self.rows[visit.row];
         row.update_pins(viewer, page, &self.targets);
-        let Reselection { dropped, mut may_linger } = row.select(viewer, page, want);
+        let private = tick.summary.open_pages().private(visit.page);
+        let Reselection { dropped, mut may_linger } = row.select(viewer, page, want, private);
         if dropped | row.lingering() == 0 {
             return;
         }

@@ -12,7 +12,7 @@ lane_masks! {
     /// The steps from what the driver wants to the scope. They follow an object to another page.
     pub(crate) struct ScopeMasks {
         /// The driver wants it. An attached object counts too, so that its row is here when it is
-        /// detached.
+        /// detached. A private object counts only if it is allowed.
         wanted,
         /// The driver wants it, it is allowed, and nothing carries it.
         selected,
@@ -74,7 +74,7 @@ impl ScopeRow {
         self.cache.listed
     }
 
-    /// The lanes that the driver wants, and the rules forbid.
+    /// The lanes that the driver wants, and the rules forbid, apart from private ones.
     pub(crate) fn forbidden(&self) -> u32 {
         self.wanted & self.cache.forbidden & !self.selected
     }
@@ -131,13 +131,21 @@ impl ScopeRow {
         self.masks.pinned &= page.alive();
     }
 
-    /// Applies the rules to what the driver wants.
+    /// Applies the rules to what the driver wants. The `private` lanes that are forbidden are
+    /// forgotten, so that they keep no row alive.
     #[inline]
-    pub(super) fn select(&mut self, viewer: Viewer<'_>, page: &Page, want: Want) -> Reselection {
+    pub(super) fn select(
+        &mut self,
+        viewer: Viewer<'_>,
+        page: &Page,
+        want: Want,
+        private: u32,
+    ) -> Reselection {
         let before = self.selected;
         self.masks.wanted = want.lanes(before) & page.alive();
         self.cache.listed = want.listed;
         let allowed = self.allowed(viewer, page, self.wanted | before | self.lingering);
+        self.masks.wanted &= allowed | !private;
         let allowed_roots = allowed & !page.flagged(Flag::Carried);
         self.masks.selected = self.wanted & allowed_roots;
         Reselection { dropped: before & !self.selected, may_linger: allowed_roots & !self.selected }
