@@ -21,6 +21,12 @@ pub trait ReplicatorInternals {
     fn skip_ticks(&mut self, ticks: u32);
 }
 
+pub trait OutboxInternals {
+    /// Makes an object's item the next one, if it is due. Equally urgent items go in no promised
+    /// order, and this lets a recording be followed all the same.
+    fn put_first(&mut self, object: ObjectId);
+}
+
 /// Leads from an error to its place in a config's text, innermost step first.
 pub trait Locate {
     /// Says that the place is at, or after, this text.

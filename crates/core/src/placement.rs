@@ -42,9 +42,6 @@ impl World {
             world.index.move_subobjects_with_roots(page);
         });
         self.for_each_changed_page(Page::prefetch_positions, Self::find_misplaced);
-        while let Some(page) = self.grid.next_page_to_empty(self.index.store()) {
-            self.index.mark_misplaced(page, self.index.store()[page].occupied());
-        }
 
         for at in 0..self.index.misplaced().len() {
             let object = self.index.misplaced()[at];
@@ -61,6 +58,7 @@ impl World {
                 }
             }
         }
+        self.grid.regroup(&mut self.index);
     }
 
     /// The pages that `work` itself changes are left out.

@@ -198,6 +198,11 @@ impl Ledger {
         self.offer.force_spawn(&mut self.gate, cx, object);
     }
 
+    /// Makes an object's item the next one, if it is due. It is for following a recording.
+    pub fn put_first(&mut self, cx: &Context<'_>, object: ObjectIndex) {
+        self.offer.put_first(&mut self.gate, cx, object);
+    }
+
     // Packets.
 
     /// The id that the packet being written will have.

@@ -3,20 +3,49 @@
 use relevancy_index::{PageId, Store};
 use smallvec::SmallVec;
 
+use crate::lattice::Overhang;
+
 /// The pages of a cell: first those that are known to be full, then those that may have room.
 ///
 /// The grid keeps each page's position in this list, so the methods that reorder it report every
 /// page that they move.
 #[derive(Default)]
 pub(crate) struct Cell {
-    pages: SmallVec<[PageId; 6]>,
+    pages: SmallVec<[PageId; 4]>,
     full: u32,
+    overhang: Overhang,
+    /// Whether all its objects are leaving on this tick, so that it takes no others.
+    is_retired: bool,
 }
 
 impl Cell {
     #[inline]
     pub(crate) fn pages(&self) -> &[PageId] {
         &self.pages
+    }
+
+    #[inline]
+    pub(crate) fn overhang(&self) -> Overhang {
+        self.overhang
+    }
+
+    pub(crate) fn widen_overhang(&mut self) {
+        self.overhang = Overhang::Wide;
+    }
+
+    pub(crate) fn object_count(&self, store: &Store) -> usize {
+        self.pages.iter().map(|&page| store[page].occupied().count_ones() as usize).sum()
+    }
+
+    #[inline]
+    pub(crate) fn is_retired(&self) -> bool {
+        self.is_retired
+    }
+
+    /// Stops filling its pages, which the caller is about to empty. A new page revives it.
+    pub(crate) fn retire(&mut self) {
+        self.full = self.pages.len() as u32;
+        self.is_retired = true;
     }
 
     /// A page with a free lane.
@@ -32,6 +61,7 @@ impl Cell {
 
     /// Adds an empty page, and returns its position.
     pub(crate) fn push(&mut self, page: PageId) -> u32 {
+        self.is_retired = false;
         self.pages.push(page);
         self.pages.len() as u32 - 1
     }

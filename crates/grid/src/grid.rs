@@ -1,17 +1,23 @@
 //! Hands out pages by cell, and keeps what probes need to know about each tick.
 
-use glam::{DVec2, IVec2, Vec2};
+use glam::{DVec2, Vec2};
 use relevancy_bitset::DenseSet;
 use relevancy_index::lanes::{InstructionSet, mask_of};
-use relevancy_index::{OrderedSet, Page, PageId, RouteIndex, Store, grow_to};
+use relevancy_index::{Index, OrderedSet, Page, PageId, RouteIndex, Slot, Store, TickVec, grow_to};
 
-use crate::layer::{Band, CellLayout, Layer, LayerKind};
+use crate::lattice::{CellKey, CellLayout, Overhang};
+use crate::layer::{Band, Layer, LayerKind};
 use crate::layers::{LayerId, Layers, searched_space};
+use crate::regroup::{self, Migrant, Regrouping};
 use crate::watch::Region;
-use crate::widening::Widening;
 
 /// Added to every step, to stand for one so small that its square rounds to 0.
 pub(crate) const MIN_STEP: f32 = 1e-18;
+
+/// A cell of movers with this many pages holds a crowd.
+const CROWD_PAGES: usize = 16;
+/// Regrouping more of the objects that connections know of would show as a long tick.
+const MOVES_A_TICK: usize = 4096;
 
 /// All that decides which pages suit an object.
 #[derive(Clone, Copy, Debug)]
@@ -47,7 +53,7 @@ impl Address {
 #[derive(Clone, Copy, Default)]
 struct Site {
     layer: LayerId,
-    cell: IVec2,
+    cell: CellKey,
     /// Its position among the pages of its cell.
     position: u32,
     /// An object inside this box may stay in the page.
@@ -58,7 +64,8 @@ struct Site {
 pub struct Grid {
     axes: [usize; 2],
     layers: Layers,
-    widening: Widening,
+    regrouping: Regrouping,
+    migrants: TickVec<Migrant>,
     /// By page.
     sites: Vec<Site>,
     by_route: Vec<OrderedSet<PageId>>,
@@ -76,7 +83,8 @@ impl Grid {
         Self {
             axes: ground_axes,
             layers: Layers::default(),
-            widening: Widening::default(),
+            regrouping: Regrouping::default(),
+            migrants: TickVec::default(),
             sites: Vec::new(),
             by_route: Vec::new(),
             steps: Vec::new(),
@@ -147,8 +155,7 @@ impl Grid {
         let site = &self.sites[page.get()];
         let layer = &self.layers[site.layer];
         layer.kind() == address.kind()
-            && layer.widening() == self.widening.of(layer.kind())
-            && self.cell_for(layer, address) == site.cell
+            && self.spot(layer, address).within(site.cell.level) == site.cell
     }
 
     /// The lanes of a page that may have left its cell.
@@ -164,18 +171,62 @@ impl Grid {
 
     /// A page that suits the address and has a free lane.
     pub fn page_for(&mut self, store: &mut Store, address: &Address) -> PageId {
-        let layer = self.layer_for(address);
-        let cell = self.cell_for(&self.layers[layer], address);
-        match self.layers[layer].page_with_room(cell, store) {
-            Some(page) => page,
-            None => self.open_page(store, layer, cell),
-        }
+        let id = self.layer_for(address);
+        let layer = &self.layers[id];
+        let cell = layer.cell_for(self.spot(layer, address), layer.shape().top_level);
+        self.page_in(store, id, cell)
     }
 
-    /// A page whose objects are to go to cells of another width. Call it on each tick until it
-    /// returns `None`.
-    pub fn next_page_to_empty(&mut self, store: &Store) -> Option<PageId> {
-        self.widening.next_page_to_empty(&self.layers, store)
+    /// Moves the objects of crowded and of sparse cells to others. Call it on each tick, once every
+    /// object is in a page that suits it.
+    pub fn regroup(&mut self, index: &mut Index) {
+        while let Some(layer) = self.regrouping.next_layer_to_survey(&self.layers) {
+            self.survey(index.store(), layer);
+        }
+        self.migrants.reset();
+        // The cells that this fills up wait for the next tick, so it is sure to end.
+        let waiting = self.regrouping.waiting();
+        let (mut seen, mut moves) = (0, 0);
+        while seen < waiting && moves < MOVES_A_TICK {
+            let (id, cell) = self.regrouping.cell(seen);
+            seen += 1;
+            if self
+                .layers
+                .get(id)
+                .is_some_and(|layer| regroup::is_unfit(layer, cell, index.store()))
+            {
+                moves += self.empty_cell(index, id, cell);
+            }
+        }
+        self.regrouping.drop_first(seen);
+    }
+
+    /// Returns how many of the objects a connection may know of. Moving a new one is next to free.
+    fn empty_cell(&mut self, index: &mut Index, id: LayerId, key: CellKey) -> usize {
+        let lattice = *self.layers[id].lattice();
+        let Some(cell) = self.layers[id].cell_mut(key) else { return 0 };
+        cell.retire();
+        let mut migrants = std::mem::take(&mut self.migrants);
+        let mut known = 0;
+        for &page_id in cell.pages() {
+            let page = &index.store()[page_id];
+            known += (page.occupied() & !page.changes().spawned()).count_ones() as usize;
+            let [u, v] = self.axes.map(|axis| &page.positions()[axis]);
+            migrants.extend(Slot::each(page_id, page.occupied()).map(|slot| {
+                let point = Vec2::new(u[slot.lane()], v[slot.lane()]).as_dvec2();
+                Migrant { slot, spot: lattice.cell_at(point), level: None }
+            }));
+        }
+        regroup::deal(&mut migrants, key.level);
+        for &Migrant { slot, spot, level } in migrants.iter() {
+            let layer = &self.layers[id];
+            let cell = layer.cell_for(spot, level.unwrap_or(layer.shape().top_level));
+            let page = self.page_in(index.store_mut(), id, cell);
+            index.relocate(index.store().object(slot), page);
+        }
+        migrants.reset();
+        self.migrants = migrants;
+        known
     }
 
     /// Takes note of the tick's changes, before any probe runs. Returns whether there are any.
@@ -201,52 +252,99 @@ impl Grid {
                 if store[page].occupied() == 0 {
                     self.close_page(store, page);
                 }
+                let Site { layer: id, cell, .. } = self.sites[page.get()];
+                if let Some(layer) = self.layers.get(id) {
+                    self.regrouping.note_loss(id, layer, cell, store);
+                }
             }
         }
     }
 
-    fn cell_for(&self, layer: &Layer, address: &Address) -> IVec2 {
-        address
-            .place
-            .map_or(IVec2::ZERO, |(_, position)| layer.cell_at(self.ground_point(position)))
+    /// The cell of level 0 at an address.
+    fn spot(&self, layer: &Layer, address: &Address) -> CellKey {
+        let cell_at = |(_, position)| layer.lattice().cell_at(self.ground_point(position));
+        address.place.map(cell_at).unwrap_or_default()
     }
 
     fn layer_for(&mut self, address: &Address) -> LayerId {
         let kind = address.kind();
-        let widening = self.widening.of(kind);
-        if let Some(layer) = self.layers.find(kind, widening) {
-            return layer;
-        }
+        self.layers.find(kind).unwrap_or_else(|| {
+            self.note_changed_space(kind);
+            self.layers.insert(Layer::new(kind, address.layout.unwrap_or_default()))
+        })
+    }
+
+    fn note_changed_space(&mut self, kind: LayerKind) {
         if let Some(space) = searched_space(kind) {
             self.changed_regions.insert(Region::space(space));
         }
-        self.layers.insert(Layer::new(kind, widening, address.layout.unwrap_or_default()))
     }
 
-    fn note_changed(&mut self, layer: LayerId, cell: IVec2) {
+    fn note_changed(&mut self, layer: LayerId, cell: CellKey) {
         self.changed_regions.insert(Region::cell(layer, cell));
         self.changed_regions.insert(Region::layer(layer));
     }
 
-    fn open_page(&mut self, store: &mut Store, layer: LayerId, cell: IVec2) -> PageId {
+    /// Changes a layer. If that changes its shape, no probe is watching all the cells that it should.
+    fn edit_layer<R>(
+        &mut self,
+        id: LayerId,
+        edit: impl FnOnce(&mut Layer, &mut Regrouping) -> R,
+    ) -> R {
+        let before = self.layers[id].shape();
+        let result = edit(&mut self.layers[id], &mut self.regrouping);
+        if self.layers[id].shape() != before {
+            self.note_changed_space(self.layers[id].kind());
+        }
+        result
+    }
+
+    fn survey(&mut self, store: &Store, id: LayerId) {
+        self.edit_layer(id, |layer, regrouping| regrouping.survey(id, layer, store));
+    }
+
+    fn page_in(&mut self, store: &mut Store, layer: LayerId, cell: CellKey) -> PageId {
+        let page = self.layers[layer].cell_mut(cell).and_then(|cell| cell.page_with_room(store));
+        page.unwrap_or_else(|| self.open_page(store, layer, cell))
+    }
+
+    fn open_page(&mut self, store: &mut Store, layer: LayerId, cell: CellKey) -> PageId {
         let kind = self.layers[layer].kind();
         let page = store.open(kind.route, kind.space, f32::from_bits(kind.margin_bits));
         self.sites.resize(store.bound(), Site::default());
         self.steps.resize(store.bound(), 0.0);
-        let position = self.layers[layer].add_page(cell, page);
-        let interior = self.layers[layer].interior(cell);
+        let position = self.edit_layer(layer, |layer, _| layer.add_page(cell, page));
+        let overhang =
+            self.layers[layer].cell(cell).map(|cell| cell.overhang()).unwrap_or_default();
+        let interior = self.layers[layer].lattice().interior(cell, overhang);
         self.sites[page.get()] = Site { layer, cell, position, interior };
         grow_to(&mut self.by_route, kind.route.into()).insert(page);
         self.note_changed(layer, cell);
-        self.widening.note_growth(layer, &self.layers[layer], store);
+        let is_crowd = kind.moving && cell.level == 0 && position as usize + 1 >= CROWD_PAGES;
+        if is_crowd && overhang == Overhang::Usual {
+            self.widen_overhang(layer, cell);
+        }
+        if self.regrouping.note_growth(layer, &self.layers[layer], cell) {
+            self.survey(store, layer);
+        }
         page
+    }
+
+    fn widen_overhang(&mut self, id: LayerId, key: CellKey) {
+        self.edit_layer(id, |layer, _| layer.widen_overhang(key));
+        let layer = &self.layers[id];
+        for page in layer.cell(key).into_iter().flat_map(|cell| cell.pages()) {
+            self.sites[page.get()].interior = layer.lattice().interior(key, Overhang::Wide);
+        }
     }
 
     fn mark_has_room(&mut self, page: PageId) {
         let Site { layer, cell, position, .. } = self.sites[page.get()];
-        self.layers[layer].mark_has_room(cell, position, |moved, position| {
-            self.sites[moved.get()].position = position;
-        });
+        if let Some(cell) = self.layers[layer].cell_mut(cell) {
+            cell.mark_has_room(position, |moved, position| {
+                self.sites[moved.get()].position = position
+            });
+        }
     }
 
     fn close_page(&mut self, store: &mut Store, page: PageId) {
@@ -259,7 +357,7 @@ impl Grid {
             self.sites[moved.get()].position = position;
         });
         if layer.page_count() == 0 {
-            self.widening.note_removal(id, layer);
+            self.regrouping.note_removal(id);
             self.layers.remove(id);
         }
     }

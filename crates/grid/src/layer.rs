@@ -1,27 +1,17 @@
 //! A layer: the cells of objects that are alike in route, space, range and movement.
 
-use glam::{DVec2, IVec2, Vec2};
-use relevancy_index::{Map, PageId, RouteIndex, Store};
+use std::ops::RangeInclusive;
+
+use relevancy_index::{Map, PageId, RouteIndex};
 
 use crate::cell::Cell;
+use crate::lattice::{CellKey, CellLayout, Lattice, Overhang};
 
-/// Wishes for the cells of a grid. They change its cost, and never its answers.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct CellLayout {
-    /// The size of a cell on each ground axis, or `None` to follow the cull distances. It is clamped
-    /// to between a quarter of an object's cull distance and 16 times that distance.
-    pub size: Option<[f32; 2]>,
-    /// The corner of the cell (0, 0). Default (0, 0).
-    pub origin: [f32; 2],
-}
-
-/// The share of a cell by which its objects may stray beyond it. A change of page costs every
-/// connection nearby, so an object that paces to and fro over an edge must not make one each time.
-const OVERHANG: f64 = 1.0 / 64.0;
-
-/// A relative allowance for rounding. An `f32` distance is off by less than 1e-6 of itself.
-const ROUNDING: f64 = 1e-5;
+/// The level of a new layer's widest cells. Wider ones would be fuller, but every connection on a
+/// cell's ground has to look at its pages.
+const FIRST_TOP_LEVEL: u32 = 3;
+/// Cells of this level are as wide as coordinates go.
+pub(crate) const MAX_LEVEL: u32 = 30;
 
 /// The class of distances that a layer holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -58,39 +48,53 @@ pub(crate) struct LayerKind {
     pub(crate) moving: bool,
 }
 
+/// Which cells a search has to look for. It only ever grows, since each change makes every probe in
+/// the space search again.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Shape {
+    pub(crate) bottom_level: u32,
+    /// The level of the cell that an object gets if none is there.
+    pub(crate) top_level: u32,
+    /// The widest of any cell of level 0. All others have the usual one.
+    overhang: Overhang,
+}
+
+impl Shape {
+    pub(crate) fn levels(self) -> RangeInclusive<u32> {
+        self.bottom_level..=self.top_level
+    }
+
+    pub(crate) fn overhang(self, level: u32) -> Overhang {
+        if level == 0 { self.overhang } else { Overhang::Usual }
+    }
+}
+
 pub(crate) struct Layer {
     kind: LayerKind,
-    /// Cells are 4 to this power times as wide as usual, where objects are thinly spread.
-    widening: u8,
     /// No object here is in range beyond this, at a scale of 1.
     reach: f64,
+    lattice: Lattice,
+    shape: Shape,
     /// No cell is without a page.
-    cells: Map<IVec2, Cell>,
+    cells: Map<CellKey, Cell>,
+    top_cells: usize,
     pages: usize,
-    /// Infinite in a layer that is all one cell.
-    size: DVec2,
-    origin: DVec2,
 }
 
 impl Layer {
-    pub(crate) fn new(kind: LayerKind, widening: u8, layout: CellLayout) -> Self {
-        let reach = match kind.band {
-            Band::Within(power) => power_of_two(power),
-            Band::Unranged | Band::Unbounded => f64::INFINITY,
+    pub(crate) fn new(kind: LayerKind, layout: CellLayout) -> Self {
+        let (reach, level) = match kind.band {
+            Band::Within(power) => (power_of_two(power), FIRST_TOP_LEVEL),
+            Band::Unranged | Band::Unbounded => (f64::INFINITY, 0),
         };
-        // Fewer objects move than stand still, so their cells must be larger to fill a page.
-        let automatic = if kind.moving { 2.0 * reach } else { reach };
-        let clamped = |size: f32| f64::from(size).max(reach / 4.0).min(reach * 16.0);
-        let size = DVec2::from(layout.size.map_or([automatic; 2], |size| size.map(clamped)));
-        let origin = layout.origin.map(|at| if at.is_finite() { at.into() } else { 0.0 });
         Self {
             kind,
-            widening,
             reach,
+            lattice: Lattice::new(layout, reach, kind.moving),
+            shape: Shape { bottom_level: level, top_level: level, overhang: Overhang::Usual },
             cells: Map::default(),
+            top_cells: 0,
             pages: 0,
-            size: size * power_of_two(2 * i16::from(widening)),
-            origin: origin.into(),
         }
     }
 
@@ -99,120 +103,95 @@ impl Layer {
         self.kind
     }
 
-    pub(crate) fn widening(&self) -> u8 {
-        self.widening
+    #[inline]
+    pub(crate) fn lattice(&self) -> &Lattice {
+        &self.lattice
     }
 
-    /// The cells that have pages, in no particular order.
-    pub(crate) fn cells(&self) -> impl ExactSizeIterator<Item = IVec2> {
-        self.cells.keys().copied()
+    #[inline]
+    pub(crate) fn shape(&self) -> Shape {
+        self.shape
     }
 
-    /// Every page, in no particular order.
-    pub(crate) fn pages(&self) -> impl Iterator<Item = PageId> {
-        self.cells.values().flat_map(Cell::pages).copied()
+    /// Its cells, in no particular order.
+    pub(crate) fn cells(&self) -> impl ExactSizeIterator<Item = (CellKey, &Cell)> {
+        self.cells.iter().map(|(&key, cell)| (key, cell))
+    }
+
+    #[inline]
+    pub(crate) fn cell(&self, key: CellKey) -> Option<&Cell> {
+        self.cells.get(&key)
+    }
+
+    pub(crate) fn cell_mut(&mut self, key: CellKey) -> Option<&mut Cell> {
+        self.cells.get_mut(&key)
+    }
+
+    /// The number of its cells of the top level.
+    pub(crate) fn top_cell_count(&self) -> usize {
+        self.top_cells
     }
 
     pub(crate) fn page_count(&self) -> usize {
         self.pages
     }
 
+    /// The cell for an object that is in a cell of level 0: the narrowest that there is below
+    /// `level`, or else the one of that level.
     #[inline]
-    pub(crate) fn pages_in(&self, cell: IVec2) -> &[PageId] {
-        self.cells.get(&cell).map_or(&[], Cell::pages)
-    }
-
-    pub(crate) fn page_with_room(&mut self, cell: IVec2, store: &Store) -> Option<PageId> {
-        self.cells.get_mut(&cell)?.page_with_room(store)
+    pub(crate) fn cell_for(&self, spot: CellKey, level: u32) -> CellKey {
+        let mut narrower = (self.shape.bottom_level..level).map(|level| spot.within(level));
+        let takes_objects = |key: &CellKey| self.cell(*key).is_some_and(|cell| !cell.is_retired());
+        narrower.find(takes_objects).unwrap_or(spot.within(level))
     }
 
     /// Adds an empty page to a cell, and returns its position there.
-    pub(crate) fn add_page(&mut self, cell: IVec2, page: PageId) -> u32 {
+    pub(crate) fn add_page(&mut self, key: CellKey, page: PageId) -> u32 {
+        debug_assert!(key.level <= self.shape.top_level, "no search would find the cell");
         self.pages += 1;
-        self.cells.entry(cell).or_default().push(page)
-    }
-
-    /// See [`Cell::mark_has_room`].
-    pub(crate) fn mark_has_room(
-        &mut self,
-        at: IVec2,
-        position: u32,
-        moved: impl FnMut(PageId, u32),
-    ) {
-        if let Some(cell) = self.cells.get_mut(&at) {
-            cell.mark_has_room(position, moved);
-        }
+        self.shape.bottom_level = self.shape.bottom_level.min(key.level);
+        let cell = self.cells.entry(key).or_default();
+        self.top_cells += usize::from(cell.pages().is_empty() && key.level == self.shape.top_level);
+        cell.push(page)
     }
 
     /// See [`Cell::remove`].
-    pub(crate) fn remove_page(&mut self, at: IVec2, position: u32, moved: impl FnMut(PageId, u32)) {
-        let Some(cell) = self.cells.get_mut(&at) else { return };
+    pub(crate) fn remove_page(
+        &mut self,
+        key: CellKey,
+        position: u32,
+        moved: impl FnMut(PageId, u32),
+    ) {
+        let Some(cell) = self.cells.get_mut(&key) else { return };
         self.pages -= 1;
         cell.remove(position, moved);
         if cell.pages().is_empty() {
-            self.cells.remove(&at);
+            self.cells.remove(&key);
+            self.top_cells -= usize::from(key.level == self.shape.top_level);
         }
     }
 
-    /// The cell of a point. It is monotonic even where it saturates, which is all that a search
-    /// needs.
-    #[inline]
-    pub(crate) fn cell_at(&self, point: DVec2) -> IVec2 {
-        // Without SSE4.1, `floor` is a call into the maths library.
-        let floor = |cells: f64| {
-            let truncated = cells as i32;
-            truncated.saturating_sub(i32::from(f64::from(truncated) > cells))
-        };
-        let cells = (point - self.origin) / self.size;
-        IVec2::new(floor(cells.x), floor(cells.y))
+    /// Lets the objects of a cell of level 0 stray far beyond it.
+    pub(crate) fn widen_overhang(&mut self, key: CellKey) {
+        debug_assert_eq!(key.level, 0, "a search allows for it only there");
+        self.shape.overhang = Overhang::Wide;
+        self.cells.entry(key).and_modify(Cell::widen_overhang);
     }
 
-    /// The low and the high corner of a cell that has been grown by a share of its size.
-    fn corners(&self, cell: IVec2, growth: f64) -> [DVec2; 2] {
-        [-growth, 1.0 + growth].map(|offset| self.origin + (cell.as_dvec2() + offset) * self.size)
-    }
-
-    /// A box that is wholly inside a cell and its overhang, however its edges round.
-    pub(crate) fn interior(&self, cell: IVec2) -> [Vec2; 2] {
-        if self.reach.is_infinite() {
-            return [Vec2::MIN, Vec2::MAX];
-        }
-        let [low, high] = self.corners(cell, OVERHANG - ROUNDING);
-        [low.as_vec2().map(f32::next_up), high.as_vec2().map(f32::next_down)]
-    }
-
-    /// Whether all that a cell can hold is farther than `distance` from a point.
-    pub(crate) fn is_beyond(&self, cell: IVec2, point: DVec2, distance: f64) -> bool {
-        // The outermost cells also hold whatever is farther out.
-        if cell.min_element() == i32::MIN || cell.max_element() == i32::MAX {
-            return false;
-        }
-        let [low, high] = self.corners(cell, OVERHANG + ROUNDING);
-        let gap = (low - point).max(point - high).max(DVec2::ZERO);
-        gap.length_squared() > distance * distance * (1.0 + 10.0 * ROUNDING)
+    pub(crate) fn raise_top_level(&mut self, level: u32) {
+        debug_assert!(level > self.shape.top_level && level <= MAX_LEVEL);
+        self.shape.top_level = level;
+        self.top_cells = 0;
     }
 
     /// How far a view may travel before the cells that it searched no longer cover its range.
     pub(crate) fn leeway(&self) -> f64 {
-        self.size.min_element() / 16.0
+        self.lattice.size(self.shape.bottom_level).min_element() / 16.0
     }
 
     /// How far around a view to search, so that the result lasts for the [`leeway`](Self::leeway).
     pub(crate) fn search_distance(&self, scale: f32) -> f64 {
         self.reach * f64::from(scale) + self.leeway()
-    }
-
-    /// The lowest and the highest of the cells that hold whatever is within `distance` of a box, or
-    /// `None` if it is quicker to take all the cells than to look those up.
-    pub(crate) fn cover(&self, [low, high]: [DVec2; 2], distance: f64) -> Option<[IVec2; 2]> {
-        // Past this a squared range overflows, and takes in everything.
-        if distance > 1e18 {
-            return None;
-        }
-        let distance = distance * (1.0 + ROUNDING) + OVERHANG * self.size;
-        let (low, high) = (self.cell_at(low - distance), self.cell_at(high + distance));
-        let counts = (high.as_dvec2() - low.as_dvec2() + 1.0).max(DVec2::ONE);
-        (counts.element_product() <= self.cells.len().max(128) as f64).then_some([low, high])
     }
 }
 

@@ -14,7 +14,7 @@ new_key_type! {
 #[derive(Default)]
 pub(crate) struct Layers {
     all: SlotMap<LayerId, Layer>,
-    by_kind_and_widening: Map<(LayerKind, u8), LayerId>,
+    by_kind: Map<LayerKind, LayerId>,
     /// Only the layers that views ask for by range.
     by_space: Map<u32, Vec<LayerId>>,
 }
@@ -29,8 +29,8 @@ impl Layers {
         self.all.get(id)
     }
 
-    pub(crate) fn find(&self, kind: LayerKind, widening: u8) -> Option<LayerId> {
-        self.by_kind_and_widening.get(&(kind, widening)).copied()
+    pub(crate) fn find(&self, kind: LayerKind) -> Option<LayerId> {
+        self.by_kind.get(&kind).copied()
     }
 
     /// The layers of a space that views ask for by range.
@@ -39,10 +39,10 @@ impl Layers {
     }
 
     pub(crate) fn insert(&mut self, layer: Layer) -> LayerId {
-        let key = (layer.kind(), layer.widening());
+        let kind = layer.kind();
         let id = self.all.insert(layer);
-        self.by_kind_and_widening.insert(key, id);
-        if let Some(space) = searched_space(key.0) {
+        self.by_kind.insert(kind, id);
+        if let Some(space) = searched_space(kind) {
             self.by_space.entry(space).or_default().push(id);
         }
         id
@@ -50,7 +50,7 @@ impl Layers {
 
     pub(crate) fn remove(&mut self, id: LayerId) {
         let Some(layer) = self.all.remove(id) else { return };
-        self.by_kind_and_widening.remove(&(layer.kind(), layer.widening()));
+        self.by_kind.remove(&layer.kind());
         if let Some(space) = searched_space(layer.kind())
             && let Some(layers) = self.by_space.get_mut(&space)
         {

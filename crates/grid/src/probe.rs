@@ -230,7 +230,7 @@ impl Probe {
                     id,
                     [point; 2],
                     distance,
-                    |cell| !layer.is_beyond(cell, point, distance),
+                    |cell, overhang| !layer.lattice().is_beyond(cell, overhang, point, distance),
                     |page| found.push(PageTest { page, view, slack: -1.0, lanes: InRange::of(0) }),
                     |region| self.watched.push(region),
                 );

@@ -4,6 +4,7 @@ use glam::{DVec2, IVec2, Vec2};
 use relevancy_index::{PageId, RouteIndex};
 
 use crate::Grid;
+use crate::lattice::{CellKey, Overhang};
 use crate::layers::LayerId;
 use crate::watch::Region;
 
@@ -64,7 +65,7 @@ impl Neighbourhood {
                     id,
                     area,
                     distance,
-                    |_| true,
+                    |_, _| true,
                     visit,
                     |region| self.watched.push(region),
                 );
@@ -94,7 +95,7 @@ impl Grid {
         for (id, layer) in self.layers().in_space(space) {
             if accepts(layer.kind().route) {
                 let distance = layer.search_distance(scale);
-                self.search_layer(id, area, distance, |_| true, &mut visit, |_| ());
+                self.search_layer(id, area, distance, |_, _| true, &mut visit, |_| ());
             }
         }
     }
@@ -106,21 +107,34 @@ impl Grid {
         id: LayerId,
         area: [DVec2; 2],
         distance: f64,
-        wanted: impl Fn(IVec2) -> bool,
+        wanted: impl Fn(CellKey, Overhang) -> bool,
         mut visit: impl FnMut(PageId),
         mut watch: impl FnMut(Region),
     ) {
         let layer = &self.layers()[id];
-        let Some([low, high]) = layer.cover(area, distance) else {
+        let shape = layer.shape();
+        let cover = |level| layer.lattice().cover(level, shape.overhang(level), area, distance);
+        let [low, high] = cover(shape.bottom_level);
+        let lookups = (high.as_dvec2() - low.as_dvec2() + 1.0).max(DVec2::ONE).element_product();
+        // Past the first bound a squared range overflows, and takes in everything.
+        if distance > 1e18 || lookups > layer.cells().len().max(128) as f64 {
             watch(Region::layer(id));
-            layer.pages().for_each(visit);
+            layer.cells().flat_map(|(_, cell)| cell.pages()).copied().for_each(visit);
             return;
-        };
-        for y in low.y..=high.y {
-            for cell in (low.x..=high.x).map(|x| IVec2::new(x, y)).filter(|&cell| wanted(cell)) {
-                watch(Region::cell(id, cell));
-                for &page in layer.pages_in(cell) {
-                    visit(page);
+        }
+        for level in shape.levels() {
+            let [low, high] = cover(level);
+            let rows = (low.y..=high.y).map(|y| (low.x..=high.x).map(move |x| IVec2::new(x, y)));
+            for key in rows.flatten().map(|at| CellKey { at, level }) {
+                let widest = shape.overhang(level);
+                if !wanted(key, widest) {
+                    continue;
+                }
+                watch(Region::cell(id, key));
+                if let Some(cell) = layer.cell(key)
+                    && (cell.overhang() == widest || wanted(key, cell.overhang()))
+                {
+                    cell.pages().iter().copied().for_each(&mut visit);
                 }
             }
         }

@@ -4,6 +4,7 @@ use glam::IVec2;
 use relevancy_bitset::Key;
 use slotmap::Key as _;
 
+use crate::lattice::CellKey;
 use crate::layers::LayerId;
 
 /// A cell, a layer or a space, hashed to 16 bits. A collision costs a needless search and no more.
@@ -11,12 +12,12 @@ use crate::layers::LayerId;
 pub struct Region(u16);
 
 impl Region {
-    pub(crate) fn cell(layer: LayerId, cell: IVec2) -> Self {
-        Self::hash(layer.data().as_ffi(), cell)
+    pub(crate) fn cell(layer: LayerId, cell: CellKey) -> Self {
+        Self::hash(layer.data().as_ffi() << 5 | u64::from(cell.level), cell.at)
     }
 
     pub(crate) fn layer(layer: LayerId) -> Self {
-        Self::cell(layer, IVec2::new(i32::MIN, 0))
+        Self::hash(layer.data().as_ffi(), IVec2::new(i32::MIN, 0))
     }
 
     pub(crate) fn space(space: u32) -> Self {

@@ -27,7 +27,13 @@ fn scene() -> impl Strategy<Value = Scene> {
     use proptest::{array::uniform3, collection::vec, option, sample::select};
     let step = prop_oneof![Just([0; 3]), uniform3(-2..3i8), uniform3(-60..60i8)];
     let path = (uniform3(-200..200i16), step);
-    let objects = vec((path.clone(), select(&[3.0, 100.0, 101.0, 128.0, f32::INFINITY])), 0..200);
+    let mixed = vec((path.clone(), select(&[3.0, 100.0, 101.0, 128.0, f32::INFINITY])), 0..200);
+    // These split cells as they gather, widen an overhang, and merge cells as they scatter.
+    let mover =
+        (uniform3(-30..60i16), prop_oneof![4 => uniform3(1..3i8), 1 => uniform3(-60..60i8)]);
+    let crowd = select(&[3.0, 20.0, 100.0])
+        .prop_flat_map(move |distance| vec((mover.clone(), Just(distance)), 100..1500));
+    let objects = prop_oneof![5 => mixed, 1 => crowd];
     let views = vec((path, select(&[1.0, 0.3, 2.0, 1e6, 1e-30])), 0..3);
     let unit = select(&[1.0, 0.013, 1e-22, 1e17, 1e30]);
     let cell = option::of(select(&[1e-3, 70.0, 1e9]));
@@ -103,6 +109,7 @@ fn play(scene: &Scene, instructions: InstructionSet) -> Result<(), TestCaseError
                 index.relocate(object, page);
             }
         }
+        grid.regroup(&mut index);
         let view = |&(path, scale)| View::at(scene.at(path, tick)).scale(scale);
         let viewpoints: Vec<_> = scene
             .views

@@ -3,12 +3,13 @@
 use std::fmt;
 
 use relevancy_delivery::{Item, Ledger};
-use relevancy_index::{ConnectionId, ConnectionIndex, Error, ObjectId};
+use relevancy_index::{ConnectionId, ConnectionIndex, Error, ObjectId, ObjectIndex};
 
 use super::Replicator;
 use crate::World;
 use crate::client::{Client, ConnectionPolicy, Share};
 use crate::driver::{Driver, Viewer};
+use crate::internal::OutboxInternals;
 use crate::log::{Step, Tape};
 use crate::tick::{DeliverySettings, Engine};
 
@@ -215,6 +216,18 @@ impl<'a> Outbox<'a> {
         }
         self.close_packet();
         any
+    }
+}
+
+#[doc(hidden)]
+impl OutboxInternals for Outbox<'_> {
+    fn put_first(&mut self, object: ObjectId) {
+        let cx = self.policy.context(self.delivery);
+        if let Some(ledger) = &mut self.ledger
+            && cx.index.locate_even_destroyed(object).is_some()
+        {
+            ledger.put_first(&cx, ObjectIndex::of(object));
+        }
     }
 }
 

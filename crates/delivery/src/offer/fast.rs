@@ -60,6 +60,13 @@ impl FastPath {
         None
     }
 
+    /// Makes an item the next one, if it is in the queue.
+    pub(super) fn put_first(&mut self, at: WaitLane) {
+        if let Some(position) = self.queue.iter().rposition(|&other| other == at) {
+            self.queue[position..].rotate_left(1);
+        }
+    }
+
     pub(super) fn pop(&mut self) {
         self.queue.pop();
     }

@@ -299,6 +299,27 @@ impl Offer {
         self.has_more = true;
     }
 
+    /// Makes an object's item the next one, if it is due.
+    pub(crate) fn put_first(&mut self, gate: &mut Gate, cx: &Context<'_>, object: ObjectIndex) {
+        let state = &mut gate.open(self, cx.clock).state;
+        self.retract_item();
+        let Some(at) = state.find_wait(cx.index.slot(object)) else { return };
+        let is_due = |state: &State, at: WaitLane| at.is_in(state.wait(at).schedule().due());
+        // A follower that its pace holds back becomes due when its leader is put in order.
+        let leaders = cx.index.leaders(cx.index.root(object)).filter(|_| !is_due(state, at));
+        let leaders = leaders.filter_map(|leader| state.find_wait(cx.index.slot(leader)));
+        for first in leaders.chain([at]).collect::<Vec<_>>() {
+            if is_due(state, first) {
+                links::order(state, cx, first, |state, items| self.stack.push_linked(state, items));
+            }
+        }
+        if is_due(state, at) {
+            self.stack.push_linked(state, &[at]);
+        } else {
+            self.fast.put_first(at);
+        }
+    }
+
     /// Ends the packet being written. Returns the tick on which that was, unless it is empty.
     #[inline]
     pub(crate) fn end_packet(&mut self) -> Option<u64> {

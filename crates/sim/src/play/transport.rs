@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::time::Instant;
 
 use relevancy::{ConnectionId, Delivery, Item, ObjectId, Outbox, PacketId, Replicator};
+use relevancy_core::internal::OutboxInternals;
 use relevancy_core::log::{RecordedItem, SentKind};
 use relevancy_index::Map;
 
@@ -63,7 +64,7 @@ impl Transport {
         }
     }
 
-    /// Sends and skips what the game did. Returns whether those were the items on offer.
+    /// Sends and skips what the game did. Returns whether all those items were due.
     pub(super) fn replay(
         &mut self,
         outbox: &mut Outbox<'_>,
@@ -78,7 +79,12 @@ impl Transport {
             let is_recorded = |item: &Item| {
                 *kind == item.kind.into() && names.objects.known_name(item.object) == name
             };
-            let Some(item) = outbox.next_item().filter(is_recorded) else {
+            let item = outbox.next_item().filter(is_recorded).or_else(|| {
+                // The release that made the recording may have had another order.
+                outbox.put_first(names.object(name)?);
+                outbox.next_item().filter(is_recorded)
+            });
+            let Some(item) = item else {
                 matched = false;
                 break;
             };

@@ -29,8 +29,12 @@ impl Game {
     ) {
         let Server { net, clients: network, handles, .. } = &mut self.server;
         let holds = net.holds(connection, object).unwrap();
+        let why = net.explain(connection, object);
+        // Taking the outbox applies the acks that are queued, which must not change an answer.
         let surely_holds = net.outbox(connection).unwrap().surely_holds(object);
-        let Ok(why) = net.explain(connection, object) else {
+        assert_eq!(net.explain(connection, object), why, "{connection} and {object}");
+        assert_eq!(net.holds(connection, object), Ok(holds), "{connection} and {object}");
+        let Ok(why) = why else {
             assert!(network.state.find(object).is_none(), "`explain` does not know {object}");
             assert!(!holds && !surely_holds, "{connection} holds {object} after its release");
             return;
