@@ -3,7 +3,9 @@
 use relevancy_index::{ConnectionIndex, Dirty, Index, ObjectId, ObjectIndex, PageId, Slot, Store};
 
 use crate::offer::{Books, Gate, Offer, Reader};
-use crate::{Clock, Context, CreditKind, Delivery, Item, Report, Retention, SendStatus, Traffic};
+use crate::{
+    Clock, Context, CreditKind, Delivery, Item, Report, Retention, SendStatus, Settings, Traffic,
+};
 use crate::{schedule, status};
 
 /// What one client holds, and what it is still to be sent.
@@ -115,6 +117,12 @@ impl Ledger {
         self.offer.is_busy() || self.read().is_busy()
     }
 
+    /// The tick on which a packet times out, if any is in flight.
+    #[inline]
+    pub fn next_timeout(&self, settings: &Settings) -> Option<u64> {
+        self.offer.is_acked().then(|| self.gate.packets().deadline(settings.ack_timeout))?
+    }
+
     /// The number of pages in which something waits.
     pub fn workload(&self) -> usize {
         self.read().wait_count()
@@ -164,18 +172,24 @@ impl Ledger {
         self.offer.sent_plain(bytes)
     }
 
-    /// Sends the plain items that come next. In a function of its own, its state stays in registers.
-    #[inline(never)]
-    pub fn drain_plain(
+    /// Offers the plain items that come next to `write`, which returns the bytes that it wrote. If
+    /// it declines one, that stays on offer and is returned.
+    #[inline(always)]
+    pub fn offer_plain(
         &mut self,
         index: &Index,
         clock: Clock,
         to: ConnectionIndex,
-        mut write: impl FnMut(Item) -> u32,
-    ) {
-        while let Some(item) = self.next_plain(index, clock, to) {
-            self.sent_plain(write(item));
-        }
+        write: impl FnMut(Item) -> Option<u32>,
+    ) -> Option<Item> {
+        debug_assert!(!self.gate.has_reports(), "a report may have changed the items");
+        self.offer.offer_plain(index, clock, to, write)
+    }
+
+    /// Whether [`next_item`](Self::next_item) is sure to have nothing more on this tick.
+    #[inline]
+    pub fn is_exhausted(&self) -> bool {
+        self.offer.is_exhausted()
     }
 
     /// The item to write next. It stays the same until it is sent or skipped.

@@ -4,6 +4,7 @@ use glam::{DVec2, Vec2};
 use relevancy_bitset::DenseSet;
 use relevancy_index::lanes::{InstructionSet, mask_of};
 use relevancy_index::{Index, OrderedSet, Page, PageId, RouteIndex, Slot, Store, TickVec, grow_to};
+use slotmap::Key;
 
 use crate::lattice::{CellKey, CellLayout, Overhang};
 use crate::layer::{Band, Layer, LayerKind};
@@ -52,12 +53,12 @@ impl Address {
 /// Where a page is in the grid.
 #[derive(Clone, Copy, Default)]
 struct Site {
+    /// Null once the page is out of the grid.
     layer: LayerId,
     cell: CellKey,
     /// Its position among the pages of its cell.
     position: u32,
-    /// An object inside this box may stay in the page.
-    interior: [Vec2; 2],
+    overhang: Overhang,
 }
 
 /// An unbounded grid over the two ground axes, whose cells own the pages of the store.
@@ -71,6 +72,10 @@ pub struct Grid {
     by_route: Vec<OrderedSet<PageId>>,
     /// By page: the farthest that an object in it has moved on this tick.
     steps: Vec<f32>,
+    /// The pages that have been opened since the last tick, and the layers that are new or have
+    /// another shape. Probes hear of those that are still in use when the tick starts.
+    opened: TickVec<PageId>,
+    reshaped: Vec<LayerId>,
     /// The regions that have gained or lost a page since the last tick.
     changed_regions: DenseSet<Region>,
     /// Counts the ticks on which anything changed, so that a probe can tell if it missed one.
@@ -88,6 +93,8 @@ impl Grid {
             sites: Vec::new(),
             by_route: Vec::new(),
             steps: Vec::new(),
+            opened: TickVec::default(),
+            reshaped: Vec::new(),
             changed_regions: DenseSet::default(),
             epoch: 0,
         }
@@ -161,7 +168,8 @@ impl Grid {
     /// The lanes of a page that may have left its cell.
     #[inline]
     pub fn strays(&self, id: PageId, page: &Page, instructions: InstructionSet) -> u32 {
-        let [low, high] = self.sites[id.get()].interior;
+        let Site { layer, cell, overhang, .. } = self.sites[id.get()];
+        let [low, high] = self.layers[layer].lattice().interior(cell, overhang);
         let [u, v] = self.axes.map(|axis| &page.positions()[axis]);
         instructions.vectorize(
             #[inline(always)]
@@ -231,6 +239,7 @@ impl Grid {
 
     /// Takes note of the tick's changes, before any probe runs. Returns whether there are any.
     pub fn begin_tick(&mut self, store: &Store) -> bool {
+        self.announce_new_pages(store);
         for &page in store.changed().as_slice() {
             self.steps[page.get()] = store[page].changes().step_squared().sqrt() + MIN_STEP;
         }
@@ -248,15 +257,46 @@ impl Grid {
         for at in 0..store.touched().as_slice().len() {
             let page = store.touched().as_slice()[at];
             if store[page].changes().vacated() != 0 {
-                self.mark_has_room(page);
-                if store[page].occupied() == 0 {
-                    self.close_page(store, page);
-                }
-                let Site { layer: id, cell, .. } = self.sites[page.get()];
-                if let Some(layer) = self.layers.get(id) {
-                    self.regrouping.note_loss(id, layer, cell, store);
-                }
+                self.note_vacancy(store, page);
             }
+        }
+    }
+
+    /// An object that is spawned and then rerouted leaves an empty page, and maybe an empty layer.
+    /// Taking those out now saves every probe nearby two searches.
+    fn announce_new_pages(&mut self, store: &Store) {
+        for at in 0..self.opened.len() {
+            let page = self.opened[at];
+            let Site { layer, cell, .. } = self.sites[page.get()];
+            if store[page].occupied() == 0 {
+                self.unlist(page);
+            } else {
+                self.note_changed(layer, cell);
+            }
+        }
+        self.opened.reset();
+        for id in self.reshaped.drain(..) {
+            if let Some(space) = self.layers.get(id).and_then(|layer| searched_space(layer.kind()))
+            {
+                self.changed_regions.insert(Region::space(space));
+            }
+        }
+    }
+
+    fn note_vacancy(&mut self, store: &mut Store, page: PageId) {
+        let Site { layer: id, cell, .. } = self.sites[page.get()];
+        let is_listed = !id.is_null();
+        if store[page].occupied() != 0 {
+            self.mark_has_room(page);
+        } else {
+            if is_listed {
+                self.note_changed(id, cell);
+                self.unlist(page);
+            }
+            store.close(page);
+        }
+        if let Some(layer) = self.layers.get(id) {
+            self.regrouping.note_loss(id, layer, cell, store);
         }
     }
 
@@ -269,15 +309,10 @@ impl Grid {
     fn layer_for(&mut self, address: &Address) -> LayerId {
         let kind = address.kind();
         self.layers.find(kind).unwrap_or_else(|| {
-            self.note_changed_space(kind);
-            self.layers.insert(Layer::new(kind, address.layout.unwrap_or_default()))
+            let id = self.layers.insert(Layer::new(kind, address.layout.unwrap_or_default()));
+            self.reshaped.push(id);
+            id
         })
-    }
-
-    fn note_changed_space(&mut self, kind: LayerKind) {
-        if let Some(space) = searched_space(kind) {
-            self.changed_regions.insert(Region::space(space));
-        }
     }
 
     fn note_changed(&mut self, layer: LayerId, cell: CellKey) {
@@ -294,7 +329,7 @@ impl Grid {
         let before = self.layers[id].shape();
         let result = edit(&mut self.layers[id], &mut self.regrouping);
         if self.layers[id].shape() != before {
-            self.note_changed_space(self.layers[id].kind());
+            self.reshaped.push(id);
         }
         result
     }
@@ -311,15 +346,18 @@ impl Grid {
     fn open_page(&mut self, store: &mut Store, layer: LayerId, cell: CellKey) -> PageId {
         let kind = self.layers[layer].kind();
         let page = store.open(kind.route, kind.space, f32::from_bits(kind.margin_bits));
+        if store.bound() > self.sites.capacity() {
+            // Doubling would waste megabytes in a large world.
+            self.sites.reserve_exact(store.bound() * 9 / 8 - self.sites.len());
+        }
         self.sites.resize(store.bound(), Site::default());
         self.steps.resize(store.bound(), 0.0);
         let position = self.edit_layer(layer, |layer, _| layer.add_page(cell, page));
         let overhang =
             self.layers[layer].cell(cell).map(|cell| cell.overhang()).unwrap_or_default();
-        let interior = self.layers[layer].lattice().interior(cell, overhang);
-        self.sites[page.get()] = Site { layer, cell, position, interior };
+        self.sites[page.get()] = Site { layer, cell, position, overhang };
         grow_to(&mut self.by_route, kind.route.into()).insert(page);
-        self.note_changed(layer, cell);
+        self.opened.push(page);
         let is_crowd = kind.moving && cell.level == 0 && position as usize + 1 >= CROWD_PAGES;
         if is_crowd && overhang == Overhang::Usual {
             self.widen_overhang(layer, cell);
@@ -334,7 +372,7 @@ impl Grid {
         self.edit_layer(id, |layer, _| layer.widen_overhang(key));
         let layer = &self.layers[id];
         for page in layer.cell(key).into_iter().flat_map(|cell| cell.pages()) {
-            self.sites[page.get()].interior = layer.lattice().interior(key, Overhang::Wide);
+            self.sites[page.get()].overhang = Overhang::Wide;
         }
     }
 
@@ -347,10 +385,10 @@ impl Grid {
         }
     }
 
-    fn close_page(&mut self, store: &mut Store, page: PageId) {
-        let Site { layer: id, cell, position, .. } = self.sites[page.get()];
-        self.note_changed(id, cell);
-        store.close(page);
+    /// Takes an empty page out of its cell.
+    fn unlist(&mut self, page: PageId) {
+        self.mark_has_room(page);
+        let Site { layer: id, cell, position, .. } = std::mem::take(&mut self.sites[page.get()]);
         let layer = &mut self.layers[id];
         self.by_route[usize::from(layer.kind().route)].swap_remove(&page);
         layer.remove_page(cell, position, |moved, position| {

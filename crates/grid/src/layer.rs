@@ -9,7 +9,7 @@ use crate::lattice::{CellKey, CellLayout, Lattice, Overhang};
 
 /// The level of a new layer's widest cells. Wider ones would be fuller, but every connection on a
 /// cell's ground has to look at its pages.
-const FIRST_TOP_LEVEL: u32 = 3;
+const FIRST_TOP_LEVEL: u32 = 2;
 /// Cells of this level are as wide as coordinates go.
 pub(crate) const MAX_LEVEL: u32 = 30;
 
@@ -184,14 +184,19 @@ impl Layer {
         self.top_cells = 0;
     }
 
-    /// How far a view may travel before the cells that it searched no longer cover its range.
-    pub(crate) fn leeway(&self) -> f64 {
-        self.lattice.size(self.shape.bottom_level).min_element() / 16.0
+    /// How far a view that has just made a step may travel before it has to search again. A longer
+    /// leeway means fewer searches, and more pages to look at on every tick.
+    pub(crate) fn leeway(&self, step: f32) -> f64 {
+        const TICKS_BETWEEN_SEARCHES: f64 = 24.0;
+        let size = self.lattice.size(self.shape.bottom_level).min_element();
+        let (least, wanted) = (size / 16.0, TICKS_BETWEEN_SEARCHES * f64::from(step));
+        // A longer step is a teleport, which says nothing of the next.
+        if f64::from(step) > least { least } else { wanted.clamp(least, size / 4.0) }
     }
 
-    /// How far around a view to search, so that the result lasts for the [`leeway`](Self::leeway).
-    pub(crate) fn search_distance(&self, scale: f32) -> f64 {
-        self.reach * f64::from(scale) + self.leeway()
+    /// No object here is in range of a view that is farther away.
+    pub(crate) fn range(&self, scale: f32) -> f64 {
+        self.reach * f64::from(scale)
     }
 }
 

@@ -225,7 +225,8 @@ impl Probe {
                 if !accepts(layer.kind().route) {
                     continue;
                 }
-                let distance = layer.search_distance(tracked.scale);
+                let own_leeway = layer.leeway(tracked.step);
+                let distance = layer.range(tracked.scale) + own_leeway;
                 grid.search_layer(
                     id,
                     [point; 2],
@@ -235,7 +236,7 @@ impl Probe {
                     |region| self.watched.push(region),
                 );
                 // The last hundredth covers the rounding of the steps that are taken from it.
-                leeway = leeway.min(layer.leeway() * 0.99);
+                leeway = leeway.min(own_leeway * 0.99);
             }
             tracked.leeway = leeway as f32;
         }

@@ -55,7 +55,7 @@ impl Neighbourhood {
                     continue;
                 }
                 // Where an edge of the bounds is in range, so is everything beyond it.
-                let distance = layer.search_distance(scale);
+                let distance = layer.range(scale) + layer.leeway(0.0);
                 let area = [
                     DVec2::select((low - distance).cmple(floor), DVec2::MIN, low),
                     DVec2::select((high + distance).cmpge(ceiling), DVec2::MAX, high),
@@ -94,7 +94,7 @@ impl Grid {
         let area = widen(area);
         for (id, layer) in self.layers().in_space(space) {
             if accepts(layer.kind().route) {
-                let distance = layer.search_distance(scale);
+                let distance = layer.range(scale) + layer.leeway(0.0);
                 self.search_layer(id, area, distance, |_, _| true, &mut visit, |_| ());
             }
         }

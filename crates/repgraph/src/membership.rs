@@ -5,12 +5,16 @@
 use ahash::AHashMap;
 use relevancy_core::driver::Route;
 use relevancy_core::{Error, ObjectRef};
-use slotmap::{DefaultKey, SlotMap};
+use slab::Slab;
 
 use crate::send_settings::SharedSendSettings;
 use crate::tree::{NodeEntry, NodeId, NodePaths, NodeTree};
 
-type MembershipId = DefaultKey;
+type MembershipId = usize;
+
+/// Stands in `by_object` for an object that is in no node. Each membership has an object, so the
+/// ids stay below this.
+const NONE: u32 = u32::MAX;
 
 /// Objects with the same key share a membership.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -41,16 +45,16 @@ impl Membership {
 }
 
 pub(crate) struct Memberships {
-    all: SlotMap<MembershipId, Membership>,
+    all: Slab<Membership>,
     /// Seeded, since keys hold entries, and players may choose those as the names of their teams.
     by_key: AHashMap<MembershipKey, MembershipId>,
     /// By the index of the object.
-    by_object: Vec<Option<MembershipId>>,
+    by_object: Vec<u32>,
 }
 
 impl Memberships {
     pub(crate) fn new() -> Self {
-        Self { all: SlotMap::new(), by_key: AHashMap::new(), by_object: Vec::new() }
+        Self { all: Slab::new(), by_key: AHashMap::new(), by_object: Vec::new() }
     }
 
     pub(crate) fn is_in_node(&self, object: ObjectRef<'_>, node: NodeId) -> bool {
@@ -89,10 +93,10 @@ impl Memberships {
         }
 
         let index = object.id().index();
-        if index >= self.by_object.len() {
-            self.by_object.resize(index + 1, None);
-        }
-        if let Some(old) = self.by_object[index].replace(new) {
+        let old = self.id_of(object);
+        self.by_object.resize(self.by_object.len().max(index + 1), NONE);
+        self.by_object[index] = new as u32;
+        if let Some(old) = old {
             self.release(old);
         }
         Ok(())
@@ -105,12 +109,12 @@ impl Memberships {
         for node in &self.all[id].nodes {
             tree.remove_object(object, node);
         }
-        self.by_object[object.id().index()] = None;
+        self.by_object[object.id().index()] = NONE;
         self.release(id);
     }
 
     fn id_of(&self, object: ObjectRef<'_>) -> Option<MembershipId> {
-        *self.by_object.get(object.id().index())?
+        self.by_object.get(object.id().index()).filter(|&&id| id != NONE).map(|&id| id as usize)
     }
 
     fn nodes_of(&self, object: ObjectRef<'_>) -> &[NodeEntry] {

@@ -15,11 +15,12 @@ mod sources;
 mod table;
 mod watchers;
 
+use std::num::NonZeroU64;
+
 use relevancy_bitset::SparseSet;
 use relevancy_delivery::{Ledger, Retention, Turn};
 use relevancy_grid::Probe;
 use relevancy_index::{ConnectionIndex, PageId, Viewpoint};
-use tracing::trace_span;
 
 pub use events::ScopeEvent;
 pub(crate) use events::{EventLog, EventSpan};
@@ -35,6 +36,13 @@ use crate::World;
 use crate::driver::{Driver, Route, Selector, Viewer};
 use crate::internal::ViewerInternals;
 use crate::tick::Tick;
+
+/// Enters the span of a stage of one connection's turn. Even a disabled span shows in a small world.
+macro_rules! stage {
+    ($tick:expr, $($span:tt)*) => {
+        if $tick.is_traced { Some(tracing::trace_span!($($span)*).entered()) } else { None }
+    };
+}
 
 /// The lists that one thread reuses from connection to connection.
 #[derive(Default)]
@@ -173,43 +181,43 @@ impl Client {
         let Self { ledger, sources, scope, events, merged_views, records } = self;
         let Scratch { dirty_pages, sets, scope: scope_scratch, output } = scratch;
         let world = tick.world;
-        let _span =
-            trace_span!("connection", id = %world.index.connections().id(connection)).entered();
+        let _span = stage!(tick, "connection", id = %world.index.connections().id(connection));
         let dirty = world.index.connections().dirty(connection, status.is_replay);
         merged_views.update(world, connection, status.is_replay);
         let viewer = merged_views.viewer(world, connection);
 
         upcoming.prefetch_lists(world);
-        trace_span!("changes").in_scope(|| {
+        {
+            let _span = stage!(tick, "changes");
             scope.take_changes(tick, viewer, dirty, dirty_pages, scope_scratch);
             sources.follow_relocations(world, dirty_pages);
-        });
+        }
         upcoming.prefetch_tested_pages(world);
-        trace_span!("select").in_scope(|| {
-            if world.config.cull {
-                tick.driver.select(&mut Selector {
-                    viewer,
-                    dirty,
-                    rerouted: tick.summary.rerouted(),
-                    scope,
-                    sources: sources.one_for_each(&world.plan),
-                    dirty_pages,
-                    spare: sets,
-                });
-            } else {
-                // They miss every change from now on, so they start over once culling is back.
-                *sources = Sources::default();
-            }
-        });
+        if world.config.cull {
+            let _span = stage!(tick, "select");
+            tick.driver.select(&mut Selector {
+                viewer,
+                dirty,
+                rerouted: tick.summary.rerouted(),
+                scope,
+                sources: sources.one_for_each(&world.plan),
+                dirty_pages,
+                spare: sets,
+            });
+        } else {
+            // They miss every change from now on, so they start over once culling is back.
+            *sources = Sources::default();
+        }
         upcoming.prefetch_ledger();
-        let rescoped = trace_span!("scope").in_scope(|| {
+        {
+            let _span = stage!(tick, "scope");
             let start = output.events.mark();
             scope.update(tick, viewer, sources, dirty_pages, scope_scratch, &mut output.events);
             *events = output.events.span_since(start);
-            scope_scratch.rescoped()
-        });
-        trace_span!("deliver").in_scope(|| {
-            let Some(ledger) = ledger else { return };
+        }
+        let rescoped = scope_scratch.rescoped();
+        if let Some(ledger) = ledger {
+            let _span = stage!(tick, "deliver");
             let policy = ConnectionPolicy::new(viewer, tick.driver, sources);
             let cx = policy.context(tick.delivery);
             let mut turn = ledger.begin_tick(&cx);
@@ -217,18 +225,13 @@ impl Client {
                 turn.set_scope(page, lanes);
             }
             if tick.summary.any_records() {
-                find_close_records(
-                    records.get_or_insert_default(),
-                    tick,
-                    viewer,
-                    &mut turn,
-                    dirty_pages,
-                );
+                let probe = records.get_or_insert_default();
+                find_close_records(probe, tick, viewer, &mut turn, dirty_pages);
             } else if records.is_some() {
                 *records = None;
             }
             turn.finish(dirty, scope.targets(), &mut output.retentions, upcoming.next_ledger());
-        });
+        }
         upcoming.prefetch_waiting_pages(world);
 
         let ledger = ledger.as_deref();
@@ -237,6 +240,10 @@ impl Client {
         // The next tick has to run to clear the events.
         status.is_busy =
             status.has_events || scope.has_lingers() || ledger.is_some_and(Ledger::is_busy);
+        let next_timeout = ledger
+            .filter(|_| !status.is_busy)
+            .and_then(|ledger| ledger.next_timeout(&tick.delivery.settings));
+        status.next_timeout = next_timeout.and_then(NonZeroU64::new);
         // The unit is the time of one page's slack test.
         output.workload += 16 + sources.workload() + 32 * ledger.map_or(0, Ledger::workload);
     }

@@ -1,5 +1,6 @@
 //! Every connection's [`Client`], and which of them a tick or a drain has to visit.
 
+use std::num::NonZeroU64;
 use std::ops::Index;
 
 use relevancy_delivery::{Clock, Context, Ledger, Report};
@@ -20,6 +21,8 @@ pub(crate) struct Status {
     pub(super) is_replay: bool,
     /// Whether the next tick has work for it even if nothing changes.
     pub(super) is_busy: bool,
+    /// The tick on which a packet times out, unless it is reported first.
+    pub(super) next_timeout: Option<NonZeroU64>,
     pub(super) has_events: bool,
     pub(super) has_offer: bool,
     /// Whether nothing on its watchlist has changed since that was made.
@@ -204,6 +207,7 @@ impl<'a> Share<'a> {
             let watched = if status.is_asleep { watchlist.as_deref() } else { None };
             let must_run = is_notified
                 || status.is_busy
+                || status.next_timeout.is_some_and(|timeout| timeout.get() <= tick.world.tick())
                 || match &tick.alarm {
                     Alarm::Nobody => false,
                     Alarm::Concerned(changes) => {

@@ -161,15 +161,28 @@ impl<'a> Outbox<'a> {
     /// Hands every item that the budget allows to `write`, which returns the bytes that it wrote.
     #[inline]
     pub fn drain(&mut self, mut write: impl FnMut(Item) -> usize) {
+        self.offer_each(|item| Some(write(item)));
+    }
+
+    /// As [`drain`](Self::drain), until `write` declines an item. That stays on offer, and is returned.
+    #[inline]
+    fn offer_each(&mut self, mut write: impl FnMut(Item) -> Option<usize>) -> Option<Item> {
         let Viewer { world, connection, .. } = self.policy.viewer();
         loop {
             if let Some(ledger) = self.ledger.as_mut().filter(|_| self.tape.is_none()) {
-                ledger.drain_plain(&world.index, self.delivery.clock, connection, |item| {
-                    clamped(write(item))
-                });
+                if ledger.is_exhausted() {
+                    return None;
+                }
+                let write = |item| write(item).map(clamped);
+                let declined =
+                    ledger.offer_plain(&world.index, self.delivery.clock, connection, write);
+                if declined.is_some() || ledger.is_exhausted() {
+                    return declined;
+                }
             }
-            let Some(item) = self.next_other() else { break };
-            self.sent(write(item));
+            let item = self.next_other()?;
+            let Some(bytes) = write(item) else { return Some(item) };
+            self.sent(bytes);
         }
     }
 
@@ -181,6 +194,7 @@ impl<'a> Outbox<'a> {
 
     /// Ends the packet being written, and returns its id. There is none if the packet is empty, or
     /// delivery is not `Acked`. A packet left open is closed by the next tick.
+    #[inline]
     pub fn close_packet(&mut self) -> Option<PacketId> {
         self.note(Step::Close);
         self.ledger.as_mut()?.close_packet(self.delivery.clock).map(PacketId)
@@ -199,18 +213,18 @@ impl<'a> Outbox<'a> {
         mut write: impl FnMut(Item, &mut Vec<u8>),
     ) -> bool {
         let mut any = false;
-        while let Some(item) = self.next_item() {
-            let before = packet.len();
-            write(item, packet);
-            if packet.len() <= max_len {
-                self.sent(packet.len().saturating_sub(before));
+        loop {
+            let too_long = self.offer_each(|item| {
+                let before = packet.len();
+                write(item, packet);
+                if packet.len() > max_len {
+                    packet.truncate(before);
+                    return None;
+                }
                 any = true;
-                continue;
-            }
-            packet.truncate(before);
-            if any {
-                break;
-            }
+                Some(packet.len().saturating_sub(before))
+            });
+            let Some(item) = too_long.filter(|_| !any) else { break };
             tracing::warn!("the {} of {} does not fit in {max_len} bytes", item.kind, item.object);
             self.skip();
         }

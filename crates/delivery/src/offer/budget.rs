@@ -10,8 +10,13 @@ impl Budget {
     }
 
     #[inline]
-    pub(super) fn spend(&mut self, bytes: u32) {
-        self.0 = self.0.saturating_sub(bytes.into());
+    pub(super) fn spend(&mut self, bytes: u64) {
+        self.0 = self.0.saturating_sub_unsigned(bytes);
+    }
+
+    #[inline]
+    pub(super) fn left(self) -> u64 {
+        self.0.max(0).unsigned_abs()
     }
 
     #[inline]

@@ -72,7 +72,7 @@ impl FastPath {
     }
 
     pub(super) fn note_sent(&mut self, slot: Slot, bytes: u32) {
-        self.budget.spend(bytes);
+        self.budget.spend(bytes.into());
         self.cursor = slot;
     }
 }

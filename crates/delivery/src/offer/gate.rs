@@ -14,10 +14,10 @@ use std::sync::OnceLock;
 use relevancy_index::{Index, PageId, prefetch_lines};
 
 use super::positions::Positions;
-use super::stack::Taken;
+use super::stack::{Entry, Taken};
 use super::{Offer, Reader};
 use crate::packets::{Packets, Reports};
-use crate::state::{Prefetcher, Sending, State, WaitLane};
+use crate::state::{MAX_BOOKED_TOGETHER, Prefetcher, Sending, State, WaitLane};
 use crate::{Clock, CreditKind, Report};
 
 /// All that a sent item is booked in.
@@ -29,18 +29,23 @@ pub(crate) struct Books {
 }
 
 impl Books {
-    #[inline]
     fn book_items(&mut self, offer: &Offer, clock: Clock) {
         let Self { state, packets } = self;
         let on = clock.stamp(offer.tick);
-        offer.stack.taken().unbooked().for_each(
-            #[inline(always)]
-            |(entry, is_closed)| {
-                let Some(kind) = entry.kind(clock) else { return };
+        let taken = offer.stack.taken();
+        for (entries, is_closed) in taken.packets() {
+            for entries in entries.chunks(MAX_BOOKED_TOGETHER) {
+                let updates = entries.iter().filter(|entry| entry.is_plain_update());
+                state.book_updates(updates.map(Entry::at), on, |receipt| packets.push(receipt));
+            }
+            if taken.any_spawn_or_despawn() {
                 let sending = Sending { on, in_open_packet: offer.is_acked && !is_closed };
-                state.book(entry.at(), kind, sending, |receipt| packets.push(receipt));
-            },
-        );
+                for entry in entries {
+                    let Some(kind) = entry.spawn_or_despawn() else { continue };
+                    state.book(entry.at(), kind, sending, |receipt| packets.push(receipt));
+                }
+            }
+        }
     }
 
     fn apply(&mut self, reports: &Reports, clock: Clock) {
@@ -98,9 +103,12 @@ impl Gate {
         self.for_top_item()
     }
 
+    #[inline]
     fn book_items(&mut self, offer: &mut Offer, clock: Clock) {
-        self.books.book_items(offer, clock);
-        offer.stack.drop_taken();
+        if offer.stack.any_taken() {
+            self.books.book_items(offer, clock);
+            offer.stack.drop_taken();
+        }
     }
 
     #[inline]

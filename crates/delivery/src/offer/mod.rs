@@ -67,6 +67,22 @@ pub(crate) struct Offer {
     positions: Positions,
 }
 
+/// The plain items that a loop has sent. They are taken when it ends, even by the game's panic.
+struct PlainRun<'a> {
+    offer: &'a mut Offer,
+    items: usize,
+    bytes: u64,
+}
+
+impl Drop for PlainRun<'_> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        if self.items > 0 {
+            self.offer.take_plain(self.items, self.bytes);
+        }
+    }
+}
+
 impl Offer {
     pub(crate) fn new(is_acked: bool) -> Self {
         Self { is_acked, ..Self::default() }
@@ -153,21 +169,58 @@ impl Offer {
         Some(Item::new(index, to, entry.slot(), kind))
     }
 
-    #[inline(always)]
-    pub(crate) fn sent_plain(&mut self, bytes: u32) -> bool {
-        let OnOffer::Plain = self.on_offer else { return false };
-        self.on_offer = OnOffer::Nothing;
-        self.stack.pop_sent();
-        self.taken += 1;
-        self.budget.spend(bytes);
-        self.count_sent(bytes);
-        true
+    #[inline]
+    pub(crate) fn is_exhausted(&self) -> bool {
+        let has_due = self.budget.remains() && (!self.stack.is_empty() || self.has_more);
+        !has_due && self.fast.queue().is_empty() && matches!(self.on_offer, OnOffer::Nothing)
+    }
+
+    /// In a function of its own, the loop's state stays in registers.
+    #[inline(never)]
+    pub(crate) fn offer_plain(
+        &mut self,
+        index: &Index,
+        clock: Clock,
+        to: ConnectionIndex,
+        mut write: impl FnMut(Item) -> Option<u32>,
+    ) -> Option<Item> {
+        let mut run = PlainRun { offer: self, items: 0, bytes: 0 };
+        let allowance = run.offer.budget.left();
+        for entry in run.offer.stack.remaining().iter().rev() {
+            let kind = entry.kind(clock).filter(|_| run.bytes < allowance)?;
+            let item = Item::new(index, to, entry.slot(), kind);
+            let Some(bytes) = write(item) else {
+                drop(run);
+                self.on_offer = OnOffer::Plain;
+                return Some(item);
+            };
+            run.items += 1;
+            run.bytes += u64::from(bytes);
+        }
+        None
     }
 
     #[inline(always)]
-    fn count_sent(&mut self, bytes: u32) {
-        self.items_sent += 1;
-        self.bytes_sent = self.bytes_sent.saturating_add(bytes.into());
+    pub(crate) fn sent_plain(&mut self, bytes: u32) -> bool {
+        let OnOffer::Plain = self.on_offer else { return false };
+        self.take_plain(1, bytes.into());
+        true
+    }
+
+    /// Takes the top entries, which are plain, as sent.
+    #[inline(always)]
+    fn take_plain(&mut self, items: usize, bytes: u64) {
+        self.on_offer = OnOffer::Nothing;
+        self.stack.pop_sent(items);
+        self.taken += items;
+        self.budget.spend(bytes);
+        self.count_sent(items, bytes);
+    }
+
+    #[inline(always)]
+    fn count_sent(&mut self, items: usize, bytes: u64) {
+        self.items_sent += items as u64;
+        self.bytes_sent = self.bytes_sent.saturating_add(bytes);
         self.packet_is_open = self.is_acked;
     }
 
@@ -240,18 +293,18 @@ impl Offer {
     }
 
     pub(crate) fn sent(&mut self, gate: &mut Gate, cx: &Context<'_>, bytes: u32) -> bool {
-        // Receipts are kept in the order of sending, so the earlier items get theirs first.
+        // Receipts are kept in the order of their packets, so the earlier items get theirs first.
         let Books { state, packets } =
             if self.is_acked { gate.book(self, cx.clock) } else { gate.for_top_item() };
         let Some((at, kind)) = self.take_item(state, cx.clock) else { return false };
-        self.count_sent(bytes);
+        self.count_sent(1, bytes.into());
         let slot = state.slot(at);
         if kind == ItemKind::FastShared {
             self.fast.note_sent(slot, bytes);
             state.book_fast(cx, at);
             return true;
         }
-        self.budget.spend(bytes);
+        self.budget.spend(bytes.into());
         let sending = Sending { on: cx.clock.now(), in_open_packet: self.is_acked };
         state.book(at, kind, sending, |receipt| packets.push(receipt));
         let page = cx.page(slot.page());

@@ -83,7 +83,6 @@ impl<'a> Reader<'a> {
 
     pub(crate) fn is_busy(self) -> bool {
         self.state().is_busy()
-            || self.state().rows().is_acked() && self.books.packets.any_in_flight()
     }
 
     pub(crate) fn wait_count(self) -> usize {

@@ -27,10 +27,11 @@ pub(super) struct Entry {
     slot: Slot,
     /// The `since` of a plain update.
     since: Stamp,
-    /// Absent if its row has to say what it is, and whether it may go.
+    /// Absent if its row has to say what it is, and whether it may go. An entry that has been taken
+    /// has one exactly while it is sent and unbooked.
     plain: Option<Plain>,
-    /// Whether it has been sent, though its row does not yet say so.
-    unbooked: bool,
+    /// Whether a packet was closed just after it was taken.
+    ends_packet: bool,
 }
 
 impl Entry {
@@ -61,7 +62,7 @@ impl Entry {
 
     #[inline(always)]
     fn not_plain(state: &State, at: WaitLane) -> Self {
-        Self { at, slot: state.slot(at), since: 0, plain: None, unbooked: false }
+        Self { at, slot: state.slot(at), since: 0, plain: None, ends_packet: false }
     }
 
     #[inline(always)]
@@ -78,14 +79,20 @@ impl Entry {
     #[inline(always)]
     pub(super) fn kind(&self, clock: Clock) -> Option<ItemKind> {
         // Most items are updates, and one predictable branch beats a jump table.
-        if self.plain == Some(Plain::Update) {
+        if self.is_plain_update() {
             return Some(ItemKind::Update { since: clock.tick_of(self.since) });
         }
         self.spawn_or_despawn()
     }
 
     #[inline(always)]
-    fn spawn_or_despawn(&self) -> Option<ItemKind> {
+    pub(super) fn is_plain_update(&self) -> bool {
+        self.plain == Some(Plain::Update)
+    }
+
+    /// Its kind, if it is plain and not an update.
+    #[inline(always)]
+    pub(super) fn spawn_or_despawn(&self) -> Option<ItemKind> {
         match self.plain? {
             Plain::Update => None,
             Plain::Spawn => Some(ItemKind::Spawn),
@@ -103,7 +110,8 @@ pub(super) struct Stack {
     top: usize,
     /// So many of those that have been taken, counted from the first, went in closed packets.
     closed: usize,
-    any_unbooked_spawn_or_despawn: bool,
+    /// Whether any entry may be a plain spawn or despawn.
+    any_spawn_or_despawn: bool,
 }
 
 /// The entries that have been taken since the last booking.
@@ -112,23 +120,35 @@ pub(super) struct Taken<'a> {
     /// The last of each went first.
     in_closed_packets: &'a [Entry],
     others: &'a [Entry],
-    any_unbooked_spawn_or_despawn: bool,
+    any_spawn_or_despawn: bool,
 }
 
 impl<'a> Taken<'a> {
-    /// Those that have been sent and not booked, in the order in which they went. Each comes with
-    /// whether its packet has been closed.
+    /// The entries of each packet, oldest first, with whether it has been closed. On a reliable link
+    /// they are all in one open packet.
     #[inline(always)]
+    pub(super) fn packets(self) -> impl Iterator<Item = (&'a [Entry], bool)> {
+        let closed = self.in_closed_packets.chunk_by(|_, earlier| !earlier.ends_packet).rev();
+        closed.map(|entries| (entries, true)).chain([(self.others, false)])
+    }
+
+    /// Those that have been sent and not booked, with whether their packet has been closed.
     pub(super) fn unbooked(self) -> impl Iterator<Item = (&'a Entry, bool)> {
-        let closed = self.in_closed_packets.iter().rev().map(|entry| (entry, true));
-        let others = self.others.iter().rev().map(|entry| (entry, false));
-        closed.chain(others).filter(|(entry, _)| entry.unbooked)
+        let closed = self.in_closed_packets.iter().map(|entry| (entry, true));
+        let others = self.others.iter().map(|entry| (entry, false));
+        closed.chain(others).filter(|(entry, _)| entry.plain.is_some())
+    }
+
+    /// Whether any of them may be an unbooked spawn or despawn.
+    #[inline(always)]
+    pub(super) fn any_spawn_or_despawn(self) -> bool {
+        self.any_spawn_or_despawn
     }
 
     /// The kind of a slot's unbooked item, unless that is an update, and whether its packet has
     /// been closed.
     pub(super) fn spawn_or_despawn(self, slot: Slot) -> Option<(ItemKind, bool)> {
-        if !self.any_unbooked_spawn_or_despawn {
+        if !self.any_spawn_or_despawn {
             return None;
         }
         let (entry, is_closed) = self.unbooked().find(|(entry, _)| entry.slot == slot)?;
@@ -148,20 +168,20 @@ impl Stack {
         self.entries.get(self.top.wrapping_sub(1))
     }
 
+    /// Takes the top entry, which the caller has booked or passed over.
     #[inline]
     pub(super) fn pop(&mut self) {
-        self.top = self.top.saturating_sub(1);
+        if let Some(top) = self.top.checked_sub(1) {
+            self.entries[top].plain = None;
+            self.top = top;
+        }
     }
 
-    /// Takes the top entry, which is plain, as sent.
+    /// Takes the top entries, which are plain, as sent.
     #[inline]
-    pub(super) fn pop_sent(&mut self) {
-        if let Some(entry) = self.entries.get_mut(self.top.wrapping_sub(1)) {
-            debug_assert!(entry.plain.is_some());
-            entry.unbooked = true;
-            self.any_unbooked_spawn_or_despawn |= entry.plain != Some(Plain::Update);
-            self.top -= 1;
-        }
+    pub(super) fn pop_sent(&mut self, count: usize) {
+        debug_assert!(self.remaining()[self.top - count..].iter().all(|it| it.plain.is_some()));
+        self.top -= count;
     }
 
     /// The entries to come. The last goes first.
@@ -171,17 +191,25 @@ impl Stack {
     }
 
     #[inline]
+    pub(super) fn any_taken(&self) -> bool {
+        self.top < self.entries.len()
+    }
+
+    #[inline]
     pub(super) fn taken(&self) -> Taken<'_> {
         let taken = &self.entries[self.top..];
         let (others, in_closed_packets) = taken.split_at(taken.len() - self.closed);
-        let any_unbooked_spawn_or_despawn = self.any_unbooked_spawn_or_despawn;
-        Taken { in_closed_packets, others, any_unbooked_spawn_or_despawn }
+        let any_spawn_or_despawn = self.any_spawn_or_despawn;
+        Taken { in_closed_packets, others, any_spawn_or_despawn }
     }
 
     /// Notes that a packet is being closed, and returns the number of its items that are unbooked.
     #[inline]
     pub(super) fn close_packet(&mut self) -> usize {
-        let unbooked = self.taken().others.iter().filter(|entry| entry.unbooked).count();
+        let unbooked = self.taken().others.iter().filter(|entry| entry.plain.is_some()).count();
+        if let Some(last) = self.entries.get_mut(self.top) {
+            last.ends_packet = true;
+        }
         self.closed = self.entries.len() - self.top;
         unbooked
     }
@@ -191,7 +219,7 @@ impl Stack {
     pub(super) fn drop_taken(&mut self) {
         self.entries.truncate(self.top);
         self.closed = 0;
-        self.any_unbooked_spawn_or_despawn = false;
+        self.any_spawn_or_despawn &= self.top > 0;
     }
 
     /// Invalidates the cached item kinds. Call it before changing a row.
@@ -212,7 +240,13 @@ impl Stack {
         // Near a stall a spawn may have to wait, and each despawn must be counted at once.
         let may_stall = state.rows().is_acked() && state.may_stall(index);
         let updates_only = items.len() > MAX_SCANNED || may_stall;
-        self.push(items.rev().map(|at| Entry::new(state, at, updates_only)));
+        let mut any = false;
+        self.push(items.rev().map(|at| {
+            let entry = Entry::new(state, at, updates_only);
+            any |= !entry.is_plain_update();
+            entry
+        }));
+        self.any_spawn_or_despawn |= any && !updates_only;
     }
 
     /// Pushes linked items, of which the first is to go first.

@@ -37,7 +37,7 @@ struct Packet {
 
 /// The packets from the oldest unreported one on. On a reliable link there are none.
 ///
-/// Receipts are numbered in the order of sending. A packet may be closed before its items are
+/// Receipts are numbered in the order of their packets. A packet may be closed before its items are
 /// booked, so its receipts may be yet to come. They are all here before it is reported.
 #[derive(Clone, Default)]
 pub(crate) struct Packets {
@@ -66,8 +66,10 @@ impl Packets {
         self.first_id + self.closed.len() as u64
     }
 
-    pub(crate) fn any_in_flight(&self) -> bool {
-        !self.closed.is_empty()
+    /// The tick on which the oldest packet counts as lost, unless it is reported first.
+    #[inline]
+    pub(crate) fn deadline(&self, ack_timeout: u32) -> Option<u64> {
+        Some(self.closed.front()?.written_on + u64::from(ack_timeout))
     }
 
     /// Whether so many packets have gone unacked that the client's receiver may refuse all others.
@@ -84,15 +86,14 @@ impl Packets {
     /// Takes the packets that have gone unreported for too long as lost.
     #[inline]
     pub(crate) fn give_up_on_oldest(&mut self, state: &mut State, cx: &Context<'_>) {
-        let timeout = u64::from(cx.settings.ack_timeout);
-        while self.closed.front().is_some_and(|first| first.written_on + timeout <= cx.clock.tick())
+        while self.deadline(cx.settings.ack_timeout).is_some_and(|tick| tick <= cx.clock.tick())
             || self.surplus().is_some()
         {
             self.apply(state, cx.clock, Report::Lost(self.first_id));
         }
     }
 
-    /// Adds the receipt of the first item that has none yet.
+    /// Adds a receipt to the first packet that lacks one.
     #[inline]
     pub(crate) fn push(&mut self, receipt: Receipt) {
         self.receipts.push_back(receipt);
@@ -104,10 +105,17 @@ impl Packets {
         self.first_receipt + self.receipts.len() as u64
     }
 
+    /// The receipts with some numbers. They are in two parts if they wrap around.
     #[inline]
-    fn receipts(&self, numbers: Range<u64>) -> impl Iterator<Item = &Receipt> {
-        let position = |number| (number - self.first_receipt) as usize;
-        self.receipts.range(position(numbers.start)..position(numbers.end))
+    fn receipts(&self, numbers: Range<u64>) -> [&[Receipt]; 2] {
+        let [start, end] =
+            [numbers.start, numbers.end].map(|at| (at - self.first_receipt) as usize);
+        let (front, back) = self.receipts.as_slices();
+        let seam = front.len();
+        [
+            &front[start.min(seam)..end.min(seam)],
+            &back[start.max(seam) - seam..end.max(seam) - seam],
+        ]
     }
 
     /// Closes the open packet, whose last `unbooked` items have no receipts yet. Returns its id.
@@ -116,7 +124,10 @@ impl Packets {
         let start = self.first_open_receipt;
         let booked = start..self.next_receipt().max(start);
         if !booked.is_empty() {
-            self.receipts(booked.clone()).for_each(|receipt| state.packet_closed(receipt));
+            self.receipts(booked.clone())
+                .into_iter()
+                .flatten()
+                .for_each(|receipt| state.packet_closed(receipt));
         }
         self.first_open_receipt = booked.end + unbooked as u64;
         let id = self.next_id();
@@ -166,11 +177,12 @@ impl Packets {
         }
         let sent_on = clock.stamp(packet.written_on);
         let numbers = packet.receipts.clone();
-        let receipts = self.receipts(numbers);
-        if arrived {
-            receipts.for_each(|receipt| state.arrived(receipt, sent_on));
-        } else {
-            receipts.for_each(|receipt| state.lost(receipt, sent_on, self.credit));
+        for receipts in self.receipts(numbers) {
+            if arrived {
+                state.all_arrived(receipts, sent_on);
+            } else {
+                receipts.iter().for_each(|receipt| state.lost(receipt, sent_on, self.credit));
+            }
         }
     }
 

@@ -2,6 +2,7 @@
 
 mod backlog;
 pub(crate) mod blocking;
+mod counting;
 pub(crate) mod links;
 mod masks;
 pub(crate) mod rank;

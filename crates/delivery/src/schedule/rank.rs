@@ -4,8 +4,9 @@ use std::cell::Cell;
 
 use relevancy_bitset::ones;
 use relevancy_index::Flag;
-use relevancy_index::lanes::{self, Across, Kernel, LANES, Lanes, max};
+use relevancy_index::lanes::{self, Across, InstructionSet, Kernel, LANES, Lanes, max};
 
+use super::counting;
 use crate::state::{Rows, State, Wait, WaitIndex, WaitLane};
 use crate::{Backlog, Context};
 
@@ -80,13 +81,35 @@ pub(crate) fn first_few(
     let (waits, rows) = state.waits_mut();
     let due = rank_due(cx, waits, rows, wanted, &mut scratch);
     let ranks = &mut scratch.ranks;
-    if ranks.len() > 2 * wanted {
-        ranks.select_nth_unstable(wanted);
-        ranks.truncate(wanted);
-    }
-    ranks.sort_unstable();
+    sort_first(ranks, wanted, cx.settings.instructions);
     take(state, Ranked { ranks, due });
     SCRATCH.set(scratch);
+}
+
+/// Sorts some ranks, and drops all but the first `wanted` if there are far more. The ordinary ones
+/// come last, in the order of their lanes.
+#[inline]
+fn sort_first(ranks: &mut Vec<Rank>, wanted: usize, instructions: InstructionSet) {
+    /// So few are quicker to compare than to count.
+    const FEW: usize = 8;
+    let kept = if ranks.len() > 2 * wanted { wanted } else { ranks.len() };
+    let urgent =
+        ranks.iter().take_while(|&&rank| rank >> 61 < Precedence::Ordinary as i64 - 4).count();
+    let (urgent, ordinary) = ranks.split_at_mut(urgent);
+    if (FEW + 1..=counting::MAX_SORTED).contains(&ordinary.len()) {
+        urgent.sort_unstable();
+        let score_bits = |rank: Rank| (rank >> LANE_BITS) as i32 ^ i32::MIN;
+        instructions.vectorize(
+            #[inline(always)]
+            || counting::sort(ordinary, score_bits),
+        );
+    } else {
+        if kept < ranks.len() {
+            ranks.select_nth_unstable(kept);
+        }
+        ranks[..kept].sort_unstable();
+    }
+    ranks.truncate(kept);
 }
 
 /// Every due item, most urgent first.
@@ -157,7 +180,7 @@ fn higher(a: &Lanes, b: &Lanes) -> Lanes {
 
 /// Ranks the ordinary lanes that score at least a threshold.
 ///
-/// Lanes are dealt into groups, and the threshold is the `wanted`th highest of the groups' maxima.
+/// Lanes are dealt into groups, and the threshold is one that `wanted` of the groups' maxima reach.
 /// At least `wanted` lanes reach it and few more do, and finding it takes no branch on a score.
 struct Pick<'a> {
     waits: &'a [Wait],
@@ -184,8 +207,7 @@ impl Kernel for Pick<'_> {
                 self.maxima[group] = higher(scores, &self.maxima[group]);
                 group = if group + 1 == self.maxima.len() { 0 } else { group + 1 };
             }
-            let maxima = self.maxima.as_flattened_mut();
-            threshold = *maxima.select_nth_unstable_by(self.wanted, |a, b| b.total_cmp(a)).1;
+            threshold = counting::threshold(self.maxima, self.wanted);
         }
         let threshold = [threshold; LANES];
         let enough = self.ranks.len() + self.wanted;
@@ -216,7 +238,6 @@ impl Kernel for Pick<'_> {
 mod tests {
     use proptest::prelude::*;
     use proptest::test_runner::RngSeed;
-    use relevancy_index::lanes::InstructionSet;
 
     use super::*;
     use crate::schedule::Schedule;
@@ -235,7 +256,7 @@ mod tests {
         let maxima = &mut vec![[f32::NEG_INFINITY; LANES]; groups];
         let mut ranks = Vec::new();
         lanes::run(with, Pick { waits: &waits, scores, maxima, wanted, ranks: &mut ranks });
-        ranks.sort_unstable();
+        sort_first(&mut ranks, wanted, with);
         ranks.into_iter().take(wanted).map(lane_of).collect()
     }
 

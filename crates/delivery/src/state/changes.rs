@@ -73,7 +73,7 @@ impl State {
         // The level's copy is as of the start of time.
         for lane in ones(change.from_level) {
             self.rows.set_since(row, lane, 0);
-            self.rows.set_last_sent(row, lane, 0);
+            self.rows.last_sent_mut(row).set(lane, 0);
         }
         self.rows.mark_dirty(row);
         change.from_level

@@ -335,6 +335,13 @@ impl Masks {
         }
     }
 
+    /// Books the updates of some lanes.
+    #[inline(always)]
+    pub(super) fn send_updates(&mut self, lanes: u32) {
+        debug_assert_eq!(lanes & !(self.scope & self.confirmed), 0, "only a copy can be updated");
+        self.mark_up_to_date(lanes);
+    }
+
     fn send_spawn(&mut self, bit: u32, acked: bool) -> bool {
         let is_first = self.held & bit == 0;
         if is_first {

@@ -28,7 +28,7 @@ use departure::Departures;
 pub(crate) use masks::Masks;
 pub(crate) use prefetch::Prefetcher;
 pub(crate) use rows::Rows;
-pub(crate) use sending::{Receipt, Sending};
+pub(crate) use sending::{MAX_BOOKED_TOGETHER, Receipt, Sending};
 pub(crate) use stamps::Stamps;
 use waits::Waits;
 pub(crate) use waits::{Wait, WaitIndex, WaitLane};

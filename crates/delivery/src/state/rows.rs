@@ -98,6 +98,11 @@ impl Rows {
         self.table[row].since.set(lane, stamp);
     }
 
+    #[inline(always)]
+    pub(super) fn raise_since(&mut self, row: RowIndex, lanes: u32, stamp: Stamp) {
+        self.table[row].since.raise(lanes, stamp);
+    }
+
     #[inline]
     pub(crate) fn last_sent(&self, row: RowIndex) -> &Stamps {
         match &self.last_sent {
@@ -107,10 +112,10 @@ impl Rows {
     }
 
     #[inline]
-    pub(super) fn set_last_sent(&mut self, row: RowIndex, lane: usize, stamp: Stamp) {
+    pub(super) fn last_sent_mut(&mut self, row: RowIndex) -> &mut Stamps {
         match &mut self.last_sent {
-            Some(last_sent) => last_sent[row.get()].set(lane, stamp),
-            None => self.table[row].since.set(lane, stamp),
+            Some(last_sent) => &mut last_sent[row.get()],
+            None => &mut self.table[row].since,
         }
     }
 

@@ -1,12 +1,16 @@
 //! What sending an item, and its ack or its loss, do to the state.
 
+use relevancy_bitset::ones;
 use relevancy_index::{ObjectIndex, RowIndex, Slot};
 
 use super::credit::Credit;
 use super::waits::Urgency;
-use super::{State, WaitLane};
+use super::{Masks, State, Wait, WaitIndex, WaitLane};
 use crate::clock::Stamp;
 use crate::{Context, CreditKind, ItemKind};
+
+/// See [`State::book_updates`].
+pub(crate) const MAX_BOOKED_TOGETHER: usize = 128;
 
 /// What a packet keeps of an item, to take its ack or to send it again.
 ///
@@ -53,6 +57,19 @@ impl Content {
 }
 
 impl Receipt {
+    /// That of an item which is about to be booked.
+    #[inline(always)]
+    fn new(wait: &Wait, masks: &Masks, lane: usize, content: Content, sent_on: Stamp) -> Self {
+        Self {
+            slot: wait.slot(lane),
+            row_hint: wait.row().get() as u16,
+            content,
+            forced: masks.forced() >> lane & 1 != 0,
+            credit: wait.credit()[lane],
+            waited: wait.waited(lane, sent_on),
+        }
+    }
+
     /// Changes its slot, or with `None` voids it.
     #[inline]
     pub(crate) fn forward(&mut self, forward: impl Fn(Slot) -> Option<Slot>) {
@@ -71,7 +88,6 @@ pub(crate) struct Sending {
 
 impl State {
     /// Writes into its row that an item was sent. `keep` gets its receipt, if packets are acked.
-    #[inline(always)]
     pub(crate) fn book(
         &mut self,
         at: WaitLane,
@@ -90,17 +106,10 @@ impl State {
         let acked = self.rows.is_acked();
         let masks = self.rows.masks_mut(row);
         if acked {
-            keep(Receipt {
-                slot: wait.slot(lane),
-                row_hint: row.get() as u16,
-                content: Content::of(kind),
-                forced: at.is_in(masks.forced()),
-                credit: wait.credit()[lane],
-                waited,
-            });
+            keep(Receipt::new(wait, masks, lane, Content::of(kind), sending.on));
         }
         let is_first = masks.send(bit, kind, acked, sending.in_open_packet);
-        self.rows.set_last_sent(row, lane, sending.on);
+        self.rows.last_sent_mut(row).set(lane, sending.on);
         if is_first {
             self.rows.set_since(row, lane, sending.on);
         }
@@ -109,6 +118,40 @@ impl State {
             if is_first {
                 self.departures.count_owed_acks(0, bit);
             }
+        }
+    }
+
+    /// As [`book`](Self::book), for up to [`MAX_BOOKED_TOGETHER`] updates. Most share their row with
+    /// others, and a row is written once for all of them.
+    #[inline(always)]
+    pub(crate) fn book_updates(
+        &mut self,
+        updates: impl Iterator<Item = WaitLane>,
+        sent_on: Stamp,
+        mut keep: impl FnMut(Receipt),
+    ) {
+        let mut waits = [WaitIndex::new(0); MAX_BOOKED_TOGETHER];
+        let mut count = 0;
+        let mut longest_wait = self.longest_wait;
+        for at in updates {
+            let wait = &mut self.waits[at.wait()];
+            longest_wait = longest_wait.max(wait.waited(at.lane(), sent_on));
+            // Whether a wait is new to the list is too hard to predict for a branch.
+            waits[count] = at.wait();
+            count += usize::from(wait.add_to_booking(at.bit()));
+        }
+        self.longest_wait = longest_wait;
+        for &wait in &waits[..count] {
+            let wait = &mut self.waits[wait];
+            let (lanes, row) = (wait.end_booking(), wait.row());
+            if self.rows.is_acked() {
+                let masks = self.rows.masks(row);
+                ones(lanes).for_each(|lane| {
+                    keep(Receipt::new(wait, masks, lane, Content::Update, sent_on))
+                });
+            }
+            self.rows.masks_mut(row).send_updates(lanes);
+            self.rows.last_sent_mut(row).raise(lanes, sent_on);
         }
     }
 
@@ -173,10 +216,30 @@ impl State {
         }
     }
 
-    /// Takes the ack of an item.
-    #[inline(always)]
-    pub(crate) fn arrived(&mut self, receipt: &Receipt, sent_on: Stamp) {
-        let Some(row) = self.row_of(receipt) else { return };
+    /// Takes the acks of some items. Updates that share a row are taken together.
+    #[inline]
+    pub(crate) fn all_arrived(&mut self, mut receipts: &[Receipt], sent_on: Stamp) {
+        while let Some(first) = receipts.first() {
+            let is_alike = |receipt: &&Receipt| {
+                receipt.slot.page() == first.slot.page() && receipt.content == Content::Update
+            };
+            let alike = receipts.iter().take_while(is_alike);
+            let (count, lanes) = alike
+                .fold((0, 0), |(count, lanes), receipt| (count + 1, lanes | receipt.slot.bit()));
+            let (run, rest) = receipts.split_at(usize::max(count, 1));
+            receipts = rest;
+            match self.row_of(first) {
+                // All that such an ack does to a confirmed copy is to move its `since`.
+                Some(row) if lanes != 0 && lanes & !self.rows.masks(row).confirmed() == 0 => {
+                    self.rows.raise_since(row, lanes, sent_on);
+                }
+                Some(row) => run.iter().for_each(|receipt| self.arrived(row, receipt, sent_on)),
+                None => {}
+            }
+        }
+    }
+
+    fn arrived(&mut self, row: RowIndex, receipt: &Receipt, sent_on: Stamp) {
         let slot = receipt.slot;
         // The client has newer state, or the item is from an earlier stay in its scope.
         if sent_on < self.rows.since(row, slot.lane()) {

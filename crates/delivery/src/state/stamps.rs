@@ -1,4 +1,5 @@
-use relevancy_index::lanes::LANES;
+use relevancy_bitset::ones;
+use relevancy_index::lanes::{BIT, LANES};
 
 use crate::clock::Stamp;
 
@@ -61,6 +62,29 @@ impl Stamps {
         }
     }
 
+    /// Sets those of some lanes that are older than a stamp to it.
+    #[inline(always)]
+    pub(super) fn raise(&mut self, lanes: u32, stamp: Stamp) {
+        let Self::Narrow { base, offsets } = self else { return self.raise_each(lanes, stamp) };
+        let Ok(offset @ 1..) = u16::try_from(stamp.wrapping_sub(*base)) else {
+            return self.raise_each(lanes, stamp);
+        };
+        // Each half of the mask is as wide as an offset, so that this becomes vector code.
+        let halves = [lanes as u16, (lanes >> 16) as u16];
+        for (offsets, half) in offsets.as_chunks_mut::<16>().0.iter_mut().zip(halves) {
+            for (own, bit) in offsets.iter_mut().zip(BIT) {
+                *own = (*own).max(if half & bit as u16 != 0 { offset } else { 0 });
+            }
+        }
+    }
+
+    #[cold]
+    fn raise_each(&mut self, lanes: u32, stamp: Stamp) {
+        for lane in ones(lanes) {
+            self.set(lane, self.get(lane).max(stamp));
+        }
+    }
+
     /// Changes any of them, and chooses their form anew.
     #[inline(never)]
     pub(super) fn edit(&mut self, edit: impl FnOnce(&mut [Stamp; LANES])) {
@@ -106,6 +130,12 @@ mod tests {
                 naive[lane] = later.map_or(0, |later| start + later);
                 stamps.set(lane, naive[lane]);
                 prop_assert_eq!((stamps.all(), stamps.get(lane)), (naive, naive[lane]));
+
+                let lanes = 0x8001_0012u32.rotate_left(lane as u32);
+                let (mut raised, mut expected) = (stamps.clone(), naive);
+                raised.raise(lanes, start + 2);
+                ones(lanes).for_each(|lane| expected[lane] = expected[lane].max(start + 2));
+                prop_assert_eq!(raised.all(), expected);
             }
         }
     }

@@ -75,6 +75,8 @@ pub(crate) struct Wait {
     page: PageId,
     /// The lanes that `credit` and `began` speak of.
     lanes: u32,
+    /// The lanes whose updates are being booked together. At any other time there are none.
+    booking: u32,
     /// Worked out anew on every tick.
     schedule: Schedule,
 }
@@ -148,7 +150,7 @@ impl Wait {
     #[inline]
     pub(super) fn urgency(&self, lane: usize) -> Option<Urgency> {
         // There is no `..`, since whatever is kept by lane has to outlast a loss and a change of page.
-        let Self { credit, began, lanes, row: _, page: _, schedule: _ } = self;
+        let Self { credit, began, lanes, booking: _, row: _, page: _, schedule: _ } = self;
         (lanes >> lane & 1 != 0).then(|| Urgency { credit: credit[lane], began: began[lane] })
     }
 
@@ -157,6 +159,23 @@ impl Wait {
         self.lanes |= 1 << lane;
         self.credit[lane] = credit;
         self.began[lane] = began;
+    }
+
+    /// Adds a lane to those that are being booked, and returns whether it is the first.
+    #[inline(always)]
+    pub(super) fn add_to_booking(&mut self, bit: u32) -> bool {
+        debug_assert!(self.lanes & !self.booking & bit != 0, "an item is booked once, as it waits");
+        let is_first = self.booking == 0;
+        self.booking |= bit;
+        is_first
+    }
+
+    /// Ends the wait of the lanes that are being booked, and returns them.
+    #[inline(always)]
+    pub(super) fn end_booking(&mut self) -> u32 {
+        let lanes = std::mem::take(&mut self.booking);
+        self.end(lanes);
+        lanes
     }
 
     /// Ends the wait of some lanes.

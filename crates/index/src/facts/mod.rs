@@ -18,6 +18,8 @@ mod settings;
 mod spawn;
 mod view;
 
+use fixedbitset::FixedBitSet;
+
 pub use class::{Class, Dormancy, Mobility, OnLeave, Relevance, default_class};
 pub use connection::{Connection, ConnectionKind, Connections, Dirty};
 pub use data::ObjectData;
@@ -54,6 +56,8 @@ pub struct Index {
     slots: Arena<ObjectId, ObjectIndex, Slot>,
     meta: Chunks<ObjectMeta>,
     data: Chunks<ObjectData>,
+    /// By object: whether the game has given it a cull distance of its own.
+    own_cull_distances: FixedBitSet,
     /// Written only for objects flagged `Keepable`.
     last_places: Chunks<Option<Place>>,
     /// Whether any object has ever been flagged so.
@@ -81,6 +85,7 @@ impl Index {
             slots: Arena::new(salt).with_blocks_of(256),
             meta: Chunks::default(),
             data: Chunks::default(),
+            own_cull_distances: FixedBitSet::new(),
             last_places: Chunks::default(),
             any_keepable: false,
             classes,

@@ -89,7 +89,7 @@ impl Index {
 
     /// The cull distance that the game set on this object itself.
     pub fn own_cull_distance(&self, object: ObjectIndex) -> Option<f32> {
-        self.has(object, Flag::OwnCullDistance).then(|| self.cull_distance(object))
+        self.own_cull_distances.contains(object.get()).then(|| self.cull_distance(object))
     }
 
     /// An object's priority.

@@ -71,7 +71,7 @@ impl Index {
 
         let is_root = self.data(object).parent().is_none();
         if slot == Store::STAGING {
-            if is_root && !self.has(object, Flag::OwnCullDistance) {
+            if is_root && !self.own_cull_distances.contains(object.get()) {
                 self.store.set_cull_distance(slot, cull_distance);
             }
             return Ok(());
@@ -99,9 +99,18 @@ impl Index {
         self.store.set_flag(self.slot(object), Flag::OwnLinger, differs);
     }
 
+    pub(super) fn note_own_cull_distance(&mut self, object: ObjectIndex, has_one: bool) {
+        if has_one {
+            self.own_cull_distances.grow((object.get() + 1).next_power_of_two());
+            self.own_cull_distances.insert(object.get());
+        } else if self.own_cull_distances.contains(object.get()) {
+            self.own_cull_distances.remove(object.get());
+        }
+    }
+
     /// Sets or clears a root object's own cull distance.
     pub fn set_cull_distance(&mut self, root: ObjectIndex, own: Option<f32>) {
-        self.store.set_flag(self.slot(root), Flag::OwnCullDistance, own.is_some());
+        self.note_own_cull_distance(root, own.is_some());
         let distance = own.unwrap_or(self.profile(root).cull_distance());
         if self.cull_distance(root) != distance {
             for member in self.with_subobjects(root) {

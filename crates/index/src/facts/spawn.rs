@@ -123,12 +123,12 @@ impl Index {
             (Flag::Moving, inherited.moving),
             (Flag::Preplaced, new.preplaced),
             (Flag::Keepable, is_keepable),
-            (Flag::OwnCullDistance, new.cull_distance.is_some()),
         ] {
             self.store.set_flag(Store::STAGING, flag, on);
         }
 
         let object = ObjectIndex::of(id);
+        self.note_own_cull_distance(object, new.cull_distance.is_some());
         self.meta.open(object);
         self.meta[object].serial = self.next_serial;
         // Only what differs from the default is written, so that scenery takes no memory here.

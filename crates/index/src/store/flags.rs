@@ -48,8 +48,6 @@ flags! {
     Altered,
     /// Its linger is not its class's.
     OwnLinger,
-    /// The game has given it a cull distance of its own.
-    OwnCullDistance,
     /// It has been seen to move, or is expected to, so it is stored among others that do.
     Moving,
     /// It is a root object, not preplaced, that a client may keep out of scope.
