@@ -31,10 +31,20 @@ const LANE_BITS: u32 = 29;
 #[inline(always)]
 fn rank(precedence: Precedence, score: f32, at: WaitLane) -> Rank {
     debug_assert!(at.number() < 1 << LANE_BITS && !score.is_nan());
-    // As integers, the bits of positive floats rise with their value, and those of negative ones fall.
-    let bits = score.to_bits();
-    let descending = if bits >> 31 == 0 { !bits & !(1 << 31) } else { bits };
+    let descending = reverse_positive(score.to_bits());
     (precedence as i64 - 4) << 61 | i64::from(descending) << LANE_BITS | i64::from(at.number())
+}
+
+/// As integers, the bits of positive floats rise with their value, and those of negative ones fall.
+/// This makes them all fall, and undoes itself.
+#[inline(always)]
+fn reverse_positive(bits: u32) -> u32 {
+    if bits >> 31 == 0 { !bits & !(1 << 31) } else { bits }
+}
+
+#[inline(always)]
+fn score_of(rank: Rank) -> f32 {
+    f32::from_bits(reverse_positive((rank >> LANE_BITS) as u32))
 }
 
 #[inline]
@@ -98,11 +108,7 @@ fn sort_first(ranks: &mut Vec<Rank>, wanted: usize, instructions: InstructionSet
     let (urgent, ordinary) = ranks.split_at_mut(urgent);
     if (FEW + 1..=counting::MAX_SORTED).contains(&ordinary.len()) {
         urgent.sort_unstable();
-        let score_bits = |rank: Rank| (rank >> LANE_BITS) as i32 ^ i32::MIN;
-        instructions.vectorize(
-            #[inline(always)]
-            || counting::sort(ordinary, score_bits),
-        );
+        lanes::run(instructions, counting::Sort { items: ordinary, score: score_of });
     } else {
         if kept < ranks.len() {
             ranks.select_nth_unstable(kept);
@@ -207,7 +213,7 @@ impl Kernel for Pick<'_> {
                 self.maxima[group] = higher(scores, &self.maxima[group]);
                 group = if group + 1 == self.maxima.len() { 0 } else { group + 1 };
             }
-            threshold = counting::threshold(self.maxima, self.wanted);
+            threshold = counting::threshold(across, self.maxima, self.wanted);
         }
         let threshold = [threshold; LANES];
         let enough = self.ranks.len() + self.wanted;

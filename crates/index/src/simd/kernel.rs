@@ -1,6 +1,6 @@
 //! Work that is compiled once for each instruction set.
 
-use fearless_simd::{Simd, dispatch, f32x16, mask32x16, prelude::*};
+use fearless_simd::{Simd, dispatch, f32x16, mask32x16, prelude::*, u32x16};
 
 use super::lanes::{BIT, InstructionSet, LANES, Lanes, mask_of, min};
 
@@ -14,6 +14,8 @@ pub trait Across: Copy {
     fn select(self, mask: u32, a: &Lanes, b: &Lanes) -> Lanes;
     /// The square root of each lane.
     fn roots(self, values: &Lanes) -> Lanes;
+    /// For each lane, how many of `others` are at least its value.
+    fn count_at_least(self, values: &Lanes, others: &[f32]) -> [u32; LANES];
 
     /// As [`select`](Self::select), for integers. A select copies bits, so none is changed.
     #[inline(always)]
@@ -73,6 +75,11 @@ impl Across for Scalar {
     fn roots(self, values: &Lanes) -> Lanes {
         values.map(f32::sqrt)
     }
+
+    #[inline(always)]
+    fn count_at_least(self, values: &Lanes, others: &[f32]) -> [u32; LANES] {
+        values.map(|value| others.iter().filter(|&&other| other >= value).count() as u32)
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -111,6 +118,23 @@ impl<S: Simd> Across for Vector<S> {
         let [low, high] = self.halves(values);
         join(low.sqrt(), high.sqrt())
     }
+
+    #[inline(always)]
+    fn count_at_least(self, values: &Lanes, others: &[f32]) -> [u32; LANES] {
+        let [low, high] = self.halves(values);
+        let [zero, minus_one] = [0, u32::MAX].map(|number| u32x16::splat(self.0, number));
+        let (mut low_counts, mut high_counts) = (zero, zero);
+        for &other in others {
+            // A lane that passes a test is all ones, so this compiles to a comparison and a subtraction.
+            let other = f32x16::splat(self.0, other);
+            low_counts -= low.simd_le(other).select(minus_one, zero);
+            high_counts -= high.simd_le(other).select(minus_one, zero);
+        }
+        let mut counts = [0; LANES];
+        low_counts.store_slice(&mut counts[..16]);
+        high_counts.store_slice(&mut counts[16..]);
+        counts
+    }
 }
 
 #[inline(always)]
@@ -132,12 +156,13 @@ mod tests {
     struct Both(Lanes, Lanes);
 
     impl Kernel for Both {
-        type Output = (u32, f32, Lanes);
+        type Output = (u32, f32, Lanes, [u32; LANES]);
 
         fn run(self, across: impl Across) -> Self::Output {
             let (mask, roots) =
                 (across.at_most(&self.0, &self.1), across.roots(&self.1.map(|n| n * n)));
-            (mask, across.least(&self.0), across.select(mask, &self.0, &roots))
+            let counts = across.count_at_least(&self.0, &self.1[3..]);
+            (mask, across.least(&self.0), across.select(mask, &self.0, &roots), counts)
         }
     }
 
@@ -149,9 +174,10 @@ mod tests {
             let mask = (0..LANES).filter(|&lane| a[lane] <= b[lane]).map(|lane| 1u32 << lane).sum();
             let least = *a.iter().min().unwrap() as f32;
             let chosen = std::array::from_fn(|i| if a[i] <= b[i] { a[i] } else { i32::abs(b[i]) } as f32);
+            let counts = a.map(|a| b[3..].iter().filter(|&&b| b >= a).count() as u32);
             for instructions in InstructionSet::available() {
                 let kernel = Both(a.map(|n| n as f32), b.map(|n| n as f32));
-                prop_assert_eq!(run(instructions, kernel), (mask, least, chosen), "{}", instructions);
+                prop_assert_eq!(run(instructions, kernel), (mask, least, chosen, counts), "{}", instructions);
             }
         }
     }
