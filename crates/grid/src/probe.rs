@@ -130,7 +130,7 @@ impl Probe {
             count += usize::from(test.slack < step + grid.steps()[test.page.get()]);
         }
         for &page in &expired[..count] {
-            store[page].prefetch_positions();
+            store[page].prefetch_for_range_test();
         }
     }
 
@@ -286,7 +286,7 @@ impl Kernel for Sweep<'_> {
                 _ => spend_slack(tests, steps, |view| views[view as usize].step, &mut expired),
             };
             for &at in &expired[..count] {
-                store[tests[usize::from(at)].page].prefetch_positions();
+                store[tests[usize::from(at)].page].prefetch_for_range_test();
             }
             for &at in &expired[..count] {
                 let test = &mut tests[usize::from(at)];

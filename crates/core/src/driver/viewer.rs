@@ -1,6 +1,6 @@
 use glam::Vec3;
 use relevancy_index::lanes::{LANES, Lanes, mask_of, min};
-use relevancy_index::{ConnectionId, ConnectionIndex, Flag, ObjectIndex, View, Viewpoint};
+use relevancy_index::{ConnectionId, ConnectionIndex, Flag, ObjectIndex, PageId, View, Viewpoint};
 
 use super::Batch;
 use crate::internal::ViewerInternals;
@@ -58,10 +58,10 @@ impl<'a> Viewer<'a> {
         radius: f32,
     ) -> impl Iterator<Item = &'a View> + use<'a> {
         let space = batch.space();
-        let (candidates, area) = if self.viewpoints.len() <= FEW_VIEWS {
-            (self.viewpoints, None)
+        let (candidates, area) = if self.chooses_views_for(batch) {
+            self.candidates_near(batch.id, batch.mask(), radius)
         } else {
-            self.candidates_near(batch, radius)
+            (self.viewpoints, None)
         };
         candidates.iter().map(|viewpoint| &viewpoint.view).filter(move |view| {
             let is_in = |[low, high]: [[f32; 3]; 2]| {
@@ -71,13 +71,22 @@ impl<'a> Viewer<'a> {
         })
     }
 
-    /// Some views, and a box that holds all of them that are near a batch.
+    /// Whether it has many views, and the batch was not read from another replicator.
+    #[inline(always)]
+    fn chooses_views_for(self, batch: Batch<'_>) -> bool {
+        self.viewpoints.len() > FEW_VIEWS && std::ptr::eq(batch.world, self.world)
+    }
+
+    /// Some views, and a box that holds all of them that are near some lanes of a page. Passing the
+    /// batch itself would make every caller copy it.
     #[inline(never)]
     fn candidates_near(
-        self,
-        batch: Batch<'_>,
+        &self,
+        page: PageId,
+        lanes: u32,
         radius: f32,
     ) -> (&'a [Viewpoint], Option<[[f32; 3]; 2]>) {
+        let batch = Batch::new(self.world, page, lanes);
         let Some((space, [low, high])) = batch.space().zip(batch.bounds()) else {
             return (&[], None);
         };
@@ -96,15 +105,16 @@ impl<'a> Viewer<'a> {
     /// infinity. They are by lane.
     #[inline(always)]
     pub fn distances_squared(self, batch: Batch<'_>) -> Lanes {
-        if self.viewpoints.len() > FEW_VIEWS {
-            return self.nearest_of_many(batch);
+        if self.chooses_views_for(batch) {
+            return self.nearest_of_many(batch.id, batch.mask());
         }
         nearest(self.views_of(batch), batch)
     }
 
     /// What is in scope is usually in range of a view, so the search starts that far out.
     #[inline(never)]
-    fn nearest_of_many(self, batch: Batch<'_>) -> Lanes {
+    fn nearest_of_many(&self, page: PageId, lanes: u32) -> Lanes {
+        let batch = Batch::new(self.world, page, lanes);
         let range = batch.max_cull_distance();
         let mut squares = [f32::INFINITY; LANES];
         for radius in [range, 4.0 * range, f32::INFINITY] {

@@ -105,3 +105,32 @@ fn an_audience_can_be_given_in_any_order() {
         assert_eq!(game.watchers(thing).unwrap().collect::<Vec<_>>(), all);
     });
 }
+
+#[test]
+fn objects_in_the_rooms_of_others_count_as_forbidden_and_come_with_the_room() {
+    on_each_driver("", |game| {
+        let player = game.player;
+        // The first room's members are rechecked one by one, and the second is too large for that.
+        let rooms = [3, 70].map(|members| {
+            let room = game.create_group(Group::new(GroupKind::Room)).unwrap();
+            for _ in 0..members {
+                let thing = game.add("thing", "Thing");
+                game.add_to_group(room, thing).unwrap();
+            }
+            room
+        });
+        for (allowed, in_scope) in [([false, false], 0), ([true, false], 3), ([false, true], 70)] {
+            for (room, allowed) in rooms.into_iter().zip(allowed) {
+                game.allow(room, player, allowed).unwrap();
+            }
+            game.tick();
+            let stats = game.connection_stats(player).unwrap();
+            assert_eq!((stats.in_scope, stats.forbidden), (in_scope, 73 - in_scope));
+        }
+        let late = game.connect().unwrap();
+        assert_eq!(game.connection_stats(late).unwrap().forbidden, 0);
+        game.allow(rooms[1], late, true).unwrap();
+        game.tick();
+        assert_eq!(game.scope_of(late).len(), 70);
+    });
+}

@@ -2,7 +2,7 @@
 
 use relevancy_core::{Group, GroupKind, ScopeEvent, View};
 
-use crate::stage::{NOTHING, on_each_driver};
+use crate::stage::{NOTHING, Stage, on_each_driver};
 
 #[test]
 fn range_is_inclusive_scaled_and_within_one_space() {
@@ -95,5 +95,29 @@ fn a_new_space_is_a_change() {
         game.step();
         game.set_space(thing, 1).unwrap();
         assert_eq!(game.step(), ["update thing since 1"]);
+    });
+}
+
+#[test]
+fn watchers_are_the_same_however_often_they_are_asked_for() {
+    on_each_driver("", |game| {
+        let [second, third] = [(); 2].map(|()| game.connect().unwrap());
+        game.set_view(third, View::at([500.0, 0.0, 0.0])).unwrap();
+        let (thing, prop) = (game.add("thing", "Thing"), game.add_at("prop", "Prop", 500.0));
+        game.tick();
+        let check = |game: &Stage, object, expected: &[_]| {
+            for _ in 0..8 {
+                assert_eq!(Vec::from_iter(game.watchers(object).unwrap()), expected);
+            }
+        };
+        check(game, thing, &[game.player, second, third]);
+        check(game, prop, &[third]);
+        let newcomer = game.add_at("newcomer", "Pawn", 1e6);
+        check(game, newcomer, &[]);
+        game.disconnect(second).unwrap();
+        check(game, thing, &[game.player, third]);
+        game.look_from(450.0);
+        game.tick();
+        check(game, prop, &[game.player, third]);
     });
 }

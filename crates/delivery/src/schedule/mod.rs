@@ -8,7 +8,7 @@ mod masks;
 pub(crate) mod rank;
 
 use relevancy_bitset::{assign, ones};
-use relevancy_index::lanes::{self, Across, Kernel, LANES, mask_of};
+use relevancy_index::lanes::{self, Across, Kernel, mask_of};
 use relevancy_index::{Flag, ObjectId, Page};
 
 pub use backlog::{Backlog, Waiting};
@@ -82,9 +82,9 @@ fn start_wait(across: impl Across, cx: &Context<'_>, wait: &mut Wait, rows: &Row
     wait.start(
         across,
         masks.outstanding(),
+        spawns,
         cx.clock.now(),
-        #[inline(always)]
-        || across.select_integers(spawns, &[cx.settings.credit.of_new_spawn(); LANES], &[0; LANES]),
+        cx.settings.credit.of_new_spawn(),
     );
 }
 

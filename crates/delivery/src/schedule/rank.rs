@@ -210,7 +210,7 @@ impl Kernel for Pick<'_> {
                 let finite = higher(scores, &[f32::MIN; LANES]);
                 let due = wait.schedule().ordinary();
                 *scores = across.select(due, &finite, &[f32::NEG_INFINITY; LANES]);
-                self.maxima[group] = higher(scores, &self.maxima[group]);
+                self.maxima[group] = across.greater(scores, &self.maxima[group]);
                 group = if group + 1 == self.maxima.len() { 0 } else { group + 1 };
             }
             threshold = counting::threshold(across, self.maxima, self.wanted);

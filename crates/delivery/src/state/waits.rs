@@ -129,19 +129,27 @@ impl Wait {
         now.wrapping_sub(self.began[lane])
     }
 
-    /// Makes exactly the `outstanding` lanes wait. The new ones begin now, with `credit`.
+    /// Makes exactly the `outstanding` lanes wait. The new ones begin now, and only the `spawns`
+    /// among them with any credit.
     #[inline(always)]
     pub(crate) fn start(
         &mut self,
         across: impl Across,
         outstanding: u32,
+        spawns: u32,
         now: Stamp,
-        credit: impl FnOnce() -> [Credit; LANES],
+        spawn_credit: Credit,
     ) {
         let new = outstanding & !self.lanes;
         if new != 0 {
-            self.credit = across.select_integers(new, &credit(), &self.credit);
-            self.began = across.select_integers(new, &[now; LANES], &self.began);
+            // A plain select of the old values would compile to slow masked stores.
+            let kept = across.select_integers(new, &[0; LANES], &self.credit);
+            let granted = across.select_integers(new & spawns, &[spawn_credit; LANES], &[0; LANES]);
+            let began = across.select_integers(new, &[now; LANES], &[0; LANES]);
+            for lane in 0..LANES {
+                self.credit[lane] = kept[lane] | granted[lane];
+                self.began[lane] = self.began[lane].max(began[lane]);
+            }
         }
         self.lanes = outstanding;
     }

@@ -11,7 +11,12 @@ pub trait Across: Copy {
     /// The least value. None may be NaN.
     fn least(self, values: &Lanes) -> f32;
     /// `a` in the lanes of a mask, and `b` in the others.
+    ///
+    /// Do not write the result back to `a` or `b` in a hot loop. That compiles to a masked store,
+    /// which is many times slower than a plain one on AMD processors with AVX2.
     fn select(self, mask: u32, a: &Lanes, b: &Lanes) -> Lanes;
+    /// The greater of each two lanes. None may be NaN.
+    fn greater(self, a: &Lanes, b: &Lanes) -> Lanes;
     /// The square root of each lane.
     fn roots(self, values: &Lanes) -> Lanes;
     /// For each lane, how many of `others` are at least its value.
@@ -72,6 +77,11 @@ impl Across for Scalar {
     }
 
     #[inline(always)]
+    fn greater(self, a: &Lanes, b: &Lanes) -> Lanes {
+        std::array::from_fn(|lane| a[lane].max(b[lane]))
+    }
+
+    #[inline(always)]
     fn roots(self, values: &Lanes) -> Lanes {
         values.map(f32::sqrt)
     }
@@ -111,6 +121,12 @@ impl<S: Simd> Across for Vector<S> {
         let low = mask32x16::from_bitmask(self.0, (mask & 0xffff).into());
         let high = mask32x16::from_bitmask(self.0, (mask >> 16).into());
         join(low.select(a[0], b[0]), high.select(a[1], b[1]))
+    }
+
+    #[inline(always)]
+    fn greater(self, a: &Lanes, b: &Lanes) -> Lanes {
+        let (a, b) = (self.halves(a), self.halves(b));
+        join(a[0].max(b[0]), a[1].max(b[1]))
     }
 
     #[inline(always)]
@@ -162,6 +178,7 @@ mod tests {
             let (mask, roots) =
                 (across.at_most(&self.0, &self.1), across.roots(&self.1.map(|n| n * n)));
             let counts = across.count_at_least(&self.0, &self.1[3..]);
+            assert_eq!(across.greater(&self.0, &self.1), across.select(mask, &self.1, &self.0));
             (mask, across.least(&self.0), across.select(mask, &self.0, &roots), counts)
         }
     }

@@ -242,10 +242,17 @@ impl Page {
         prefetch(&self.flags);
     }
 
-    /// Prefetches what a range test or a score reads.
+    /// Prefetches what placing or scoring reads.
     #[inline(always)]
     pub fn prefetch_positions(&self) {
         self.prefetch_header();
+        prefetch_lines(&self.positions, 6);
+    }
+
+    /// Prefetches what a range test alone reads.
+    #[inline(always)]
+    pub fn prefetch_for_range_test(&self) {
+        prefetch(self);
         prefetch_lines(&self.positions, 6);
     }
 

@@ -155,7 +155,8 @@ impl FieldOfView {
                 max(within(in_cone, cone.at(distance)), within(in_sight, settings.sight_priority));
             let inner = within(distance <= self.inner_radius, settings.inner_priority);
             let outer = within(distance <= self.outer_radius, settings.outer_priority);
-            priorities[lane] = max(max(ahead, max(inner, outer)), priorities[lane]);
+            // A comparison with the old value would compile to slow masked stores.
+            priorities[lane] = priorities[lane].max(max(ahead, max(inner, outer)));
         }
     }
 }

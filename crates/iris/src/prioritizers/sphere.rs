@@ -83,15 +83,20 @@ impl Prioritizer for Sphere {
         // Most connections have one view, so the first writes straight into the result.
         match views.next() {
             Some(view) => {
-                let kernel = OneView { sphere: self, batch, eye: view.position, priorities };
+                let kernel =
+                    OneView { sphere: self, batch: &batch, eye: view.position, priorities };
                 lanes::run(instructions, kernel);
             }
             None => *priorities = [self.outside; LANES],
         }
         for view in views {
             let mut others = [0.0; LANES];
-            let kernel =
-                OneView { sphere: self, batch, eye: view.position, priorities: &mut others };
+            let kernel = OneView {
+                sphere: self,
+                batch: &batch,
+                eye: view.position,
+                priorities: &mut others,
+            };
             lanes::run(instructions, kernel);
             for lane in 0..LANES {
                 priorities[lane] = max(others[lane], priorities[lane]);
@@ -108,7 +113,7 @@ impl Prioritizer for Sphere {
 /// Writes the priorities of a batch, as seen from one point.
 struct OneView<'a> {
     sphere: &'a Sphere,
-    batch: Batch<'a>,
+    batch: &'a Batch<'a>,
     eye: [f32; 3],
     priorities: &'a mut Lanes,
 }

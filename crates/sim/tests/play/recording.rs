@@ -324,3 +324,25 @@ fn a_full_disk_stops_the_recording_and_not_the_game() {
     assert_eq!(game.net.recording_error().unwrap().kind(), io::ErrorKind::StorageFull);
     assert_eq!(game.net.stop_recording().unwrap_err().kind(), io::ErrorKind::StorageFull);
 }
+
+/// Release 0.1.0 recorded these, in a world full of equally urgent items, with a tight budget, links
+/// and losses.
+#[test]
+fn a_released_recording_is_followed_item_by_item() {
+    for log in [include_str!("released/iris.jsonl"), include_str!("released/repgraph.jsonl")] {
+        let mut recorded = Vec::new();
+        for line in log.lines() {
+            if let Op::Send { items, .. } = serde_json::from_str(line).unwrap() {
+                recorded.extend(items.into_iter().map(|(_, name, _)| name));
+            }
+        }
+        let mut player = Player::open(log.as_bytes(), &Options::default()).unwrap();
+        let mut sent = Vec::new();
+        while player.advance().unwrap() {
+            let items = player.last_tick().connections.iter().flat_map(|it| &it.sent);
+            sent.extend(items.map(|item| item.name.clone()));
+        }
+        assert_eq!(player.take_warnings(), [""; 0]);
+        assert!(sent.len() > 500 && sent == recorded);
+    }
+}

@@ -1,7 +1,7 @@
 //! Large games keep every promise, are as large as they are meant to be, and have pinned output.
 //!
 //! A change in a hash is a change in what clients are sent, or in an answer. It must be meant.
-//! The games under Iris and RepGraph were chosen because their cells both widen and narrow, and
+//! The games under Iris and RepGraph were chosen because their cells both merge and split, and
 //! objects change page twice on one tick. The public API shows that only as `Repacking`.
 
 use relevancy::{DriverKind, InstructionSet};
