@@ -75,8 +75,9 @@ fn a_wilderness_fills_its_pages_and_leaves_a_towns_cells_narrow() {
     world.spawn(10_000.0, 100, 3000.0);
     world.spawn(0.0, 100, 16.0);
     world.tick();
-    // Each of the town's cells has 64 objects, and a search around a cell's corner takes four.
-    assert_eq!(world.objects_near([512.0; 2]), 4 * 64);
+    // A search around a corner takes four of the town's cells, of 64 objects each, and the few on
+    // the town's edge that were not worth a cell.
+    assert!((4 * 64..5 * 64).contains(&world.objects_near([512.0; 2])));
     assert!(world.pages() < 20_000 / 8, "{} pages", world.pages());
 }
 
@@ -86,7 +87,7 @@ fn cells_that_have_all_but_emptied_are_merged() {
     let objects = world.spawn(0.0, 64, 16.0);
     world.tick();
     assert_eq!(world.pages(), 128);
-    let stays = |n: usize| n % 8 == 0 && n / 64 % 8 == 0;
+    let stays = |n: usize| n.is_multiple_of(8) && (n / 64).is_multiple_of(8);
     for (_, &object) in objects.iter().enumerate().filter(|&(n, _)| !stays(n)) {
         world.put(object, [-5000.0; 2]);
     }

@@ -48,6 +48,9 @@ impl<'a> Upcoming<'a> {
             client.sources.prefetch_lists();
             client.scope.prefetch_lists();
         }
+        if let Some(ledger) = self.ledger(0) {
+            ledger.prefetch_receipts();
+        }
     }
 
     #[inline]

@@ -17,7 +17,8 @@ use positions::Positions;
 pub(crate) use reader::Reader;
 use stack::Stack;
 
-use crate::schedule::{blocking, links, rank};
+use crate::schedule::blocking::{self, Blocker};
+use crate::schedule::{links, rank};
 use crate::state::{Masks, Sending, State, WaitLane};
 use crate::{Clock, Context, Item, ItemKind};
 
@@ -358,6 +359,7 @@ impl Offer {
         self.retract_item();
         let Some(at) = state.find_wait(cx.index.slot(object)) else { return };
         let is_due = |state: &State, at: WaitLane| at.is_in(state.wait(at).schedule().due());
+        state.schedule_mut(at).unblock(at.bit());
         // A follower that its pace holds back becomes due when its leader is put in order.
         let leaders = cx.index.leaders(cx.index.root(object)).filter(|_| !is_due(state, at));
         let leaders = leaders.filter_map(|leader| state.find_wait(cx.index.slot(leader)));
@@ -366,10 +368,14 @@ impl Offer {
                 links::order(state, cx, first, |state, items| self.stack.push_linked(state, items));
             }
         }
-        if is_due(state, at) {
-            self.stack.push_linked(state, &[at]);
-        } else {
-            self.fast.put_first(at);
+        if !is_due(state, at) {
+            return self.fast.put_first(at);
+        }
+        self.stack.push_linked(state, &[at]);
+        // Release 0.1.0 did not hold a spawn back until those that go before it had arrived.
+        let kind = state.kind(at, cx.clock);
+        if let Some(Blocker::Predecessor(_)) = blocking::blocker(state, cx, at, kind) {
+            self.on_offer = OnOffer::Other(at, kind);
         }
     }
 

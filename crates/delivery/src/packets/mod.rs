@@ -6,7 +6,7 @@ mod reports;
 use std::collections::VecDeque;
 use std::ops::Range;
 
-use relevancy_index::{Slot, prefetch, prefetch_lines};
+use relevancy_index::{Slot, prefetch, prefetch_from, prefetch_lines};
 
 pub use receiver::{Acks, PacketReceiver};
 pub use reports::Report;
@@ -219,7 +219,16 @@ impl Packets {
     pub(crate) fn prefetch_oldest(&self) {
         if let Some(oldest) = self.closed.front() {
             prefetch(oldest);
-            prefetch_lines(self.receipts.as_slices().0, 8);
+            prefetch_lines(self.receipts.as_slices().0, 10);
+        }
+    }
+
+    /// Prefetches where the receipts of the unbooked items will go.
+    #[inline]
+    pub(crate) fn prefetch_next_receipts(&self) {
+        if let Some(last) = self.receipts.back() {
+            let unbooked = self.first_open_receipt.saturating_sub(self.next_receipt()) as usize;
+            prefetch_from(last, (unbooked * size_of::<Receipt>() / 64 + 1).min(16));
         }
     }
 }

@@ -25,6 +25,8 @@ lane_masks! {
         ordered,
         /// The game has passed over it on this tick.
         skipped,
+        /// Was due, and has been taken out to wait for another.
+        blocked,
         /// Had no links when the tick ran.
         unlinked,
     }
@@ -50,6 +52,7 @@ impl Schedule {
             fast: 0,
             ordered: !page.linked(),
             skipped: 0,
+            blocked: 0,
             unlinked: !page.linked(),
         }
     }
@@ -79,6 +82,7 @@ impl Schedule {
     #[inline]
     pub(crate) fn cancel(&mut self, lanes: u32) {
         self.due &= !lanes;
+        self.blocked &= !lanes;
     }
 
     /// Takes a lane that has to wait for another out of the offer. Should a leader make it due
@@ -86,6 +90,12 @@ impl Schedule {
     pub(crate) fn block(&mut self, bit: u32) {
         self.due &= !bit;
         self.ordered &= !bit;
+        self.blocked |= bit;
+    }
+
+    /// Makes a lane due again if it was taken out to wait for another.
+    pub(crate) fn unblock(&mut self, bit: u32) {
+        self.due |= bit & self.blocked;
     }
 
     /// Notes that the game has passed over a lane, which nothing makes due again on this tick.
@@ -127,6 +137,7 @@ impl Schedule {
             fast,
             ordered,
             skipped,
+            blocked,
             unlinked,
         } = *self;
         let updates = masks.sendable() & masks.confirmed();
@@ -142,7 +153,7 @@ impl Schedule {
             (targets & !(urgent & scored), "a view target is not urgent"),
             (fast & !(updates & masks.fast_stale()), "a fast shared item has no news"),
             (ordered ^ unlinked, "linked items were ordered before any was offered"),
-            (skipped, "an item was skipped before any was offered"),
+            (skipped | blocked, "an item was passed over before any was offered"),
         ])
     }
 

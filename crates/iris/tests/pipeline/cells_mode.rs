@@ -24,7 +24,7 @@ fn play(seed: u64, bound: Option<f32>) {
     let mut net = Replicator::new(&Config::from_ron(&config).unwrap()).unwrap();
     let (class, player) = (net.class("Pawn").unwrap(), net.connect().unwrap());
     let rng = &mut Rng::with_seed(seed);
-    let mut spawn =
+    let spawn =
         |net: &mut Replicator, at| (net.spawn(Object::new(class).at(at)).unwrap(), at, 100.0);
     let mut objects: Vec<(ObjectId, [f32; 3], f32)> =
         (0..1500).map(|_| spawn(&mut net, somewhere(rng))).collect();

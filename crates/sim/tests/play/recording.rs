@@ -331,16 +331,16 @@ fn a_full_disk_stops_the_recording_and_not_the_game() {
 fn a_released_recording_is_followed_item_by_item() {
     for log in [include_str!("released/iris.jsonl"), include_str!("released/repgraph.jsonl")] {
         let mut recorded = Vec::new();
-        for line in log.lines() {
-            if let Op::Send { items, .. } = serde_json::from_str(line).unwrap() {
-                recorded.extend(items.into_iter().map(|(_, name, _)| name));
-            }
+        for line in log.lines().filter(|line| line.contains(r#""op":"send""#)) {
+            let line: serde_json::Value = serde_json::from_str(line).unwrap();
+            let items = line["items"].as_array().unwrap();
+            recorded.extend(items.iter().map(|item| item[1].to_string()));
         }
         let mut player = Player::open(log.as_bytes(), &Options::default()).unwrap();
         let mut sent = Vec::new();
         while player.advance().unwrap() {
             let items = player.last_tick().connections.iter().flat_map(|it| &it.sent);
-            sent.extend(items.map(|item| item.name.clone()));
+            sent.extend(items.map(|item| item.name.to_string()));
         }
         assert_eq!(player.take_warnings(), [""; 0]);
         assert!(sent.len() > 500 && sent == recorded);
