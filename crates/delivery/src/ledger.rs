@@ -317,14 +317,6 @@ impl Ledger {
         self.offer.prefetch_stack();
     }
 
-    /// Prefetches the list that booking adds to, on a link with acks.
-    #[inline]
-    pub fn prefetch_receipts(&self) {
-        if self.offer.is_acked() {
-            self.gate.packets().prefetch_next_receipts();
-        }
-    }
-
     /// Prefetches the rows and pages in which something waited on the last tick, as it will again.
     #[inline]
     pub fn prefetch_pages(&self, store: &Store) {

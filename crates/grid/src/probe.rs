@@ -286,9 +286,6 @@ impl Kernel for Sweep<'_> {
                 _ => spend_slack(tests, steps, |view| views[view as usize].step, &mut expired),
             };
             for &at in &expired[..count] {
-                store[tests[usize::from(at)].page].prefetch_for_range_test();
-            }
-            for &at in &expired[..count] {
                 let test = &mut tests[usize::from(at)];
                 let TrackedView { position, scale, .. } = views[test.view as usize];
                 let page = &store[test.page];

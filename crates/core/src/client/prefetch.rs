@@ -48,9 +48,6 @@ impl<'a> Upcoming<'a> {
             client.sources.prefetch_lists();
             client.scope.prefetch_lists();
         }
-        if let Some(ledger) = self.ledger(0) {
-            ledger.prefetch_receipts();
-        }
     }
 
     #[inline]

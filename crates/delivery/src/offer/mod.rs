@@ -311,7 +311,8 @@ impl Offer {
         let page = cx.page(slot.page());
         if slot.is_in(page.linked()) {
             let object = page.object(slot.lane());
-            links::note_sent(state, cx, object);
+            let next = self.stack.remaining().iter().rev().map(|entry| entry.at());
+            links::note_sent(state, cx, object, next);
             if matches!(kind, ItemKind::Despawn { .. }) && slot.is_in(page.flagged(Flag::Leads)) {
                 state.note_parent_despawned(cx, object);
             }

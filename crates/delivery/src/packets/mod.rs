@@ -6,7 +6,7 @@ mod reports;
 use std::collections::VecDeque;
 use std::ops::Range;
 
-use relevancy_index::{Slot, prefetch, prefetch_from, prefetch_lines};
+use relevancy_index::{Slot, prefetch, prefetch_lines};
 
 pub use receiver::{Acks, PacketReceiver};
 pub use reports::Report;
@@ -220,15 +220,6 @@ impl Packets {
         if let Some(oldest) = self.closed.front() {
             prefetch(oldest);
             prefetch_lines(self.receipts.as_slices().0, 10);
-        }
-    }
-
-    /// Prefetches where the receipts of the unbooked items will go.
-    #[inline]
-    pub(crate) fn prefetch_next_receipts(&self) {
-        if let Some(last) = self.receipts.back() {
-            let unbooked = self.first_open_receipt.saturating_sub(self.next_receipt()) as usize;
-            prefetch_from(last, (unbooked * size_of::<Receipt>() / 64 + 1).min(16));
         }
     }
 }

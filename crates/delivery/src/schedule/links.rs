@@ -24,12 +24,13 @@ impl Resumed {
         first.is_in(state.masks(first).cut_off()).then_some(Self { waited })
     }
 
-    /// Whether the client has an object, and was sent it during the run.
+    /// Whether the client has an object, was sent it during the run, and is owed no more of it.
     fn has_covered(self, state: &State, cx: &Context<'_>, object: ObjectIndex) -> bool {
         let slot = cx.index.slot(object);
         let Some(row) = state.rows().find(slot.page()) else { return false };
         let sent_on = state.rows().last_sent(row).get(slot.lane());
-        slot.is_in(state.rows().masks(row).confirmed())
+        let masks = state.rows().masks(row);
+        slot.is_in(masks.confirmed() & !masks.cut_off())
             && cx.clock.now().wrapping_sub(sent_on) <= self.waited
     }
 }
@@ -170,21 +171,28 @@ fn visit_links(
 }
 
 /// Lets what goes together with an object that was just sent go early, should this tick end first.
-pub(crate) fn note_sent(state: &mut State, cx: &Context<'_>, object: ObjectIndex) {
+/// `next` are the items on the stack, which start with the rest of its run.
+pub(crate) fn note_sent(
+    state: &mut State,
+    cx: &Context<'_>,
+    object: ObjectIndex,
+    next: impl Iterator<Item = WaitLane>,
+) {
+    for at in next {
+        let (schedule, masks) = (state.wait(at).schedule(), state.masks(at));
+        // The run's first item has marked all the others, so a long run is walked only once.
+        if !at.is_in(schedule.ordered() & !schedule.unlinked() & !masks.cut_off()) {
+            break;
+        }
+        if at.is_in(schedule.due() & masks.sendable()) {
+            state.note_cut_off(at);
+        }
+    }
     for (follower, _) in followers(cx, object) {
         for member in with_silenced_subobjects(cx, follower) {
             if let Some(at) = due_in(state, cx, member, Masks::scope) {
                 state.note_cut_off(at);
             }
-        }
-    }
-    // A leader that has been put in order is waiting on the stack, behind this dependent.
-    for (leader, order) in cx.index.dependencies(cx.index.root(object)) {
-        if order != Order::After
-            && let Some(at) = due_in(state, cx, leader, Masks::scope)
-            && at.is_in(state.wait(at).schedule().ordered())
-        {
-            state.note_cut_off(at);
         }
     }
 }

@@ -17,7 +17,7 @@ pub(crate) use chunks::Chunks;
 pub use page_table::{PageTable, RowCursor, RowIndex};
 pub use pool::Pools;
 pub use pooled_vec::PooledVec;
-pub use prefetch::{prefetch, prefetch_from, prefetch_lines};
+pub use prefetch::{prefetch, prefetch_lines};
 pub use tick_vec::TickVec;
 
 type Hasher = BuildHasherDefault<ahash::AHasher>;

@@ -20,13 +20,6 @@ pub fn prefetch_lines<T>(values: &[T], lines: usize) {
     }
 }
 
-/// Prefetches so many cache lines from a value on, such as those that a list is about to grow into.
-#[inline(always)]
-pub fn prefetch_from<T>(value: &T, lines: usize) {
-    let start = std::ptr::from_ref(value).cast::<i8>();
-    (0..lines).for_each(|line| prefetch_address(start.wrapping_add(line * LINE)));
-}
-
 #[inline(always)]
 #[allow(unsafe_code, unused_unsafe)]
 fn prefetch_address(_address: *const i8) {

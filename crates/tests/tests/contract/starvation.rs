@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use relevancy::{Object, View};
+use relevancy::{Object, Order, View};
 use relevancy_sim::harness::{Harness, Link};
 
 use crate::stage::on_each_driver;
@@ -30,6 +30,24 @@ fn nothing_starves_however_far_it_is() {
             assert!((1..bound).contains(&game.stats().longest_wait.into()));
         });
     }
+}
+
+#[test]
+fn a_run_of_linked_objects_reaches_its_end_one_item_at_a_time() {
+    on_each_driver("budget: 32,", |game| {
+        let all = ["first", "second", "third", "other"].map(|name| game.add(name, "Thing"));
+        let [first, second, third, _] = all;
+        game.add_dependency(second, first, Order::After).unwrap();
+        game.add_dependency(second, third, Order::Before).unwrap();
+        let mut sent = Vec::new();
+        for _ in 0..100 {
+            all.iter().for_each(|&object| game.mark_dirty(object).unwrap());
+            sent.extend(game.step());
+        }
+        for name in ["first", "second", "third", "other"] {
+            assert!(sent[70..].iter().any(|item| item.contains(name)), "{name} starves: {sent:?}");
+        }
+    });
 }
 
 proptest! {

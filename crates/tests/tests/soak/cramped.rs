@@ -26,7 +26,7 @@ fn the_output_is_the_pinned_one() {
         }
         digest.value()
     });
-    assert_eq!(hashes, [0xd9c2_a3c4_9cf7_2fa2, 0x717c_be66_27e7_dad0, 0xf7f8_0e4a_1b98_e195]);
+    assert_eq!(hashes, [0x20ee_2caa_448a_2592, 0xbe74_f474_8ed0_f67c, 0x4eca_9679_9694_e175]);
 }
 
 #[test]

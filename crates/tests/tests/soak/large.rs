@@ -21,8 +21,8 @@ const SIZE: [(Condition, u64); 5] = [
 const GRID: [(Condition, u64); 3] =
     [(Condition::ManyPages, 10), (Condition::Repacking, 2), (Condition::DriverCall, 100)];
 
-const REPGRAPH_SEED: u64 = 4;
-const REPGRAPH_HASH: u64 = 0x7348_344e_7347_9188;
+const REPGRAPH_SEED: u64 = 3;
+const REPGRAPH_HASH: u64 = 0x5700_ce77_a7cd_5b27;
 
 fn short_game(seed: u64, driver: DriverKind) -> Run {
     Run { ticks: 16, threads: 3, ..Run::new(Kind::Large, seed, driver) }
@@ -34,7 +34,7 @@ fn iris_over_lossy_links() {
     assert_met(&outcome.coverage, &SIZE);
     assert_met(&outcome.coverage, &GRID);
     assert_met(&outcome.coverage, &[(Condition::PacketDropped, 100)]);
-    assert_eq!(outcome.output_hash, 0xf0a4_7558_3303_545d);
+    assert_eq!(outcome.output_hash, 0x6de5_5a8c_02b1_338a);
 }
 
 #[test]
@@ -51,7 +51,7 @@ fn legacy_with_a_ready_config() {
     let outcome = play(short_game(8, DriverKind::Legacy));
     assert_met(&outcome.coverage, &SIZE);
     assert_met(&outcome.coverage, &[(Condition::ReadyConfig, 1)]);
-    assert_eq!(outcome.output_hash, 0x19b3_93ac_c1ec_da9c);
+    assert_eq!(outcome.output_hash, 0x07fc_83fc_0293_9bc5);
 }
 
 #[test]
