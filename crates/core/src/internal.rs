@@ -22,8 +22,8 @@ pub trait ReplicatorInternals {
 }
 
 pub trait OutboxInternals {
-    /// Makes an object's item the next one, if it is due. Equally urgent items go in no promised
-    /// order, and this lets a recording be followed all the same.
+    /// Makes an object's item the next one, if it is due. This lets a recording be followed
+    /// whatever order the release that made it had.
     fn put_first(&mut self, object: ObjectId);
 }
 
@@ -100,6 +100,10 @@ pub trait GroupInternals {
 pub trait ViewerInternals<'a> {
     /// The objects that may have a cull distance of their own for this connection or a child.
     fn exceptions(self) -> impl Iterator<Item = ObjectRef<'a>>;
+
+    /// As `distances_squared`, but right only in the lanes of the batch's objects. That is far
+    /// quicker for a replay connection.
+    fn distances_squared_to_objects(self, batch: Batch<'_>) -> Lanes;
 
     /// Each status that the connection or a child has been given in a group.
     fn statuses(self) -> impl Iterator<Item = (ConnectionId, GroupRef<'a>, bool)>;

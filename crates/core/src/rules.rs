@@ -42,7 +42,9 @@ impl World {
     ///
     /// A tick asks only about objects flagged `HasRules`, and only when their lane is touched. So
     /// any fact of an object that is read here must be stored as a [`Rule`](relevancy_index::Rule),
-    /// and any fact of a connection must notify it with `Dirty::RULES` or a recheck.
+    /// and any fact of a connection must notify it with `Dirty::RULES` or a recheck. `RULES`
+    /// finds a private object only through ownership or a group, so a new kind of fact must be added
+    /// to `OpenPages::behind_statuses` too.
     #[inline]
     pub(crate) fn ban(&self, object: ObjectIndex, connection: ConnectionIndex) -> Option<Ban> {
         if !self.index.class_allows(object, connection) {

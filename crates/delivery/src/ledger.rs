@@ -1,6 +1,7 @@
 //! One client's ledger: its parts, and the order of a tick.
 
 use relevancy_index::{ConnectionIndex, Dirty, Index, ObjectId, ObjectIndex, PageId, Slot, Store};
+use smallvec::SmallVec;
 
 use crate::offer::{Books, Gate, Offer, Reader};
 use crate::{
@@ -23,17 +24,17 @@ pub struct Turn<'a> {
     offer: &'a mut Offer,
     books: &'a mut Books,
     cx: &'a Context<'a>,
+    /// The lanes whose objects the client has from the level, and meets on this tick.
+    from_level: SmallVec<[(PageId, u32); 8]>,
 }
 
 impl Turn<'_> {
-    /// Takes the new scope of a page.
+    /// Takes the new scope of a page. A page is given once.
     #[inline]
     pub fn set_scope(&mut self, page: PageId, scope: u32) {
         let from_level = self.books.state.set_scope(self.cx, page, scope);
-        if from_level != 0 {
-            // The receipts of an object that had such a lane before must not count for the new one.
-            let is_new = |slot: Slot| slot.page() == page && slot.is_in(from_level);
-            self.books.packets.forward_receipts(|slot| (!is_new(slot)).then_some(slot));
+        if from_level != 0 && self.offer.is_acked() {
+            self.from_level.push((page, from_level));
         }
     }
 
@@ -53,8 +54,16 @@ impl Turn<'_> {
         retentions: &mut Vec<Retention>,
         next: Option<&Ledger>,
     ) {
-        let Self { offer, books: Books { state, packets }, cx } = self;
+        let Self { offer, books: Books { state, packets }, cx, mut from_level } = self;
         let next = next.map(|next| next.gate.prefetcher());
+        if !from_level.is_empty() {
+            // The receipts of an object that had such a lane before must not count for the new one.
+            from_level.sort_unstable();
+            packets.forward_receipts(|slot| {
+                let found = from_level.binary_search_by_key(&slot.page(), |&(page, _)| page);
+                (!found.is_ok_and(|at| slot.is_in(from_level[at].1))).then_some(slot)
+            });
+        }
         if offer.is_acked() {
             if let Some(written_on) = offer.end_packet() {
                 packets.close(state, written_on, 0);
@@ -97,7 +106,7 @@ impl Ledger {
         books.state.follow_relocations(cx, |state| {
             books.packets.forward_receipts(|slot| state.forwarded(cx.index.store(), slot));
         });
-        Turn { offer: &mut self.offer, books, cx }
+        Turn { offer: &mut self.offer, books, cx, from_level: SmallVec::new() }
     }
 
     /// Moves every stamp back, as [`Clock::advance_to`] asks.

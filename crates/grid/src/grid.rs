@@ -370,6 +370,8 @@ impl Grid {
 
     fn widen_overhang(&mut self, id: LayerId, key: CellKey) {
         self.edit_layer(id, |layer, _| layer.widen_overhang(key));
+        // Probes that were too far to look at its pages have been watching it for this.
+        self.note_changed(id, key);
         let layer = &self.layers[id];
         for page in layer.cell(key).into_iter().flat_map(|cell| cell.pages()) {
             self.sites[page.get()].overhang = Overhang::Wide;

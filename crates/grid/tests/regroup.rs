@@ -97,6 +97,22 @@ fn cells_that_have_all_but_emptied_are_merged() {
 }
 
 #[test]
+fn probes_hear_of_a_wider_overhang_even_if_the_page_that_caused_it_is_gone() {
+    let mut world = World::new();
+    world.spawn(5000.0, 30, 0.1);
+    world.spawn(10.0, 20, 0.1);
+    world.tick();
+    // With these the second cell has fifteen full pages.
+    world.spawn(10.0, 8, 0.1);
+    world.spawn(10.0, 4, 0.1);
+    world.tick();
+    let visitor = world.spawn(10.0, 1, 0.0)[0];
+    world.put(visitor, [5000.0; 2]);
+    world.grid.begin_tick(world.index.store());
+    assert!(!world.grid.changed_regions().is_empty());
+}
+
+#[test]
 fn a_crowd_mills_about_across_the_edges_of_cells_without_changing_page() {
     for (side, changes_page) in [(20, true), (60, false)] {
         let mut world = World::new();

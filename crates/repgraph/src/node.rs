@@ -63,6 +63,9 @@ pub trait Node: Any + Send + Sync {
     /// Whether a node that only reports changes may also be skipped while the world changes far from
     /// the connection. It may if all that it does is [`Selection::select_in_range`], or set objects
     /// for the connections that it wakes. Idle players then cost nothing in a busy world.
+    ///
+    /// One that relies on [`Selection::unsettled`] must not say so, since a new route wakes only the
+    /// object's owner.
     fn ignores_distant_changes(&self) -> bool {
         false
     }

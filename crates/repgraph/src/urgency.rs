@@ -4,7 +4,7 @@ use glam::Vec3;
 use relevancy_core::ConfigError;
 use relevancy_core::driver::lanes::{BIT, min};
 use relevancy_core::driver::{Batch, LANES, Lanes, Pending, Setup, Viewer};
-use relevancy_core::internal::BatchInternals;
+use relevancy_core::internal::{BatchInternals, ViewerInternals};
 
 use crate::RepGraphConfig;
 use crate::send_settings::Terms;
@@ -47,7 +47,7 @@ impl Urgency {
         let per_square = 1.0 / (self.max_distance * self.max_distance);
         let dormant = batch.dormant().mask() & pending.updates().mask();
         let priorities = batch.priorities();
-        let squares = viewer.distances_squared(batch);
+        let squares = viewer.distances_squared_to_objects(batch);
         let waited = pending.waits();
         let mut negated = [0.0; LANES];
         for lane in 0..LANES {

@@ -110,12 +110,13 @@ impl<'a> Selection<'a> {
 
     /// The objects to decide on again, for a selection that reports only changes: those that have
     /// come here from another route, and those that the connection may have gained or lost as owner.
+    /// Others may be among them.
     pub fn unsettled(&self) -> impl Iterator<Item = ObjectRef<'a>> + use<'a> {
         self.rechecked().chain(self.own_among(self.rerouted.of(self.source)))
     }
 
     /// The objects that the connection may have gained or lost as owner, and those that it owns and
-    /// that have come here from another route.
+    /// that have come here from another route. Others may be among them.
     #[inline]
     pub(super) fn rechecked(&self) -> impl Iterator<Item = ObjectRef<'a>> + use<'a> {
         self.own_among(self.viewer.world.index.connections()[self.viewer.connection].rechecks())

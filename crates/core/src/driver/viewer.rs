@@ -101,13 +101,9 @@ impl<'a> Viewer<'a> {
         )
     }
 
-    /// The squared distance from each of a batch's objects to the nearest view in its space, or
-    /// infinity. They are by lane.
+    /// The squared distance from each lane to the nearest view in its space, or infinity.
     #[inline(always)]
     pub fn distances_squared(self, batch: Batch<'_>) -> Lanes {
-        if self.chooses_views_for(batch) {
-            return self.nearest_of_many(batch.id, batch.mask());
-        }
         nearest(self.views_of(batch), batch)
     }
 
@@ -174,6 +170,14 @@ impl<'a> ViewerInternals<'a> for Viewer<'a> {
         let objects =
             all.with_children(self.connection).flat_map(|member| all[member].overridden());
         objects.map(|object| self.world.object_at(object))
+    }
+
+    #[inline(always)]
+    fn distances_squared_to_objects(self, batch: Batch<'_>) -> Lanes {
+        if self.chooses_views_for(batch) {
+            return self.nearest_of_many(batch.id, batch.mask());
+        }
+        self.distances_squared(batch)
     }
 
     fn statuses(self) -> impl Iterator<Item = (ConnectionId, GroupRef<'a>, bool)> {

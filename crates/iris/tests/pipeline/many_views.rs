@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use fastrand::Rng;
 use iris::{Batch, Config, Iris, Lanes, Object, Prioritizer, Replicator, View, Viewer};
+use relevancy_core::internal::ViewerInternals;
 
 const RADIUS: f32 = 70.0;
 
@@ -14,7 +15,7 @@ struct Auditor(Arc<AtomicUsize>);
 impl Prioritizer for Auditor {
     fn prioritize(&self, viewer: Viewer<'_>, batch: Batch<'_>, _priorities: &mut Lanes) {
         let near: Vec<_> = viewer.views_near(batch, RADIUS).collect();
-        let nearest = viewer.distances_squared(batch);
+        let nearest = viewer.distances_squared_to_objects(batch);
         for object in batch.iter() {
             let square = |view: &View| batch.distances_squared(view.position)[object.lane()];
             let least = viewer.views_of(batch).map(square).fold(f32::INFINITY, f32::min);
