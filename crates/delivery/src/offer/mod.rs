@@ -98,7 +98,8 @@ impl Offer {
         if !state.waits().is_empty() && self.budget.remains() {
             self.fill_stack(state, cx, wanted);
         }
-        self.stack.fit(cx.index.pools());
+        // Out of a long backlog, a ranking yields anything up to twice what was wanted.
+        self.stack.fit(if self.has_more { 2 * wanted } else { 0 }, cx.index.pools());
         self.fast.open(state, cx.settings.fast_budget);
     }
 

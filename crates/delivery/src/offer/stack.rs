@@ -269,8 +269,8 @@ impl Stack {
     }
 
     #[inline]
-    pub(super) fn fit(&mut self, pools: &Pools) {
-        self.entries.fit(pools);
+    pub(super) fn fit(&mut self, room: usize, pools: &Pools) {
+        self.entries.fit_to(room.max(self.entries.len()), pools);
     }
 
     #[inline]

@@ -26,17 +26,23 @@ impl<T: Send + 'static> PooledVec<T> {
     /// Gives back memory, if it has far more than its length needs.
     #[inline]
     pub fn fit(&mut self, pools: &Pools) {
+        self.fit_to(self.len(), pools);
+    }
+
+    /// Makes room for `len` items, which is at least its length, and gives back what is far more.
+    #[inline]
+    pub fn fit_to(&mut self, len: usize, pools: &Pools) {
         // The fixed part is for short lists, whose length can double from one tick to the next.
-        let max_capacity = self.len() * 21 / 16 + 2 + 256 / size_of::<T>();
-        if self.pool.is_none() || self.items.capacity() > max_capacity {
-            self.refit(pools);
+        let max_capacity = len * 21 / 16 + 2 + 256 / size_of::<T>();
+        if self.pool.is_none() || !(len..=max_capacity).contains(&self.items.capacity()) {
+            self.refit(len, pools);
         }
     }
 
     #[cold]
-    fn refit(&mut self, pools: &Pools) {
+    fn refit(&mut self, len: usize, pools: &Pools) {
         let pool = self.pool.clone().unwrap_or_else(|| pools.of());
-        self.move_to(pool.take(self.len() + self.len() / 12 + 1 + 64 / size_of::<T>()));
+        self.move_to(pool.take(len + len / 12 + 1 + 64 / size_of::<T>()));
         self.pool = Some(pool);
     }
 }
