@@ -3,9 +3,10 @@
 //! A hidden method could still be called. One in a trait that no facade exports cannot.
 
 pub use relevancy_grid::Neighbourhood;
+pub use relevancy_index::cosine_of_half;
 
 use crate::driver::{Area, Batch, Driver, Lanes, Route};
-use crate::{Config, ConfigError, ConnectionId, GroupRef, ObjectId, ObjectRef};
+use crate::{Config, ConfigError, ConnectionId, GroupRef, ObjectId, ObjectRef, View};
 
 pub trait ReplicatorInternals {
     /// The driver at work, if it is a `T`.
@@ -45,6 +46,9 @@ pub trait Locate {
 pub trait ObjectInternals {
     /// The cull distances that were set on it, for all connections or for one.
     fn cull_overrides(self) -> impl Iterator<Item = f32>;
+
+    /// Whether it touches a view's shape, or the view has none.
+    fn touches_shape(self, view: &View) -> bool;
 }
 
 pub trait BatchInternals<'a> {
@@ -59,6 +63,12 @@ pub trait BatchInternals<'a> {
 
     /// The cull distance of each lane, for the connections that have none of their own.
     fn cull_distances(self) -> &'a Lanes;
+
+    /// The radius of each lane.
+    fn radii(self) -> &'a Lanes;
+
+    /// The factor on its cull distances, for a view with a scale.
+    fn scale(self, view_scale: f32) -> f32;
 
     /// Those of its objects that may have settings for single connections.
     #[must_use]

@@ -30,13 +30,13 @@ mod world;
 /// What every facade offers.
 pub mod api {
     pub use relevancy_delivery::{
-        Acks, Delivery, DespawnReason, Item, ItemKind, PacketReceiver, Role, SendStatus,
+        Acks, Delivery, DespawnReason, Item, ItemKind, LinkStats, PacketReceiver, Role, SendStatus,
     };
     pub use relevancy_groups::GroupKind;
     pub use relevancy_index::lanes::InstructionSet;
     pub use relevancy_index::{
-        Audience, Class, ClassId, ConnectionId, Dormancy, Error, GroupId, Limits, Mobility, Object,
-        ObjectId, OnLeave, Order, Relevance, View,
+        Audience, BudgetControl, Class, ClassId, ConnectionId, Dormancy, Error, GroupId, Limits,
+        Mobility, Object, ObjectId, OnLeave, Order, Relevance, Shape, Tier, View,
     };
 
     pub use crate::client::ScopeEvent;

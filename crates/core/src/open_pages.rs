@@ -40,6 +40,11 @@ impl OpenPages {
         if self.private_count == 0 { 0 } else { self.private.get(&page).copied().unwrap_or(0) }
     }
 
+    /// The pages that have any.
+    pub(crate) fn private_pages(&self) -> impl Iterator<Item = PageId> {
+        self.private.keys().copied()
+    }
+
     /// The number of private objects.
     pub(crate) fn private_count(&self) -> usize {
         self.private_count
@@ -62,7 +67,7 @@ impl OpenPages {
         };
         let members = || groups().map(|group| world.groups[group].members());
         if members().map(|members| members.len()).sum::<usize>() > self.private_count {
-            return self.private.keys().copied().for_each(visit);
+            return self.private_pages().for_each(visit);
         }
         let slots = members().flatten().map(|member| world.index.slot(member));
         let private = slots.filter(|slot| slot.is_in(self.private(slot.page())));
@@ -88,6 +93,19 @@ impl OpenPages {
             }
             if touched & !private != 0 {
                 self.touched.push(id);
+            }
+        }
+    }
+
+    /// Forgets the emitted objects, which are about to become tombstones.
+    pub(crate) fn drop_ending(&mut self, world: &World) {
+        for &object in world.index.emitted() {
+            let id = world.index.slot(object).page();
+            let page = &world.index.store()[id];
+            if world.plan.route(page.route()).is_open() {
+                let staying = page.alive() & !page.ending();
+                let private = self.private(id) & staying;
+                self.set_lanes(id, staying & !private, private);
             }
         }
     }

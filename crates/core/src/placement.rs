@@ -28,12 +28,19 @@ impl World {
             cull_distance: index.cull_distance(object),
             margin: if root == object { index.class_of(object).leave_margin } else { 0.0 },
             moving: index.has(object, Flag::Moving),
+            radius: index.radius(object),
+            traits: index.traits_of(object),
         };
-        if !index.has(object, Flag::Record) {
+        if !self.is_record(object) {
             return address;
         }
         let layout = self.destruction_distance().is_finite().then(CellLayout::default);
         Address { route: Route::RECORDS.0, layout, margin: 0.0, ..address }
+    }
+
+    /// An emitted object keeps its route for one more tick.
+    fn is_record(&self, object: ObjectIndex) -> bool {
+        self.index.has(object, Flag::Record) && self.index.has(object, Flag::Destroyed)
     }
 
     /// Moves every object that its page no longer suits, and lists those that changed route.
@@ -45,7 +52,7 @@ impl World {
 
         for at in 0..self.index.misplaced().len() {
             let object = self.index.misplaced()[at];
-            if self.index.has(object, Flag::Record) {
+            if self.is_record(object) {
                 self.index.extend_record_range(object, self.destruction_distance());
             }
             let address = self.address(object);

@@ -60,10 +60,19 @@ impl World {
         }
     }
 
-    /// Whether an object may be in a connection's scope.
-    #[inline]
-    pub(crate) fn admits(&self, object: ObjectIndex, connection: ConnectionIndex) -> bool {
-        self.ban(object, connection).is_none() && !self.index.is_torn_off_for(object, connection)
+    /// As [`ban`](Self::ban), for what a spectator sees through a player. The spectator may not
+    /// have loaded a level, and may be shut out by name.
+    pub(crate) fn ban_for_spectator(
+        &self,
+        object: ObjectIndex,
+        player: ConnectionIndex,
+        spectator: ConnectionIndex,
+    ) -> Option<Ban> {
+        if self.index.is_excepted(object, spectator) {
+            return Some(Ban::Audience);
+        }
+        let excluding = self.groups.excluding(self.index.connections(), object, spectator);
+        excluding.map(Ban::Excluded).or_else(|| self.ban(object, player))
     }
 
     /// What makes a connection with these sorted view targets want a root object.

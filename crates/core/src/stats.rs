@@ -122,9 +122,10 @@ impl Engine {
             Stats { classes: self.world.classes().map(empty).collect(), ..Stats::default() };
         for (id, page) in store.iter() {
             stats.pages += 1;
-            stats.objects += page.alive().count_ones() as usize;
-            stats.destroyed += (page.occupied() & !page.alive()).count_ones() as usize;
-            for slot in Slot::each(id, page.alive()) {
+            let alive = page.occupied() & !page.ended();
+            stats.objects += alive.count_ones() as usize;
+            stats.destroyed += page.ended().count_ones() as usize;
+            for slot in Slot::each(id, alive) {
                 stats.classes[class_of(slot)].objects += 1;
             }
         }

@@ -114,6 +114,11 @@ impl Summary {
         self.concerns_everyone |= self.any_records && !had_records;
     }
 
+    /// Forgets the emitted objects, which are about to become tombstones.
+    pub(crate) fn drop_ending(&mut self, world: &World) {
+        self.open_pages.drop_ending(world);
+    }
+
     /// Forgets the pages that the tick has closed, since their ids will be used again.
     pub(crate) fn end_tick(&mut self, world: &World) {
         self.records_close_to_all.retain(|&page| world.index.store()[page].occupied() != 0);

@@ -55,6 +55,7 @@ impl Engine {
         let world = World::new(config, classes, Plan::default());
         let settings = Settings {
             ack_timeout: config.ack_timeout,
+            tick_rate: config.tick_rate,
             destruction_distance: world.destruction_distance(),
             credit: tuning.credit,
             fast_budget: tuning.fast_budget,
@@ -129,7 +130,7 @@ impl Engine {
 
     fn update_clients(&mut self, driver: &dyn Driver) {
         let world_changed = self.world.grid.begin_tick(self.world.index.store());
-        self.world.all_views.update(&self.world.index, self.world.grid.axes());
+        self.world.update_views();
         let allows_sleep = driver.ignores_distant_changes();
         let alarm =
             if std::mem::take(&mut self.requests.wake_all) || self.summary.concerns_everyone() {
@@ -160,6 +161,11 @@ impl Engine {
 
     fn finish(&mut self, driver: &mut dyn Driver) {
         driver.finish(&self.world);
+        for &object in self.world.index.emitted() {
+            driver.remove(self.world.object_at(object));
+        }
+        self.summary.drop_ending(&self.world);
+        self.world.index.destroy_emitted();
         self.tombstones.release(&mut self.world);
         self.world.grid.end_tick(self.world.index.store_mut());
         self.world.index.end_tick();

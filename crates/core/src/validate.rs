@@ -4,7 +4,7 @@ use relevancy_bitset::ones_where;
 use relevancy_grid::{InRange, test_page};
 use relevancy_index::{Flag, ObjectIndex, Page, PageId, Slot};
 
-use crate::client::Client;
+use crate::client::{Client, Sight, own_range};
 use crate::driver::{Source, Viewer};
 use crate::tick::Engine;
 
@@ -19,7 +19,7 @@ impl Engine {
             .and_then(|()| world.groups.check(&world.index))
             .map_err(on_this_tick)?;
         for (connection, client) in self.clients.active() {
-            let viewer = client.viewer(world, connection);
+            let viewer = client.sights().viewer(world, connection);
             check_client(viewer, client)
                 .map_err(|fault| on_this_tick(format!("{:?}, {fault}", viewer.connection())))?;
         }
@@ -31,21 +31,31 @@ impl Engine {
 }
 
 fn check_client(viewer: Viewer<'_>, client: &Client) -> Result<(), String> {
-    let index = &viewer.world.index;
-    // This comes first, since the rest takes each lane of a row to hold an object.
-    client.scope().check(viewer)?;
-    for (id, page) in index.store().iter() {
-        check_range(viewer, client, id, page)
-            .and_then(|()| check_scope(viewer, client, id, page))
-            .map_err(|Fault { lanes, what }| {
-                format!("{}: {what}", page.id(lanes.trailing_zeros() as usize))
-            })?;
+    let Viewer { world, connection, .. } = viewer;
+    let index = &world.index;
+    for (viewer, sight) in client.sights().each(world, connection) {
+        // This comes first, since the rest takes each lane of a row to hold an object.
+        sight.scope().check(viewer)?;
+        for (id, page) in index.store().iter() {
+            check_range(viewer, sight, id, page)
+                .and_then(|()| check_scope(viewer, sight, id, page))
+                .map_err(|Fault { lanes, what }| {
+                    format!("{}: {what}", page.id(lanes.trailing_zeros() as usize))
+                })?;
+        }
     }
+
     let Some(ledger) = client.ledger() else { return Ok(()) };
     for slot in ledger.kept() {
         let object = index.store().object(slot);
-        let is_banned = |member| viewer.world.ban(member, viewer.connection).is_some();
-        if !index.has(object, Flag::Preplaced) && index.with_parents(object).any(is_banned) {
+        let is_excluded =
+            |member| world.groups.excluding(index.connections(), member, connection).is_some();
+        let may_wait = index.class_of(index.root(object)).keep_when_forbidden
+            && !index.with_parents(object).any(is_excluded);
+        if !index.has(object, Flag::Preplaced)
+            && !may_wait
+            && !client.sights().allows(world, connection, object)
+        {
             return Err(format!(
                 "{}: the client keeps it, and is not allowed it",
                 index.id(object)
@@ -64,18 +74,18 @@ fn expect_same(kept: u32, recomputed: u32, what: &'static str) -> Result<(), Fau
     if kept == recomputed { Ok(()) } else { Err(Fault { lanes: kept ^ recomputed, what }) }
 }
 
-fn check_range(viewer: Viewer<'_>, client: &Client, id: PageId, page: &Page) -> Result<(), Fault> {
+fn check_range(viewer: Viewer<'_>, sight: &Sight, id: PageId, page: &Page) -> Result<(), Fault> {
     let world = viewer.world;
     let has_cells = world.plan.route(page.route()).cells().is_some();
     let fresh = viewer
         .views()
         .filter(|view| has_cells && Some(view.space) == page.space())
-        .map(|view| test_page(world.instructions, page, view.position, view.scale))
+        .map(|view| test_page(world.instructions, page, view))
         .fold(InRange::default(), |all, lanes| all | lanes)
         .among(page.alive());
-    for (source, selected) in client.sources().as_slice().iter().enumerate() {
+    for (source, selected) in sight.sources().as_slice().iter().enumerate() {
         if world.plan.serves(Source(source), page.route())
-            && let Some(kept) = selected.probed(id)
+            && let Some(kept) = selected.probed(world, id)
         {
             let kept = kept.among(page.alive());
             expect_same(kept.inner, fresh.inner, "its range is out of date")?;
@@ -85,9 +95,9 @@ fn check_range(viewer: Viewer<'_>, client: &Client, id: PageId, page: &Page) -> 
     Ok(())
 }
 
-fn check_scope(viewer: Viewer<'_>, client: &Client, id: PageId, page: &Page) -> Result<(), Fault> {
+fn check_scope(viewer: Viewer<'_>, sight: &Sight, id: PageId, page: &Page) -> Result<(), Fault> {
     let Viewer { world, connection, .. } = viewer;
-    let scope = client.scope();
+    let scope = sight.scope();
     let row = scope.row(id);
     let lanes_where = |test: &dyn Fn(ObjectIndex) -> bool| {
         ones_where(page.alive(), |lane| test(page.object(lane)))
@@ -100,9 +110,9 @@ fn check_scope(viewer: Viewer<'_>, client: &Client, id: PageId, page: &Page) -> 
     expect_same(row.scope() & orphans, 0, "it is in scope without its parent")?;
 
     // Every lane's rules are read here, flagged or not.
-    let allowed = lanes_where(&|object| world.admits(object, connection));
+    let allowed = lanes_where(&|object| viewer.admits(object));
     let roots = !page.flagged(Flag::Carried);
-    let selected = client.sources().want(world, id).lanes(row.selected()) & allowed & roots;
+    let selected = scope.want(world, sight.sources(), id).lanes(row.selected()) & allowed & roots;
     expect_same(row.selected(), selected, "its selection is out of date")?;
 
     let timed =
@@ -111,6 +121,7 @@ fn check_scope(viewer: Viewer<'_>, client: &Client, id: PageId, page: &Page) -> 
 
     let pinned = lanes_where(&|object| world.pin(object, connection, scope.targets()).is_some());
     let led = lanes_where(&|object| world.index.leaders(object).any(is_in_scope));
+    let led = led & !own_range::too_far(viewer, page, led, row.scope());
     let wanted = ((selected | row.lingering()) & !row.displaced() | pinned) & roots | led;
     expect_same(row.scope(), wanted & allowed, "its scope is out of date")
 }

@@ -1,7 +1,7 @@
 //! What a ledger is given.
 
 use relevancy_index::lanes::{InstructionSet, Lanes};
-use relevancy_index::{ConnectionIndex, Index, ObjectIndex, Page, PageId, Viewpoint};
+use relevancy_index::{ConnectionIndex, Index, ObjectIndex, Page, PageId, TierMasks, Viewpoint};
 use serde::{Deserialize, Serialize};
 
 use crate::{Backlog, Clock, CreditKind};
@@ -24,6 +24,8 @@ pub enum Delivery {
 pub struct Settings {
     /// The ticks after which an unreported packet is lost.
     pub ack_timeout: u32,
+    /// Ticks a second.
+    pub tick_rate: f32,
     /// How near a view must be to learn that a kept object has gone.
     pub destruction_distance: f32,
     /// What the driver keeps for each waiting item.
@@ -36,8 +38,11 @@ pub struct Settings {
 
 /// What a ledger asks of the rules and the driver, for its one connection.
 pub trait Policy {
-    /// Whether an object's own owner, audience and groups allow the connection.
+    /// Whether the owner, audience and groups of an object and of all its parents allow the connection.
     fn allows(&self, object: ObjectIndex) -> bool;
+
+    /// Whether an exclusion group of an object, or of one of its parents, does not allow it.
+    fn is_excluded(&self, object: ObjectIndex) -> bool;
 
     /// Adds a tick's credit to what waits, and holds back what is not to go yet.
     fn pace(&self, backlog: Backlog<'_>);
@@ -69,9 +74,17 @@ impl<'a> Context<'a> {
     pub(crate) fn page(&self, page: PageId) -> &'a Page {
         &self.index.store()[page]
     }
+}
 
-    /// Whether an object and all its parents allow the connection.
-    pub(crate) fn allows_with_parents(&self, object: ObjectIndex) -> bool {
-        self.index.with_parents(object).all(|member| self.policy.allows(member))
-    }
+/// How much of some objects in a page a client is to get.
+#[derive(Clone, Copy, Debug)]
+pub struct PageDetail {
+    /// The page.
+    pub page: PageId,
+    /// The lanes that this speaks of. One that has just left scope can be among them.
+    pub lanes: u32,
+    /// Their tiers, which mean nothing where they are quiet.
+    pub tiers: TierMasks,
+    /// Those that get no item but a despawn.
+    pub quiet: u32,
 }

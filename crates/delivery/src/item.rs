@@ -8,7 +8,7 @@ use relevancy_index::{ClassId, ConnectionIndex, Flag, Index, ObjectId, ObjectInd
 pub struct Item {
     /// What to write.
     pub kind: ItemKind,
-    /// The object. Its bits are the id to put on the wire, since keys can be reused.
+    /// The object. Put its [`wire`](ObjectId::wire) id in the packet, since keys can be reused.
     pub object: ObjectId,
     /// The game's key for it.
     pub key: u64,
@@ -16,12 +16,20 @@ pub struct Item {
     pub class: ClassId,
     /// Whether this client owns it.
     pub role: Role,
+    /// The detail tier whose fields to write, from 0 to 3. Tier 0 has them all.
+    pub tier: u8,
 }
 
 impl Item {
     /// The item of a kind for the object in a slot.
     #[inline(always)]
-    pub(crate) fn new(index: &Index, to: ConnectionIndex, slot: Slot, kind: ItemKind) -> Self {
+    pub(crate) fn new(
+        index: &Index,
+        to: ConnectionIndex,
+        slot: Slot,
+        kind: ItemKind,
+        tier: u8,
+    ) -> Self {
         let page = &index.store()[slot.page()];
         let identity = page.identity(slot.lane());
         let class = index.class_id(page.classes()[slot.lane()]);
@@ -30,7 +38,7 @@ impl Item {
         } else {
             Role::Simulated
         };
-        Self { kind, object: identity.id, key: identity.key, class, role }
+        Self { kind, object: identity.id, key: identity.key, class, role, tier }
     }
 }
 
@@ -45,7 +53,8 @@ pub enum ItemKind {
     /// Write every field touched after a tick, even one that has changed back. The whole state is
     /// always right too.
     Update {
-        /// The tick of the newest state that the client is known to have.
+        /// The tick of the newest state that the client is known to have. It is 0 if the client may
+        /// lack a field of the item's tier: write them all then.
         since: u64,
     },
     /// Write the id. The client removes the object and its subobjects, if it has them.

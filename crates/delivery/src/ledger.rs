@@ -1,11 +1,14 @@
 //! One client's ledger: its parts, and the order of a tick.
 
-use relevancy_index::{ConnectionIndex, Dirty, Index, ObjectId, ObjectIndex, PageId, Slot, Store};
+use relevancy_index::{
+    Connection, ConnectionIndex, Dirty, Index, ObjectId, ObjectIndex, PageId, Slot, Store,
+};
 use smallvec::SmallVec;
 
 use crate::offer::{Books, Gate, Offer, Reader};
 use crate::{
-    Clock, Context, CreditKind, Delivery, Item, Report, Retention, SendStatus, Settings, Traffic,
+    Clock, Context, CreditKind, Delivery, Item, LinkStats, PageDetail, Report, Retention,
+    SendStatus, Settings, Traffic,
 };
 use crate::{schedule, status};
 
@@ -29,13 +32,27 @@ pub struct Turn<'a> {
 }
 
 impl Turn<'_> {
-    /// Takes the new scope of a page. A page is given once.
+    /// Takes the new scope of a page.
     #[inline]
     pub fn set_scope(&mut self, page: PageId, scope: u32) {
         let from_level = self.books.state.set_scope(self.cx, page, scope);
         if from_level != 0 && self.offer.is_acked() {
             self.from_level.push((page, from_level));
         }
+    }
+
+    /// Takes the emitted objects of a page that would have been in its new scope.
+    pub fn reach(&mut self, page: PageId, lanes: u32) {
+        // They enter and leave at once, and so are torn off like any that have just left.
+        let scope = self.books.state.scope_in(page);
+        self.set_scope(page, scope | lanes);
+        self.set_scope(page, scope);
+    }
+
+    /// Takes how much of some objects the client is to get, after the new scope. Once a game uses
+    /// tiers or quiet lingering, this must cover every object that enters.
+    pub fn set_detail(&mut self, detail: &PageDetail) {
+        self.books.state.set_detail(self.cx, detail);
     }
 
     /// Tells the client of the destruction records in some lanes that it is close to.
@@ -65,16 +82,16 @@ impl Turn<'_> {
             });
         }
         if offer.is_acked() {
-            if let Some(written_on) = offer.end_packet() {
-                packets.close(state, written_on, 0);
+            if let Some(written) = offer.end_packet() {
+                packets.close(state, written, 0);
             }
-            packets.give_up_on_oldest(state, cx);
+            packets.tick(state, cx);
         }
         state.take_changes(cx, next);
         state.review_departures(cx, dirty);
         state.clean_up(cx, retentions);
         schedule::find_due(state, cx, targets, next);
-        offer.open(state, cx);
+        offer.open(state, cx, packets.link().budget(&cx.index.connections()[cx.connection]));
     }
 }
 
@@ -106,6 +123,7 @@ impl Ledger {
         books.state.follow_relocations(cx, |state| {
             books.packets.forward_receipts(|slot| state.forwarded(cx.index.store(), slot));
         });
+        books.state.keep_tiers(cx);
         Turn { offer: &mut self.offer, books, cx, from_level: SmallVec::new() }
     }
 
@@ -216,6 +234,12 @@ impl Ledger {
         self.offer.skip(&mut self.gate, cx)
     }
 
+    /// Spends some of the budget on what is no item.
+    pub fn charge(&mut self, cx: &Context<'_>, bytes: u32) {
+        let budget = self.gate.packets().link().budget(&cx.index.connections()[cx.connection]);
+        self.offer.charge(bytes, budget, cx.clock);
+    }
+
     /// Forces the spawn of an object that waits for one, on this very tick if there is budget left.
     pub fn force_spawn(&mut self, cx: &Context<'_>, object: ObjectIndex) {
         self.offer.force_spawn(&mut self.gate, cx, object);
@@ -281,6 +305,11 @@ impl Ledger {
     pub fn is_stalled(&self, index: &Index, clock: Clock) -> bool {
         // A report can only end a stall, so a game may ask on every tick without a preview.
         self.read().is_stalled(index) && self.read_with_reports(clock).is_stalled(index)
+    }
+
+    /// The state of the link to a connection, as of the last tick.
+    pub fn link(&self, connection: &Connection) -> LinkStats {
+        self.gate.packets().link().stats(connection)
     }
 
     /// The slots of the objects that need an item.

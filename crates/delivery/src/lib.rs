@@ -8,7 +8,7 @@
 //! | `state` | What the client has. Its masks change only by named transitions. |
 //! | `schedule` | What is due on this tick, its rank, and the order among linked objects |
 //! | `offer` | Next, sent and skip; the budget; and the gate that hides late booking |
-//! | `packets` | Packet ids, time-outs, acks and losses; the client's receiver |
+//! | `packets` | Packet ids, time-outs, acks and losses; the link's measures and its budget; the client's receiver |
 //!
 //! # Terms
 //!
@@ -51,11 +51,11 @@ mod state;
 mod status;
 
 pub use clock::Clock;
-pub use context::{Context, Delivery, Policy, Settings};
+pub use context::{Context, Delivery, PageDetail, Policy, Settings};
 pub use item::{DespawnReason, Item, ItemKind, Role};
 pub use ledger::{Ledger, Turn};
 pub use offer::Traffic;
-pub use packets::{Acks, PacketReceiver, Report};
+pub use packets::{Acks, LinkStats, PacketReceiver, Report};
 pub use schedule::{Backlog, Waiting};
 pub use state::{CreditKind, FAST_TURNS, Retention};
 pub use status::SendStatus;

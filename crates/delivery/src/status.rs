@@ -64,13 +64,15 @@ pub enum SendStatus {
         /// That object.
         object: ObjectId,
     },
+    /// It is in scope only by lingering, its own or a leader's, in a class with `linger_updates: false`.
+    Quiet,
 }
 
 impl SendStatus {
     /// Whether a spawn, an update, a despawn or a tear-off is pending.
     pub fn is_waiting(self) -> bool {
         use SendStatus::*;
-        !matches!(self, Absent | UpToDate | Sent | Unacked | Kept | Dormant)
+        !matches!(self, Absent | UpToDate | Sent | Unacked | Kept | Dormant | Quiet)
     }
 }
 
@@ -96,6 +98,7 @@ impl fmt::Display for SendStatus {
             Self::Unacked => "sent, and waiting for an ack",
             Self::Kept => "kept: the client has a copy, and gets no updates",
             Self::Dormant => "dormant: its changes wait for a flush or a wake",
+            Self::Quiet => "nothing to send: it lingers without updates",
             Self::ZeroPriority => "waiting: priority 0 is never sent by itself",
             Self::Paced => "waiting: not due yet, by the driver's pacing",
             Self::Skipped => "waiting: the game skipped it",
@@ -128,9 +131,12 @@ pub(crate) fn of(reader: Reader<'_>, cx: &Context<'_>, slot: Slot) -> SendStatus
         };
     }
     let state_is_unacked = slot.is_in(masks.held() & !masks.confirmed())
+        || slot.is_in(state.rows().incomplete(row))
         || last_sent != state.rows().since(row, slot.lane());
     if went_on_this_tick && last_sent != 0 {
         SendStatus::Sent
+    } else if slot.is_in(masks.quiet()) {
+        SendStatus::Quiet
     } else if slot.is_in(masks.removal_unacked()) || slot.is_in(masks.scope()) && state_is_unacked {
         SendStatus::Unacked
     } else if slot.is_in(masks.scope() & masks.stale()) {
@@ -165,7 +171,10 @@ fn why_waiting(
     } else if at.is_in(schedule.holdable()) {
         SendStatus::Paced
     } else {
-        let period = cx.index.period_for(page.object(at.lane()), cx.connection);
+        let of_tier = usize::from(state.tier(at, kind))
+            .checked_sub(1)
+            .map_or(1, |finer| page.traits().tier_periods[finer]);
+        let period = cx.index.period_for(page.object(at.lane()), cx.connection).max(of_tier);
         match (kind, period.saturating_sub(cx.clock.now().wrapping_sub(last_sent))) {
             (ItemKind::Update { .. }, ticks @ 1..) => SendStatus::NotDue { ticks },
             _ => SendStatus::NextTick,

@@ -25,6 +25,10 @@ impl Policy for OldestFirst {
         true
     }
 
+    fn is_excluded(&self, _object: ObjectIndex) -> bool {
+        false
+    }
+
     fn pace(&self, _backlog: Backlog<'_>) {}
 
     fn score(&self, mut backlog: Backlog<'_>, scores: &mut [Lanes]) {
@@ -50,13 +54,14 @@ impl Server {
     fn new(delivery: Delivery) -> Self {
         let mut kept = default_class("Kept", 100.0);
         kept.on_leave = OnLeave::Keep;
-        let mut index = Index::new(vec![default_class("Pawn", 100.0), kept], Limits::default());
+        let mut index = Index::new(vec![default_class("Pawn", 100.0), kept], Limits::default(), 2);
         Self {
             connection: ConnectionIndex::of(index.connect(ConnectionKind::Client).unwrap()),
             pages: [(); 2].map(|()| index.store_mut().open(0, None, 0.0)),
             index,
             settings: Settings {
                 ack_timeout: 5,
+                tick_rate: 30.0,
                 destruction_distance: f32::INFINITY,
                 credit: CreditKind::default(),
                 fast_budget: 0,

@@ -3,7 +3,9 @@
 use glam::{DVec2, Vec2};
 use relevancy_bitset::DenseSet;
 use relevancy_index::lanes::{InstructionSet, mask_of};
-use relevancy_index::{Index, OrderedSet, Page, PageId, RouteIndex, Slot, Store, TickVec, grow_to};
+use relevancy_index::{
+    Index, OrderedSet, Page, PageId, RouteIndex, Slot, Store, TickVec, TraitsId, grow_to,
+};
 use slotmap::Key;
 
 use crate::lattice::{CellKey, CellLayout, Overhang};
@@ -35,6 +37,10 @@ pub struct Address {
     pub margin: f32,
     /// Whether it is known to move.
     pub moving: bool,
+    /// Its radius.
+    pub radius: f32,
+    /// The traits of its class.
+    pub traits: TraitsId,
 }
 
 impl Address {
@@ -46,7 +52,15 @@ impl Address {
             margin_bits: if ranged { self.margin.to_bits() } else { 0 },
             band: if ranged { Band::of(self.cull_distance + self.margin) } else { Band::Unranged },
             moving: self.moving && ranged,
+            size: (ranged && self.radius > 0.0).then(|| self.size_band()),
+            traits: self.traits,
         }
+    }
+
+    /// Radii that are small beside the range share a band, so that they share pages too.
+    fn size_band(&self) -> Band {
+        let small = (self.cull_distance + self.margin) / 8.0;
+        Band::of(self.radius.max(small))
     }
 }
 
@@ -179,7 +193,7 @@ impl Grid {
 
     /// A page that suits the address and has a free lane.
     pub fn page_for(&mut self, store: &mut Store, address: &Address) -> PageId {
-        let id = self.layer_for(address);
+        let id = self.layer_for(store, address);
         let layer = &self.layers[id];
         let cell = layer.cell_for(self.spot(layer, address), layer.shape().top_level);
         self.page_in(store, id, cell)
@@ -306,10 +320,11 @@ impl Grid {
         address.place.map(cell_at).unwrap_or_default()
     }
 
-    fn layer_for(&mut self, address: &Address) -> LayerId {
+    fn layer_for(&mut self, store: &Store, address: &Address) -> LayerId {
         let kind = address.kind();
         self.layers.find(kind).unwrap_or_else(|| {
-            let id = self.layers.insert(Layer::new(kind, address.layout.unwrap_or_default()));
+            let layout = address.layout.unwrap_or_default();
+            let id = self.layers.insert(Layer::new(kind, layout, store.traits(kind.traits)));
             self.reshaped.push(id);
             id
         })
@@ -346,6 +361,7 @@ impl Grid {
     fn open_page(&mut self, store: &mut Store, layer: LayerId, cell: CellKey) -> PageId {
         let kind = self.layers[layer].kind();
         let page = store.open(kind.route, kind.space, f32::from_bits(kind.margin_bits));
+        store.set_traits(page, kind.traits);
         if store.bound() > self.sites.capacity() {
             // Doubling would waste megabytes in a large world.
             self.sites.reserve_exact(store.bound() * 9 / 8 - self.sites.len());

@@ -1,7 +1,7 @@
 //! One page against one view.
 
-use relevancy_index::Page;
 use relevancy_index::lanes::{self, Across, InstructionSet, Kernel, LANES, distance_squared, min};
+use relevancy_index::{Outline, Page, View};
 
 /// The lanes of a page that are in range of a view.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -44,23 +44,58 @@ impl std::ops::BitAnd for InRange {
     }
 }
 
-/// Tests a page against a view at `eye`.
-pub fn test_page(instructions: InstructionSet, page: &Page, eye: [f32; 3], scale: f32) -> InRange {
-    struct Test<'a>(&'a Page, [f32; 3], f32);
-
+/// Tests a page against a view.
+pub fn test_page(instructions: InstructionSet, page: &Page, view: &View) -> InRange {
+    struct Test<'a>(&'a Page, &'a View);
     impl Kernel for Test<'_> {
         type Output = InRange;
 
         #[inline(always)]
         fn run(self, across: impl Across) -> InRange {
-            measure(across, self.0, self.1, self.2).0
+            let Self(page, view) = self;
+            if page.has_usual_range() && view.shape.is_none() {
+                measure(across, page, view.position, view.scale).0
+            } else {
+                measure_any(across, page, view.position, view.scale, Outline::of(view)).0
+            }
         }
     }
-
-    lanes::run(instructions, Test(page, eye, scale))
+    lanes::run(instructions, Test(page, view))
 }
 
-/// Tests a page, and says how far things can move before the answer may change.
+/// As [`measure`], for any page and a view of any shape.
+#[inline(always)]
+pub(crate) fn measure_any(
+    across: impl Across,
+    page: &Page,
+    eye: [f32; 3],
+    scale: f32,
+    outline: Option<Outline>,
+) -> (InRange, f32) {
+    let distances = page.distances_squared(eye);
+    let mut gaps = [f32::MAX; LANES];
+    let mut masks = [0; 2];
+    for (mask, margin) in masks.iter_mut().zip([0.0, page.margin()]) {
+        let bounds = page.ranges_squared(page.cull_distances(), margin, scale);
+        for lane in 0..LANES {
+            gaps[lane] = min((distances[lane] - bounds[lane]).abs(), gaps[lane]);
+        }
+        *mask = across.at_most(&distances, &bounds) & page.occupied();
+    }
+
+    let [inner, outer] = masks;
+    let lanes = InRange { inner, outer };
+    if outline.is_some() && outer != 0 {
+        // The slack knows nothing of a shape's edges.
+        return (lanes.among(page.touching(outline, eye)), 0.0);
+    }
+    let max_range =
+        (page.max_cull_distance() + page.margin()) * page.traits().scale(scale) + page.max_radius();
+    (lanes, slack(across.least(&gaps), max_range))
+}
+
+/// Tests a page that has the usual range against a view without a shape, and says how far things can
+/// move before the answer may change.
 #[inline(always)]
 pub(crate) fn measure(
     across: impl Across,

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use relevancy_index::{Map, PageId, RouteIndex};
+use relevancy_index::{Map, PageId, RouteIndex, Traits, TraitsId};
 
 use crate::cell::Cell;
 use crate::lattice::{CellKey, CellLayout, Lattice, Overhang};
@@ -46,6 +46,9 @@ pub(crate) struct LayerKind {
     pub(crate) band: Band,
     /// Movers have pages of their own, so that those of still objects rarely need a test.
     pub(crate) moving: bool,
+    /// The band of their radii, unless they are points.
+    pub(crate) size: Option<Band>,
+    pub(crate) traits: TraitsId,
 }
 
 /// Which cells a search has to look for. It only ever grows, since each change makes every probe in
@@ -71,8 +74,11 @@ impl Shape {
 
 pub(crate) struct Layer {
     kind: LayerKind,
-    /// No object here is in range beyond this, at a scale of 1.
+    /// No object's surface is in range beyond this, at a scale of 1.
     reach: f64,
+    /// No object's radius is greater.
+    radius: f64,
+    ignores_view_scale: bool,
     lattice: Lattice,
     shape: Shape,
     /// No cell is without a page.
@@ -82,15 +88,22 @@ pub(crate) struct Layer {
 }
 
 impl Layer {
-    pub(crate) fn new(kind: LayerKind, layout: CellLayout) -> Self {
+    pub(crate) fn new(kind: LayerKind, layout: CellLayout, traits: &Traits) -> Self {
         let (reach, level) = match kind.band {
             Band::Within(power) => (power_of_two(power), FIRST_TOP_LEVEL),
             Band::Unranged | Band::Unbounded => (f64::INFINITY, 0),
         };
+        let radius = match kind.size {
+            Some(Band::Within(power)) => power_of_two(power),
+            Some(Band::Unranged | Band::Unbounded) => f64::INFINITY,
+            None => 0.0,
+        };
         Self {
             kind,
             reach,
-            lattice: Lattice::new(layout, reach, kind.moving),
+            radius,
+            ignores_view_scale: traits.ignores_view_scale,
+            lattice: Lattice::new(layout, reach.max(radius), kind.moving),
             shape: Shape { bottom_level: level, top_level: level, overhang: Overhang::Usual },
             cells: Map::default(),
             top_cells: 0,
@@ -196,7 +209,8 @@ impl Layer {
 
     /// No object here is in range of a view that is farther away.
     pub(crate) fn range(&self, scale: f32) -> f64 {
-        self.reach * f64::from(scale)
+        let scale = if self.ignores_view_scale { 1.0 } else { scale };
+        self.reach * f64::from(scale) + self.radius
     }
 }
 

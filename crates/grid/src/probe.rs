@@ -7,11 +7,13 @@
 use std::cell::Cell;
 
 use relevancy_index::lanes::{self, Across, InstructionSet, Kernel, LANES, distance_squared};
-use relevancy_index::{PageId, PooledVec, Pools, RouteIndex, Store, Viewpoint, prefetch_lines};
+use relevancy_index::{
+    Outline, PageId, PooledVec, Pools, RouteIndex, Store, View, Viewpoint, prefetch_lines,
+};
 use smallvec::SmallVec;
 
 use crate::grid::{Grid, MIN_STEP};
-use crate::kernel::{InRange, measure};
+use crate::kernel::{InRange, measure, measure_any};
 use crate::watch::Region;
 
 /// Shrinks a slack by more than subtracting from it can round up.
@@ -32,7 +34,7 @@ pub struct Query<'a> {
     pub instructions: InstructionSet,
     /// The views.
     pub viewpoints: &'a [Viewpoint],
-    /// Whether a view's scale applies.
+    /// Whether a view's scale and shape apply.
     pub scaled: bool,
 }
 
@@ -66,6 +68,7 @@ struct TrackedView {
     step: f32,
     /// How far it can move before other cells matter.
     leeway: f32,
+    has_shape: bool,
 }
 
 /// The pages near some views, and their lanes that are in range.
@@ -188,10 +191,16 @@ impl Probe {
                 space: view.space,
                 step: f32::INFINITY,
                 leeway: 0.0,
+                has_shape: query.scaled && view.shape.is_some(),
             };
             match self.views.get_mut(at) {
-                Some(tracked) if tracked.scale == fresh.scale && tracked.space == fresh.space => {
-                    tracked.step = if tracked.position == view.position {
+                Some(tracked)
+                    if tracked.scale == fresh.scale
+                        && tracked.space == fresh.space
+                        && tracked.has_shape == fresh.has_shape =>
+                {
+                    // A shape may have turned or grown. Any step has the pages tested that it could touch.
+                    tracked.step = if tracked.position == view.position && !fresh.has_shape {
                         0.0
                     } else {
                         distance_squared(tracked.position, view.position).sqrt() + MIN_STEP
@@ -264,6 +273,20 @@ fn union<'a>(tests: impl IntoIterator<Item = &'a PageTest>) -> InRange {
     tests.into_iter().fold(InRange::default(), |all, test| all | test.lanes)
 }
 
+/// The outline that was last worked out, since most probes have at most one view with a shape.
+#[derive(Default)]
+struct LastOutline(Option<(u32, Outline)>);
+
+impl LastOutline {
+    #[inline(never)]
+    fn get(&mut self, number: u32, view: &View) -> Option<Outline> {
+        if self.0.is_none_or(|(last, _)| last != number) {
+            self.0 = Some((number, Outline::of(view)?));
+        }
+        self.0.map(|(_, outline)| outline)
+    }
+}
+
 /// Spends each page's slack, and tests those that have none left.
 struct Sweep<'a> {
     probe: &'a mut Probe,
@@ -280,6 +303,7 @@ impl Kernel for Sweep<'_> {
         let steps = self.query.grid.steps();
         let store = self.query.store;
         let mut expired = [0u8; RUN];
+        let mut outlines = LastOutline::default();
         for tests in self.probe.tests.chunks_mut(RUN) {
             let count = match *views {
                 [TrackedView { step, .. }] => spend_slack(tests, steps, |_| step, &mut expired),
@@ -287,9 +311,20 @@ impl Kernel for Sweep<'_> {
             };
             for &at in &expired[..count] {
                 let test = &mut tests[usize::from(at)];
-                let TrackedView { position, scale, .. } = views[test.view as usize];
+                let TrackedView { position, scale, has_shape, .. } = views[test.view as usize];
                 let page = &store[test.page];
-                let (lanes, slack) = measure(across, page, position, scale);
+                let (lanes, slack) = if page.has_usual_range() && !has_shape {
+                    measure(across, page, position, scale)
+                } else {
+                    let shaped = has_shape.then(|| &self.query.viewpoints[test.view as usize].view);
+                    measure_any(
+                        across,
+                        page,
+                        position,
+                        scale,
+                        shaped.and_then(|view| outlines.get(test.view, view)),
+                    )
+                };
                 // The same lane may now hold another object.
                 let refilled = page.changes().touched() & lanes.outer != 0;
                 // An object that has left the page took its part of the answer with it.

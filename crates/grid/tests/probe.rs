@@ -7,7 +7,7 @@ use proptest::test_runner::RngSeed;
 use relevancy_grid::{Address, CellLayout, Grid, InRange, Probe, Query};
 use relevancy_index::lanes::InstructionSet;
 use relevancy_index::{
-    Blueprint, Index, Limits, Object, ObjectIndex, PageId, View, Viewpoint, default_class,
+    Blueprint, Index, Limits, Object, ObjectIndex, PageId, TraitsId, View, Viewpoint, default_class,
 };
 
 /// A position, and a step to take each tick, in units.
@@ -65,6 +65,8 @@ impl Scene {
             cull_distance: cull_distance * self.unit,
             margin: self.margin,
             moving: path.1 != [0; 3],
+            radius: 0.0,
+            traits: TraitsId::default(),
         }
     }
 
@@ -88,7 +90,7 @@ impl Scene {
 }
 
 fn play(scene: &Scene, instructions: InstructionSet) -> Result<(), TestCaseError> {
-    let mut index = Index::new(vec![default_class("Thing", 1.0)], Limits::default());
+    let mut index = Index::new(vec![default_class("Thing", 1.0)], Limits::default(), 2);
     let (mut grid, mut probe, mut before) = (Grid::new([0, 1]), Probe::default(), BTreeMap::new());
     for (object, &(path, _)) in scene.objects.iter().enumerate() {
         let address = scene.address(object, 0);

@@ -2,7 +2,7 @@
 
 use relevancy_grid::{Address, CellLayout, Grid};
 use relevancy_index::lanes::InstructionSet;
-use relevancy_index::{Blueprint, Index, Limits, Object, ObjectIndex, default_class};
+use relevancy_index::{Blueprint, Index, Limits, Object, ObjectIndex, TraitsId, default_class};
 
 /// With this range, the narrowest cells of movers are 128 wide.
 const RANGE: f32 = 64.0;
@@ -15,12 +15,21 @@ struct World {
 fn address([x, y]: [f32; 2]) -> Address {
     let layout = Some(CellLayout::default());
     let place = Some((0, [x, y, 0.0]));
-    Address { route: 0, place, layout, cull_distance: RANGE, margin: 0.0, moving: true }
+    Address {
+        route: 0,
+        place,
+        layout,
+        cull_distance: RANGE,
+        margin: 0.0,
+        moving: true,
+        radius: 0.0,
+        traits: TraitsId::default(),
+    }
 }
 
 impl World {
     fn new() -> Self {
-        let index = Index::new(vec![default_class("Thing", RANGE)], Limits::default());
+        let index = Index::new(vec![default_class("Thing", RANGE)], Limits::default(), 2);
         Self { index, grid: Grid::new([0, 1]) }
     }
 

@@ -1,7 +1,8 @@
 use relevancy_index::{
-    ConnectionIndex, Connections, Dirty, Index, ObjectIndex, OrderedMap, OrderedSet,
+    ConnectionIndex, Connections, Dirty, Index, ObjectIndex, OrderedMap, OrderedSet, Viewpoint,
 };
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 /// What a group does to its members.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -27,6 +28,11 @@ pub struct Group {
     pub(crate) allows_by_default: bool,
     pub(crate) members: OrderedSet<ObjectIndex>,
     pub(crate) statuses: OrderedMap<ConnectionIndex, bool>,
+    pub(crate) tier: u8,
+    /// Sorted by slot. Their holder means nothing.
+    pub(crate) viewpoints: SmallVec<[Viewpoint; 1]>,
+    /// What has changed in those since the last tick.
+    pub(crate) dirty_views: Dirty,
 }
 
 impl Group {
@@ -43,6 +49,26 @@ impl Group {
     /// Whether it allows a connection that was never set.
     pub fn allows_by_default(&self) -> bool {
         self.allows_by_default
+    }
+
+    /// The tier at which it shows its members, if it is an inclusion group.
+    pub fn tier(&self) -> u8 {
+        self.tier
+    }
+
+    /// The views that serve every connection which it allows, by slot.
+    pub fn viewpoints(&self) -> &[Viewpoint] {
+        &self.viewpoints
+    }
+
+    /// Tells every connection that it may allow of a change.
+    pub fn notify_allowed(&self, connections: &mut Connections, dirty: Dirty) {
+        if self.allows_by_default {
+            connections.notify_all(dirty);
+        }
+        for connection in self.allowed_by_status() {
+            connections.notify(connection, dirty);
+        }
     }
 
     /// Its objects, tombstones included.

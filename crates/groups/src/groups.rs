@@ -1,8 +1,8 @@
 use std::collections::HashMap;
 
 use relevancy_index::{
-    Arena, ConnectionIndex, Connections, Dirty, Error, Flag, GroupId, GroupIndex, Index,
-    ObjectIndex, OrderedSet, Rule, grow_to, limit_error, prefetch,
+    Arena, ConnectionIndex, Connections, Dirty, Error, Features, Flag, GroupId, GroupIndex, Index,
+    ObjectIndex, OrderedSet, Rule, View, grow_to, limit_error, prefetch, set_in_slot,
 };
 use smallvec::SmallVec;
 
@@ -32,6 +32,12 @@ pub struct Groups {
     by_connection: Vec<OrderedSet<GroupIndex>>,
     /// The inclusion groups that allow by default.
     open_inclusions: OrderedSet<GroupIndex>,
+    /// The groups that have views.
+    with_views: OrderedSet<GroupIndex>,
+    /// Those of them that allow by default.
+    open_with_views: OrderedSet<GroupIndex>,
+    /// Whether any group has ever had a tier above 0.
+    any_tier: bool,
     generated_names: u64,
     warned_of_many: bool,
 }
@@ -45,6 +51,9 @@ impl Groups {
             by_object: Vec::new(),
             by_connection: Vec::new(),
             open_inclusions: OrderedSet::default(),
+            with_views: OrderedSet::default(),
+            open_with_views: OrderedSet::default(),
+            any_tier: false,
             generated_names: 0,
             warned_of_many: false,
         }
@@ -111,6 +120,16 @@ impl Groups {
         Verdict { locked_out: is_in_a_room && !a_room_allows, ..verdict }
     }
 
+    /// An exclusion group of an object that does not allow a connection.
+    pub fn excluding(
+        &self,
+        connections: &Connections,
+        object: ObjectIndex,
+        connection: ConnectionIndex,
+    ) -> Option<GroupIndex> {
+        self.verdict(connections, object, connection).excluded_by
+    }
+
     /// Some groups of an object, in one of which a connection or its child must have been allowed
     /// by name to see it. There are none if its groups may allow a connection by default.
     pub fn gates(&self, object: ObjectIndex) -> SmallVec<[GroupIndex; 4]> {
@@ -144,6 +163,85 @@ impl Groups {
             .flat_map(Group::members)
     }
 
+    /// Whether any group may have a tier above 0.
+    pub fn any_tier(&self) -> bool {
+        self.any_tier
+    }
+
+    /// The finest tier at which an inclusion group brings an object to a connection, if any does.
+    pub fn included_tier(
+        &self,
+        connections: &Connections,
+        object: ObjectIndex,
+        connection: ConnectionIndex,
+    ) -> Option<u8> {
+        let groups = self.of(object).iter().map(|&group| &self.arena[group]);
+        groups
+            .filter(|group| group.is_inclusion() && group.allows(connections, connection))
+            .map(Group::tier)
+            .min()
+    }
+
+    /// The groups that have views.
+    pub fn with_views(&self) -> &OrderedSet<GroupIndex> {
+        &self.with_views
+    }
+
+    /// The groups whose views serve a connection. One can come twice.
+    pub fn serving(
+        &self,
+        connections: &Connections,
+        connection: ConnectionIndex,
+    ) -> impl Iterator<Item = GroupIndex> {
+        let members = connections.with_children(connection);
+        let named = members.flat_map(|member| self.with_status_for(member));
+        named.chain(self.open_with_views.iter().copied()).filter(move |&group| {
+            let group = &self.arena[group];
+            !group.viewpoints.is_empty() && group.allows(connections, connection)
+        })
+    }
+
+    /// Sets the tier at which a group shows its members.
+    pub fn set_tier(&mut self, index: &mut Index, group: GroupIndex, tier: u8) {
+        if std::mem::replace(&mut self.arena[group].tier, tier) != tier {
+            self.any_tier = true;
+            index.enable(Features::TIERS);
+            self.arena[group].notify_allowed(index.connections_mut(), Dirty::WAKE);
+        }
+    }
+
+    /// Sets or removes the view in one of a group's slots.
+    pub fn set_view(
+        &mut self,
+        index: &mut Index,
+        id: GroupIndex,
+        slot: u32,
+        view: Option<View>,
+    ) -> Result<(), Error> {
+        if view.is_some_and(|view| view.target.is_some()) {
+            let refusal =
+                "a group's view cannot have a target: add the object to an inclusion group";
+            return Err(Error::Refused(refusal.to_owned()));
+        }
+        index.check_view(slot, view.as_ref())?;
+
+        let group = &mut self.arena[id];
+        let had_views = !group.viewpoints.is_empty();
+        group.dirty_views |=
+            set_in_slot(&mut group.viewpoints, ConnectionIndex::default(), slot, view);
+        if had_views == group.viewpoints.is_empty() {
+            index.enable(Features::SHARED_VIEWS);
+            group.notify_allowed(index.connections_mut(), Dirty::GROUPS);
+            self.update_lists(id);
+        }
+        Ok(())
+    }
+
+    /// Takes what has changed in a group's views since this was last called.
+    pub fn take_dirty_views(&mut self, group: GroupIndex) -> Dirty {
+        std::mem::take(&mut self.arena[group].dirty_views)
+    }
+
     /// Adds an empty group. Without a name, it is given one.
     pub fn create(
         &mut self,
@@ -162,7 +260,7 @@ impl Groups {
         let group = Group { name: name.clone(), kind, allows_by_default, ..Group::default() };
         let id = self.arena.insert(group);
         self.by_name.insert(name, GroupIndex::of(id));
-        self.update_open_inclusions(GroupIndex::of(id));
+        self.update_lists(GroupIndex::of(id));
         index.connections_mut().notify_all(Dirty::GROUPS);
         Ok(id)
     }
@@ -182,7 +280,9 @@ impl Groups {
         self.clear(index, group);
         let Group { name, statuses, .. } = self.arena.remove(group);
         self.by_name.remove(&name);
-        self.open_inclusions.swap_remove(&group);
+        for list in [&mut self.open_inclusions, &mut self.with_views, &mut self.open_with_views] {
+            list.swap_remove(&group);
+        }
         for connection in statuses.keys() {
             self.by_connection[connection.get()].swap_remove(&group);
         }
@@ -209,15 +309,23 @@ impl Groups {
             group.kind = kind;
             group.allows_by_default = allows_by_default;
             group.recheck_for_all(index);
-            self.update_open_inclusions(id);
+            self.update_lists(id);
         }
     }
 
-    fn update_open_inclusions(&mut self, group: GroupIndex) {
-        if self.arena[group].is_inclusion() && self.arena[group].allows_by_default {
-            self.open_inclusions.insert(group);
-        } else {
-            self.open_inclusions.swap_remove(&group);
+    fn update_lists(&mut self, id: GroupIndex) {
+        let group = &self.arena[id];
+        let has_views = !group.viewpoints.is_empty();
+        for (list, belongs) in [
+            (&mut self.open_inclusions, group.is_inclusion() && group.allows_by_default),
+            (&mut self.with_views, has_views),
+            (&mut self.open_with_views, has_views && group.allows_by_default),
+        ] {
+            if belongs {
+                list.insert(id);
+            } else {
+                list.swap_remove(&id);
+            }
         }
     }
 

@@ -16,7 +16,7 @@ struct World {
 
 impl World {
     fn new() -> Self {
-        let mut index = Index::new(vec![default_class("Door", 100.0)], Limits::default());
+        let mut index = Index::new(vec![default_class("Door", 100.0)], Limits::default(), 2);
         let player = ConnectionIndex::of(index.connect(ConnectionKind::Client).unwrap());
         let object = index.reserve(&Blueprint::of(Object::new(index.class_id(0)))).unwrap();
         let page = index.store_mut().open(0, None, 0.0);

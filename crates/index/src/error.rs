@@ -125,6 +125,21 @@ pub fn check_priority(priority: f32) -> Result<(), Error> {
     Error::unless(valid, "priority", "finite and at least 0", priority)
 }
 
+/// Accepts a finite radius of 0 or more.
+pub fn check_radius(radius: f32) -> Result<(), Error> {
+    Error::unless(radius.is_finite() && radius >= 0.0, "radius", "finite and at least 0", radius)
+}
+
+/// Accepts the number of a tier.
+pub fn check_tier(tier: u8) -> Result<(), Error> {
+    Error::unless(usize::from(tier) <= crate::COARSE_TIERS, "tier", "from 0 to 3", tier)
+}
+
+/// Accepts a time to live in which an event can be sent.
+pub fn check_ttl(ticks: u32) -> Result<(), Error> {
+    Error::unless(ticks >= 1, "time to live", "at least 1 tick", ticks)
+}
+
 /// Accepts a period that tick stamps can always measure.
 pub fn check_period(period: u32) -> Result<(), Error> {
     let valid = (1..=1_000_000_000).contains(&period);

@@ -70,7 +70,7 @@ macro_rules! handle {
 }
 
 handle! {
-    /// The handle of an object, and its id on the wire.
+    /// The handle of an object.
     ObjectId, "object"
 }
 handle! {
@@ -80,6 +80,19 @@ handle! {
 handle! {
     /// The handle of a group.
     GroupId, "group"
+}
+
+impl ObjectId {
+    /// The object's id on the wire. It fits in three bytes while there are fewer than 16 million
+    /// objects, those that are yet to be released included.
+    ///
+    /// No other object has it until every client that was sent this one has confirmed its removal.
+    /// It does not serve for a `TearOff`, which may repeat after the client has let go of the id,
+    /// nor for a preplaced object, which has no `Spawn` to introduce it.
+    #[inline]
+    pub const fn wire(self) -> u32 {
+        self.index
+    }
 }
 
 index_type! {

@@ -20,7 +20,8 @@ mod simd;
 mod store;
 
 pub use error::{
-    Error, check_cull_distance, check_period, check_priority, limit_error, unknown_name_error,
+    Error, check_cull_distance, check_period, check_priority, check_radius, check_tier, check_ttl,
+    limit_error, unknown_name_error,
 };
 pub use facts::*;
 pub use handle::{

@@ -7,15 +7,17 @@ use relevancy_core::driver::{
     Driver, Plan, Preparation, Reach, Route, Routing, Scoring, Selection, Selector, Setup, Source,
     Tuning,
 };
-use relevancy_core::internal::{SelectionInternals, ViewerInternals};
+use relevancy_core::internal::{ObjectInternals, SelectionInternals, ViewerInternals};
 use relevancy_core::{ConfigError, Error, ObjectId, ObjectRef, Relevance, View};
 
 #[derive(Default)]
 pub(crate) struct Legacy {
     /// Made when the first object is routed, since only then is the plan at hand.
     routes: Option<Routes>,
-    // These two lists are rebuilt on every tick.
+    // These lists are rebuilt on every tick.
     spatial: Vec<SpatialObject>,
+    /// The spatial objects that are not measured as points in three dimensions at a view's scale.
+    unusual: Vec<ObjectId>,
     owner_only: Vec<ObjectId>,
     /// For priorities: within this an object is near, and beyond `far` it is far.
     near: f32,
@@ -58,26 +60,28 @@ struct SpatialObject {
 }
 
 impl SpatialObject {
-    /// `None` unless the object is `Spatial` and has a position.
+    /// `None` unless the object has a position.
     fn new(object: ObjectRef<'_>) -> Option<Self> {
-        let class = object.class();
-        let position = object.position()?;
-        (class.relevance == Relevance::Spatial).then(|| Self {
+        Some(Self {
             object: object.id(),
-            position,
+            position: object.position()?,
             space: object.space(),
             cull_distance: object.cull_distance(),
-            leave_margin: class.leave_margin,
+            leave_margin: object.class().leave_margin,
         })
     }
 
-    fn is_wanted(&self, view: &View, cull_distance: f32, selection: &Selection<'_>) -> bool {
+    fn is_wanted(&self, view: &View, selection: &Selection<'_>) -> bool {
         let squared = view.distance_squared(self.position);
         let within = |range: f32| squared <= (range * view.scale) * (range * view.scale);
+        let touches_shape = || {
+            selection.viewer().world().object(self.object).is_ok_and(|it| it.touches_shape(view))
+        };
         // The leave margin only keeps an object that was selected already.
-        within(cull_distance + self.leave_margin)
+        within(self.cull_distance + self.leave_margin)
             && view.space == self.space
-            && (within(cull_distance) || selection.was_selected(self.object))
+            && (within(self.cull_distance) || selection.was_selected(self.object))
+            && (view.shape.is_none() || touches_shape())
     }
 }
 
@@ -85,29 +89,29 @@ impl Legacy {
     fn select_by_range(&self, selection: &mut Selection<'_>, wanted: &mut Vec<ObjectId>) {
         let viewer = selection.viewer();
         for view in viewer.views() {
-            let in_range = self
-                .spatial
-                .iter()
-                .filter(|object| object.is_wanted(view, object.cull_distance, selection));
+            let in_range = self.spatial.iter().filter(|object| object.is_wanted(view, selection));
             wanted.extend(in_range.map(|object| object.object));
         }
         selection.replace(wanted.drain(..));
-        // These may have a cull distance of their own for this connection, so they are tested again.
-        for object in viewer.exceptions() {
-            let Some(spatial) = SpatialObject::new(object) else { continue };
+        // The exceptions may have a cull distance of their own for this connection.
+        let unusual = self.unusual.iter().flat_map(|&object| viewer.world().object(object));
+        for object in viewer.exceptions().chain(unusual) {
+            let margin =
+                if selection.was_selected(object.id()) { object.class().leave_margin } else { 0.0 };
             let mut distances = viewer.cull_distances(object);
-            let is_wanted =
-                distances.any(|(view, distance)| spatial.is_wanted(view, distance, selection));
-            selection.set(object.id(), is_wanted);
+            selection.set(
+                object.id(),
+                distances.any(|(view, cull)| object.is_in_range(view, cull + margin)),
+            );
         }
     }
 
     /// The factor on an object's priority, by how near it is to a view and whether it is ahead.
-    fn view_factor(&self, view: &View, position: [f32; 3]) -> f32 {
-        let offset = Vec3::from(position) - Vec3::from(view.position);
+    fn view_factor(&self, view: &View, object: ObjectRef<'_>) -> Option<f32> {
+        let offset = Vec3::from(object.position()?) - Vec3::from(view.position);
         let ahead = view.direction.is_none_or(|direction| offset.dot(direction.into()) >= 0.0);
-        let distance = offset.length();
-        if ahead {
+        let distance = object.distance_from(view.position)?;
+        Some(if ahead {
             if distance <= self.near { 2.0 } else { 1.0 }
         } else if distance <= self.near {
             1.0
@@ -115,7 +119,7 @@ impl Legacy {
             0.4
         } else {
             0.2
-        }
+        })
     }
 }
 
@@ -153,13 +157,17 @@ impl Driver for Legacy {
     fn prepare(&mut self, preparation: &mut Preparation<'_>) {
         preparation.wake_all();
         self.spatial.clear();
+        self.unusual.clear();
         self.owner_only.clear();
         for object in preparation.world().objects() {
-            if let Some(spatial) = SpatialObject::new(object) {
-                self.spatial.push(spatial);
-            }
-            if object.class().relevance == Relevance::OwnerOnly {
-                self.owner_only.push(object.id());
+            let class = object.class();
+            let is_unusual =
+                object.radius() > 0.0 || class.ignore_height || class.ignore_view_scale;
+            match class.relevance {
+                Relevance::Spatial if is_unusual => self.unusual.push(object.id()),
+                Relevance::Spatial => self.spatial.extend(SpatialObject::new(object)),
+                Relevance::OwnerOnly => self.owner_only.push(object.id()),
+                _ => {}
             }
         }
     }
@@ -183,9 +191,8 @@ impl Driver for Legacy {
             let batch = pending.batch();
             let waits = pending.waits();
             for object in batch.iter() {
-                let factors = viewer
-                    .views_of(batch)
-                    .filter_map(|view| Some(self.view_factor(view, object.position()?)));
+                let factors =
+                    viewer.views_of(batch).filter_map(|view| self.view_factor(view, object));
                 scores[object.lane()] = object.priority()
                     * waits[object.lane()]
                     * factors.reduce(f32::max).unwrap_or(1.0);

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Args;
-use relevancy::{Config, IrisControl, Object, ObjectRef, Replicator};
+use relevancy::{Class, Config, IrisControl, Object, ObjectRef, Replicator};
 
 use crate::input::Driver;
 use crate::stop::{Outcome, Stop};
@@ -83,10 +83,27 @@ fn fields(object: ObjectRef<'_>, profile: Option<&str>) -> Vec<Vec<String>> {
         ("keep_for", class.keep_for.map_or("none".to_owned(), |ticks| ticks.to_string())),
         ("owner_sees", class.owner_sees.to_string()),
         ("multicast_opens", class.multicast_opens.to_string()),
+        ("radius", class.radius.to_string()),
+        ("ignore_height", class.ignore_height.to_string()),
+        ("ignore_view_scale", class.ignore_view_scale.to_string()),
+        ("own_range", class.own_range.to_string()),
+        ("reveals_carrier", class.reveals_carrier.to_string()),
+        ("linger_updates", class.linger_updates.to_string()),
+        ("keep_when_forbidden", class.keep_when_forbidden.to_string()),
+        ("cap_weight", class.cap_weight.to_string()),
+        ("tiers", tiers(class)),
     ];
     extends
         .chain(own)
         .chain(profile)
         .map(|(field, value)| vec![format!("  {field}"), value])
         .collect()
+}
+
+fn tiers(class: &Class) -> String {
+    let each = class
+        .tiers
+        .iter()
+        .map(|tier| format!("beyond {} with period {}", tier.beyond, tier.period));
+    each.reduce(|all, next| format!("{all}, {next}")).unwrap_or_else(|| "none".to_owned())
 }

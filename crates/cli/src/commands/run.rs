@@ -109,6 +109,8 @@ struct Item<'a> {
     reason: Option<&'static str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     role: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tier: Option<u8>,
 }
 
 impl<'a> Line<'a> {
@@ -132,7 +134,8 @@ impl<'a> Item<'a> {
             ItemKind::Spawn | ItemKind::TearOff | ItemKind::FastShared => (None, None),
         };
         let role = role_name(sent.item.role);
-        Self { kind: sent.item.kind.name(), obj: &sent.name, since, reason, role }
+        let tier = Some(sent.item.tier).filter(|&tier| tier > 0);
+        Self { kind: sent.item.kind.name(), obj: &sent.name, since, reason, role, tier }
     }
 }
 

@@ -2,38 +2,43 @@
 //!
 //! | Part | Owns |
 //! |---|---|
+//! | [`Views`] | The views that serve it |
 //! | [`Sources`] | What each filter or node has selected |
 //! | [`Scope`] | What follows from that and from the rules |
+//! | [`Sights`] | Those three, and for a spectator a second set of them |
 //! | [`Ledger`] | What the client has of it, and what it is sent |
 
 mod events;
 mod policy;
 mod prefetch;
 mod scope;
+mod sight;
 mod sleep;
 mod sources;
 mod table;
+mod views;
 mod watchers;
 
 use std::num::NonZeroU64;
 
-use relevancy_bitset::SparseSet;
 use relevancy_delivery::{Ledger, Retention, Turn};
 use relevancy_grid::Probe;
-use relevancy_index::{ConnectionIndex, PageId, Viewpoint};
+use relevancy_index::{ConnectionIndex, Dirty, Features, PageId};
 
 pub use events::ScopeEvent;
 pub(crate) use events::{EventLog, EventSpan};
 pub(crate) use policy::ConnectionPolicy;
 pub(crate) use prefetch::Upcoming;
-pub(crate) use scope::{Scope, ScopeRow};
+pub(crate) use scope::{Scope, ScopeRow, own_range};
+pub(crate) use sight::{Sight, Sights};
 pub(crate) use sleep::Alarm;
 use sleep::Watchlist;
 pub(crate) use sources::{Selected, Sources, Want, selected_on_path};
 pub(crate) use table::{Clients, Share, Status};
+pub(crate) use views::Views;
 
 use crate::World;
-use crate::driver::{Driver, Route, Selector, Viewer};
+use crate::driver::{Driver, Route, Viewer};
 use crate::internal::ViewerInternals;
 use crate::tick::Tick;
 
@@ -44,13 +49,13 @@ macro_rules! stage {
     };
 }
 
+use stage;
+
 /// The lists that one thread reuses from connection to connection.
 #[derive(Default)]
 pub(crate) struct Scratch {
-    /// The pages whose part of the scope is to be worked out again. One can come twice.
-    dirty_pages: Vec<PageId>,
-    sets: [SparseSet<PageId>; 2],
-    scope: scope::Scratch,
+    sights: sight::Scratch,
+    record_pages: Vec<PageId>,
     pub(crate) output: Output,
 }
 
@@ -76,37 +81,10 @@ impl Scratch {
 pub(crate) struct Client {
     /// Absent with `delivery: Off`.
     ledger: Option<Box<Ledger>>,
-    sources: Sources,
-    scope: Scope,
+    sights: Sights,
     events: EventSpan,
-    merged_views: MergedViews,
     /// Finds the destruction records that are close.
     records: Option<Box<Probe>>,
-}
-
-/// The views of a connection that has children or is a replay, as of its last tick. For any other
-/// it is empty.
-#[derive(Default)]
-struct MergedViews(Vec<Viewpoint>);
-
-impl MergedViews {
-    #[inline]
-    fn update(&mut self, world: &World, connection: ConnectionIndex, is_replay: bool) {
-        let all = world.index.connections();
-        self.0.clear();
-        if is_replay {
-            self.0.extend(all.iter().flat_map(|(_, other)| other.viewpoints()));
-        } else if !all[connection].children().is_empty() {
-            self.0
-                .extend(all.with_children(connection).flat_map(|member| all[member].viewpoints()));
-        }
-    }
-
-    #[inline]
-    fn viewer<'a>(&'a self, world: &'a World, connection: ConnectionIndex) -> Viewer<'a> {
-        let own = world.index.connections()[connection].viewpoints();
-        Viewer { world, connection, viewpoints: if self.0.is_empty() { own } else { &self.0 } }
-    }
 }
 
 impl Client {
@@ -116,12 +94,12 @@ impl Client {
 
     #[inline]
     pub(crate) fn scope(&self) -> &Scope {
-        &self.scope
+        self.sights.scope()
     }
 
     #[inline]
-    pub(crate) fn sources(&self) -> &Sources {
-        &self.sources
+    pub(crate) fn sights(&self) -> &Sights {
+        &self.sights
     }
 
     #[inline]
@@ -135,16 +113,6 @@ impl Client {
         &self.events
     }
 
-    /// The connection, with all the views that serve it.
-    #[inline]
-    pub(crate) fn viewer<'a>(
-        &'a self,
-        world: &'a World,
-        connection: ConnectionIndex,
-    ) -> Viewer<'a> {
-        self.merged_views.viewer(world, connection)
-    }
-
     /// What its ledger asks for permission and urgency.
     pub(crate) fn policy<'a>(
         &'a self,
@@ -152,7 +120,7 @@ impl Client {
         driver: &'a dyn Driver,
         connection: ConnectionIndex,
     ) -> ConnectionPolicy<'a> {
-        ConnectionPolicy::new(self.viewer(world, connection), driver, &self.sources)
+        ConnectionPolicy::new(world, driver, connection, &self.sights)
     }
 
     /// Its ledger, to change, beside its [`policy`](Self::policy).
@@ -163,8 +131,7 @@ impl Client {
         driver: &'a dyn Driver,
         connection: ConnectionIndex,
     ) -> (Option<&'a mut Ledger>, ConnectionPolicy<'a>) {
-        let viewer = self.merged_views.viewer(world, connection);
-        (self.ledger.as_deref_mut(), ConnectionPolicy::new(viewer, driver, &self.sources))
+        (self.ledger.as_deref_mut(), ConnectionPolicy::new(world, driver, connection, &self.sights))
     }
 
     /// One connection's part of a tick.
@@ -176,80 +143,59 @@ impl Client {
         upcoming: Upcoming<'_>,
         scratch: &mut Scratch,
     ) {
-        // There is no `..`, so that a new part is not left out. One that keeps anything by lane
-        // must follow the objects that have changed page, before it reads a page.
-        let Self { ledger, sources, scope, events, merged_views, records } = self;
-        let Scratch { dirty_pages, sets, scope: scope_scratch, output } = scratch;
+        let Self { ledger, sights, events, records } = self;
+        let Scratch { sights: scratch, record_pages, output } = scratch;
         let world = tick.world;
         let _span = stage!(tick, "connection", id = %world.index.connections().id(connection));
-        let dirty = world.index.connections().dirty(connection, status.is_replay);
-        merged_views.update(world, connection, status.is_replay);
-        let viewer = merged_views.viewer(world, connection);
+        let mut dirty = world.index.connections().dirty(connection, status.is_replay);
+        if dirty.contains(Dirty::GROUPS) && world.index.features().contains(Features::SHARED_VIEWS)
+        {
+            dirty |= Dirty::VIEWS;
+        }
 
-        upcoming.prefetch_lists(world);
-        {
-            let _span = stage!(tick, "changes");
-            scope.take_changes(tick, viewer, dirty, dirty_pages, scope_scratch);
-            sources.follow_relocations(world, dirty_pages);
-        }
-        upcoming.prefetch_tested_pages(world);
-        if world.config.cull {
-            let _span = stage!(tick, "select");
-            tick.driver.select(&mut Selector {
-                viewer,
-                dirty,
-                rerouted: tick.summary.rerouted(),
-                scope,
-                sources: sources.one_for_each(&world.plan),
-                dirty_pages,
-                spare: sets,
-            });
-        } else {
-            // They miss every change from now on, so they start over once culling is back.
-            *sources = Sources::default();
-        }
-        upcoming.prefetch_ledger();
-        {
-            let _span = stage!(tick, "scope");
-            let start = output.events.mark();
-            scope.update(tick, viewer, sources, dirty_pages, scope_scratch, &mut output.events);
-            *events = output.events.span_since(start);
-        }
-        let rescoped = scope_scratch.rescoped();
+        let start = output.events.mark();
+        sights.update(tick, connection, dirty, upcoming, scratch, &mut output.events);
+        *events = output.events.span_since(start);
+
+        let outcome = scratch.outcome();
         if let Some(ledger) = ledger {
             let _span = stage!(tick, "deliver");
-            let policy = ConnectionPolicy::new(viewer, tick.driver, sources);
+            let policy = ConnectionPolicy::new(world, tick.driver, connection, sights);
             let cx = policy.context(tick.delivery);
             let mut turn = ledger.begin_tick(&cx);
-            for &(page, lanes) in rescoped {
-                turn.set_scope(page, lanes);
-            }
+            outcome.tell(&mut turn);
             if tick.summary.any_records() {
                 let probe = records.get_or_insert_default();
-                find_close_records(probe, tick, viewer, &mut turn, dirty_pages);
+                find_close_records(probe, tick, policy.viewer(), &mut turn, record_pages);
             } else if records.is_some() {
                 *records = None;
             }
-            turn.finish(dirty, scope.targets(), &mut output.retentions, upcoming.next_ledger());
+            turn.finish(
+                dirty,
+                sights.scope().targets(),
+                &mut output.retentions,
+                upcoming.next_ledger(),
+            );
         }
         upcoming.prefetch_waiting_pages(world);
 
         let ledger = ledger.as_deref();
-        status.has_events = !rescoped.is_empty();
+        status.has_events = outcome.has_events();
         status.has_offer = ledger.is_some_and(Ledger::has_offer);
         // The next tick has to run to clear the events.
         status.is_busy =
-            status.has_events || scope.has_lingers() || ledger.is_some_and(Ledger::is_busy);
+            status.has_events || sights.has_lingers() || ledger.is_some_and(Ledger::is_busy);
         let next_timeout = ledger
             .filter(|_| !status.is_busy)
             .and_then(|ledger| ledger.next_timeout(&tick.delivery.settings));
         status.next_timeout = next_timeout.and_then(NonZeroU64::new);
         // The unit is the time of one page's slack test.
-        output.workload += 16 + sources.workload() + 32 * ledger.map_or(0, Ledger::workload);
+        output.workload +=
+            16 + sights.sources().workload() + 32 * ledger.map_or(0, Ledger::workload);
     }
 
     fn probes(&self) -> impl Iterator<Item = &Probe> {
-        self.sources.probes().chain(self.records.as_deref())
+        self.sights.sources().probes().chain(self.records.as_deref())
     }
 
     /// Every page in which a change may concern it. One can come twice.
@@ -258,10 +204,10 @@ impl Client {
         world: &'a World,
         connection: ConnectionIndex,
     ) -> impl Iterator<Item = PageId> {
-        let rows = self.scope.pages().iter().chain(self.ledger().map_or(&[][..], Ledger::pages));
-        let overridden = self.viewer(world, connection).exceptions();
+        let rows = self.scope().pages().iter().chain(self.ledger().map_or(&[][..], Ledger::pages));
+        let overridden = self.sights.viewer(world, connection).exceptions();
         rows.copied()
-            .chain(self.sources.listed_pages())
+            .chain(self.sights.sources().listed_pages())
             .chain(self.probes().flat_map(Probe::pages))
             .chain(overridden.map(|object| object.slot.page()))
     }
@@ -275,7 +221,10 @@ impl Client {
         watchlist: &mut Option<Box<Watchlist>>,
     ) -> bool {
         let changed = world.index.store().changed();
-        if self.watched_pages(world, connection).any(|page| changed.contains(page)) {
+        // A spectator's second sight is on no watchlist.
+        if self.sights.is_spectating()
+            || self.watched_pages(world, connection).any(|page| changed.contains(page))
+        {
             return false;
         }
         let pages = self.watched_pages(world, connection);
@@ -286,7 +235,7 @@ impl Client {
 
     /// Tells its probes that they have missed nothing while it slept.
     fn wake(&mut self, world: &World, watchlist: &Watchlist) {
-        for probe in self.sources.probes_mut().chain(self.records.as_deref_mut()) {
+        for probe in self.sights.sources_mut().probes_mut().chain(self.records.as_deref_mut()) {
             probe.skip_quiet_ticks(watchlist.epoch(), &world.grid);
         }
     }

@@ -1,8 +1,9 @@
 use relevancy_delivery::{self as delivery, Context, Policy};
-use relevancy_index::ObjectIndex;
 use relevancy_index::lanes::Lanes;
+use relevancy_index::{ConnectionIndex, ObjectIndex};
 
-use super::Sources;
+use super::Sights;
+use crate::World;
 use crate::driver::{Backlog, Driver, Scoring, Viewer};
 use crate::tick::DeliverySettings;
 
@@ -11,13 +12,18 @@ use crate::tick::DeliverySettings;
 pub(crate) struct ConnectionPolicy<'a> {
     viewer: Viewer<'a>,
     driver: &'a dyn Driver,
-    sources: &'a Sources,
+    sights: &'a Sights,
 }
 
 impl<'a> ConnectionPolicy<'a> {
     #[inline]
-    pub(super) fn new(viewer: Viewer<'a>, driver: &'a dyn Driver, sources: &'a Sources) -> Self {
-        Self { viewer, driver, sources }
+    pub(super) fn new(
+        world: &'a World,
+        driver: &'a dyn Driver,
+        connection: ConnectionIndex,
+        sights: &'a Sights,
+    ) -> Self {
+        Self { viewer: sights.viewer(world, connection), driver, sights }
     }
 
     #[inline]
@@ -27,7 +33,7 @@ impl<'a> ConnectionPolicy<'a> {
 
     #[inline]
     pub(crate) fn context<'b>(&'b self, delivery: &'b DeliverySettings) -> Context<'b> {
-        let Viewer { world, connection, viewpoints } = self.viewer;
+        let Viewer { world, connection, viewpoints, .. } = self.viewer;
         Context {
             index: &world.index,
             settings: &delivery.settings,
@@ -41,15 +47,22 @@ impl<'a> ConnectionPolicy<'a> {
 
 impl Policy for ConnectionPolicy<'_> {
     fn allows(&self, object: ObjectIndex) -> bool {
-        self.viewer.world.ban(object, self.viewer.connection).is_none()
+        self.sights.allows(self.viewer.world, self.viewer.connection, object)
+    }
+
+    fn is_excluded(&self, object: ObjectIndex) -> bool {
+        let Viewer { world, connection, .. } = self.viewer;
+        let excluding =
+            |member| world.groups.excluding(world.index.connections(), member, connection);
+        world.index.with_parents(object).any(|member| excluding(member).is_some())
     }
 
     fn pace(&self, inner: delivery::Backlog<'_>) {
-        self.driver.pace(&mut Backlog { viewer: self.viewer, sources: self.sources, inner });
+        self.driver.pace(&mut Backlog { viewer: self.viewer, sights: self.sights, inner });
     }
 
     fn score(&self, inner: delivery::Backlog<'_>, scores: &mut [Lanes]) {
-        let backlog = Backlog { viewer: self.viewer, sources: self.sources, inner };
+        let backlog = Backlog { viewer: self.viewer, sights: self.sights, inner };
         self.driver.score(Scoring { backlog, scores });
     }
 }

@@ -45,8 +45,7 @@ impl<'a> Upcoming<'a> {
             prefetch_own_fields(ledger, 7, world);
         }
         if let Some(client) = self.0.get(1) {
-            client.sources.prefetch_lists();
-            client.scope.prefetch_lists();
+            client.sights.prefetch_lists();
         }
     }
 
@@ -62,7 +61,7 @@ impl<'a> Upcoming<'a> {
         if world.index.store().bound() >= CACHED_PAGES
             && let Some(client) = self.0.first()
         {
-            client.sources.prefetch_pages(world);
+            client.sights.sources().prefetch_pages(world);
         }
     }
 

@@ -4,9 +4,10 @@ use std::any::Any;
 
 use relevancy_bitset::SparseSet;
 use relevancy_grid::{InRange, Probe};
-use relevancy_index::{PageId, Relocation, Slot};
+use relevancy_index::{GroupId, PageId, Relocation, Slot, Viewpoint};
 use smallvec::SmallVec;
 
+use super::Scope;
 use crate::driver::{Plan, Source, Viewer};
 use crate::internal::ViewerInternals;
 use crate::{ObjectRef, World};
@@ -21,6 +22,9 @@ pub(crate) struct Selected {
     /// The objects that the source has named.
     listed: SparseSet<PageId>,
     overridden: Option<Box<Overridden>>,
+    /// The groups whose views it selects by too. Their answers are read from the world, since a copy
+    /// would miss the objects that leave a page.
+    groups: Box<[GroupId]>,
     /// What the filter or node keeps for this connection.
     state: Option<Box<dyn Any + Send + Sync>>,
     has_run: bool,
@@ -37,8 +41,8 @@ struct Overridden {
 
 impl Selected {
     #[inline]
-    pub(crate) fn get(&self, page: PageId) -> InRange {
-        let mut lanes = self.probe.get(page);
+    pub(crate) fn get(&self, world: &World, page: PageId) -> InRange {
+        let mut lanes = self.in_range(world, page);
         if let Some(Overridden { all, inner, outer }) = self.overridden.as_deref() {
             lanes = lanes.among(!all.word(page))
                 | InRange { inner: inner.word(page), outer: outer.word(page) };
@@ -46,15 +50,27 @@ impl Selected {
         lanes | InRange::of(self.listed.word(page))
     }
 
-    /// The pages in which it may have selected something. One can come twice.
-    pub(crate) fn pages(&self) -> impl Iterator<Item = PageId> {
-        let overridden = self.overridden.iter().flat_map(|overridden| overridden.outer.keys());
-        self.probe.iter().map(|(page, _)| page).chain(self.listed.keys()).chain(overridden)
+    #[inline]
+    fn in_range(&self, world: &World, page: PageId) -> InRange {
+        let shared = self.groups.iter().map(|&group| world.shared_views.get(group, page));
+        shared.fold(self.probe.get(page), |all, lanes| all | lanes)
     }
 
-    /// The probe's own answer, if the source selects by range.
-    pub(crate) fn probed(&self, page: PageId) -> Option<InRange> {
-        self.probe.is_active().then(|| self.probe.get(page))
+    /// The pages in which it may have selected something. One can come twice.
+    pub(crate) fn pages(&self, world: &World) -> impl Iterator<Item = PageId> {
+        let shared = self.groups.iter().flat_map(|&group| world.shared_views.pages(group));
+        let overridden = self.overridden.iter().flat_map(|overridden| overridden.outer.keys());
+        self.probe
+            .iter()
+            .map(|(page, _)| page)
+            .chain(shared)
+            .chain(self.listed.keys())
+            .chain(overridden)
+    }
+
+    /// The probes' own answer, if the source selects by range.
+    pub(crate) fn probed(&self, world: &World, page: PageId) -> Option<InRange> {
+        (self.probe.is_active() || !self.groups.is_empty()).then(|| self.in_range(world, page))
     }
 
     #[inline]
@@ -64,13 +80,22 @@ impl Selected {
 
     /// Ends a run of the source. A selection by range lasts only while each run renews it.
     #[inline]
-    pub(crate) fn end_run(&mut self, selected_by_range: bool, dirty_pages: &mut Vec<PageId>) {
+    pub(crate) fn end_run(
+        &mut self,
+        selected_by_range: bool,
+        scope: &Scope,
+        dirty_pages: &mut Vec<PageId>,
+    ) {
         self.has_run = true;
         if selected_by_range {
             return;
         }
         if self.probe.is_active() {
             self.probe.clear(dirty_pages);
+        }
+        if !self.groups.is_empty() {
+            self.groups = Box::default();
+            dirty_pages.extend(scope.pages());
         }
         if let Some(overridden) = self.overridden.take() {
             dirty_pages.extend(overridden.all.keys());
@@ -112,17 +137,44 @@ impl Selected {
         self.listed.copy_from(new, |page| dirty_pages.push(page));
     }
 
-    /// Selects those of a source's objects that are in range of the connection's views.
+    /// Selects those of a source's objects that are in range of some groups' views.
+    #[inline]
+    pub(crate) fn select_shared(
+        &mut self,
+        world: &World,
+        groups: &[GroupId],
+        source: Source,
+        scope: &Scope,
+        dirty_pages: &mut Vec<PageId>,
+    ) {
+        if groups.is_empty() && self.groups.is_empty() {
+            return;
+        }
+        let is_own = |page: &PageId| world.plan.serves(source, world.index.store()[*page].route());
+        if *self.groups == *groups {
+            let changed = groups.iter().flat_map(|&group| world.shared_views.changed(group));
+            dirty_pages.extend(changed.copied().filter(is_own));
+            return;
+        }
+        // A group that has gone can no longer say what it had in range.
+        dirty_pages.extend(scope.pages());
+        let in_range = groups.iter().flat_map(|&group| world.shared_views.pages(group));
+        dirty_pages.extend(in_range.filter(is_own));
+        self.groups = groups.into();
+    }
+
+    /// Selects those that are in range of the views which no group has tested.
     #[inline]
     pub(crate) fn select_in_range(
         &mut self,
         viewer: Viewer<'_>,
+        unshared: &[Viewpoint],
         source: Source,
         dirty_pages: &mut Vec<PageId>,
         spare: &mut SparseSet<PageId>,
     ) {
         let world = viewer.world;
-        let query = world.query(viewer.viewpoints, true);
+        let query = world.query(unshared, true);
         self.probe.update(&query, |route| world.plan.serves(source, route), dirty_pages);
         if world.any_cull_override {
             self.update_overridden(viewer, source, dirty_pages, spare);
@@ -154,8 +206,8 @@ impl Selected {
             set.copy_from(spare, |page| dirty_pages.push(page));
         };
         update(all, &|_| true);
-        update(inner, &|object| is_in_range(viewer, object, 0.0));
-        update(outer, &|object| is_in_range(viewer, object, object.class().leave_margin));
+        update(inner, &|object| viewer.has_in_range(object, 0.0));
+        update(outer, &|object| viewer.has_in_range(object, object.class().leave_margin));
         // The same lane may now hold another object.
         dirty_pages.extend(outer.keys().filter(|&page| store.touched().contains(page)));
         if all.is_empty() {
@@ -168,7 +220,7 @@ impl Selected {
     fn follow_relocations(&mut self, world: &World, source: Source, dirty_pages: &mut Vec<PageId>) {
         // There is no `..`, so a new field must say how it follows. The probe tests both pages
         // again, and the overridden objects are found anew on every run.
-        let Self { listed, probe: _, overridden: _, state: _, has_run: _ } = self;
+        let Self { listed, probe: _, overridden: _, groups: _, state: _, has_run: _ } = self;
         let store = world.index.store();
         let first = dirty_pages.len();
         dirty_pages.extend(listed.keys().filter(|&page| store.touched().contains(page)));
@@ -185,14 +237,6 @@ impl Selected {
             }
         }
     }
-}
-
-fn is_in_range(viewer: Viewer<'_>, object: ObjectRef<'_>, margin: f32) -> bool {
-    let Some(position) = object.position() else { return false };
-    viewer.cull_distances(object).any(|(view, distance)| {
-        let range = (distance + margin) * view.scale;
-        view.space == object.space() && view.distance_squared(position) <= range * range
-    })
 }
 
 /// What each source has selected for one connection. Most games have one source.
@@ -217,6 +261,21 @@ impl Sources {
         if !world.index.store().touched().is_empty() {
             for (source, selected) in self.0.iter_mut().enumerate() {
                 selected.follow_relocations(world, Source(source), dirty_pages);
+            }
+        }
+    }
+
+    /// Drops the emitted objects, whose lanes may be free by the next tick.
+    #[inline]
+    pub(super) fn drop_ending(&mut self, world: &World, spare: &mut Vec<PageId>) {
+        if world.index.emitted().is_empty() {
+            return;
+        }
+        let store = world.index.store();
+        for selected in &mut self.0 {
+            spare.extend(selected.listed.keys().filter(|&page| store.touched().contains(page)));
+            for page in spare.drain(..) {
+                selected.listed.assign(page, store[page].ending(), false);
             }
         }
     }
@@ -280,7 +339,7 @@ pub(crate) fn selected_on_path(
     page: PageId,
 ) -> InRange {
     world.plan.with_parents(last).fold(InRange::of(!0), |lanes, source| {
-        lanes & sources.get(source.0).map(|selected| selected.get(page)).unwrap_or_default()
+        lanes & sources.get(source.0).map(|selected| selected.get(world, page)).unwrap_or_default()
     })
 }
 
@@ -294,6 +353,12 @@ pub(crate) struct Want {
 }
 
 impl Want {
+    /// This and some other lanes, of which the `listed` are wanted by something other than distance.
+    #[inline]
+    pub(super) fn and(self, lanes: u32, listed: u32) -> Self {
+        Self { listed: self.listed | listed, ranged: self.ranged | InRange::of(lanes) }
+    }
+
     /// The wanted lanes. The leave margin counts only for those that were selected before.
     #[inline]
     pub(crate) fn lanes(self, selected_before: u32) -> u32 {

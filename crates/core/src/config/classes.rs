@@ -1,8 +1,8 @@
 //! Classes as they are written, and how they inherit.
 
 use relevancy_index::{
-    Class, Dormancy, Mobility, OnLeave, Relevance, check_cull_distance, check_period,
-    check_priority, default_class,
+    COARSE_TIERS, Class, Dormancy, Mobility, OnLeave, Relevance, Tier, check_cull_distance,
+    check_period, check_priority, check_radius, default_class,
 };
 use serde::{Deserialize, Serialize};
 
@@ -49,9 +49,7 @@ macro_rules! class_fields {
             )*
 
             fn apply_to(&self, class: &mut Class) {
-                $(if let Some(value) = self.$field {
-                    class.$field = value.into();
-                })*
+                $(if let Some(value) = &self.$field { class.$field = Clone::clone(value).into(); })*
             }
         }
     };
@@ -93,6 +91,34 @@ class_fields! {
     /// Whether a multicast forces an object's spawn on those who still wait for it. Default true.
     /// Forced spawns go ahead of updates.
     multicast_opens: bool,
+    /// The size of its objects, finite and at least 0. Default 0. Range, priorities, caps and tiers
+    /// measure to an object's surface, so raising it shows objects from farther away.
+    radius: f32,
+    /// Whether distances are measured over the ground alone. Default false. True shows all that is
+    /// above and below a view.
+    ignore_height: bool,
+    /// Whether its range is the same at any scale of a view. Default false. True keeps a zoom from
+    /// showing what can be seen only from close by.
+    ignore_view_scale: bool,
+    /// Whether a subobject or an attached object must also be within its own cull distance, measured
+    /// at what carries it. Default false. True costs a range test on every tick.
+    own_range: bool,
+    /// Whether an attached object that is wanted for its own sake makes its carrier wanted. Default
+    /// false. True costs a look at each such object in range on every tick.
+    reveals_carrier: bool,
+    /// Whether a lingering object is still sent. Default true, which tells clients where it has
+    /// gone. With false it freezes until it returns or is despawned.
+    linger_updates: bool,
+    /// Whether a kept copy that stops being allowed stays until a view is close. Default false,
+    /// which tells distant clients of every pickup. An exclusion group never waits.
+    keep_when_forbidden: bool,
+    /// What its distance is divided by under a cap: above 0, or `inf` to be exempt. Default 1.
+    /// Raising it takes room from other objects.
+    #[serde(with = "distance")]
+    cap_weight: f32,
+    /// Up to three coarser levels of detail, nearest first. Default none. They save bandwidth, and
+    /// cost a distance test for each object in scope on every tick.
+    tiers: Vec<Tier>,
 }
 
 impl ClassConfig {
@@ -167,6 +193,15 @@ impl ClassConfig {
         if let Some(priority) = self.priority {
             check_priority(priority).map_err(in_field("priority"))?;
         }
+        if let Some(radius) = self.radius {
+            check_radius(radius).map_err(in_field("radius"))?;
+        }
+        ConfigError::unless(
+            self.cap_weight.is_none_or(|weight| weight > 0.0),
+            "cap_weight",
+            "above 0",
+        )?;
+        check_tiers(self.tiers.as_deref().unwrap_or_default())?;
         let margin = self.leave_margin.unwrap_or(0.0);
         ConfigError::unless(
             margin >= 0.0 && margin.is_finite(),
@@ -174,6 +209,18 @@ impl ClassConfig {
             "finite and at least 0",
         )
     }
+}
+
+fn check_tiers(tiers: &[Tier]) -> Result<(), ConfigError> {
+    ConfigError::unless(tiers.len() <= COARSE_TIERS, "tiers", "at most three")?;
+    for tier in tiers {
+        let is_valid = tier.beyond.is_finite() && tier.beyond >= 0.0;
+        ConfigError::unless(is_valid, "beyond", "finite and at least 0")
+            .map_err(|error| error.within("tiers"))?;
+        check_period(tier.period).map_err(|error| ConfigError::new(error).within("tiers"))?;
+    }
+    let is_rising = tiers.is_sorted_by(|near, far| near.beyond < far.beyond);
+    ConfigError::unless(is_rising, "tiers", "in rising order of `beyond`")
 }
 
 fn check_count(classes: usize) -> Result<(), ConfigError> {

@@ -25,7 +25,7 @@ impl<'de> Visitor<'de> for Distance {
     type Value = Option<f32>;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a distance or `inf`")
+        f.write_str("a number or `inf`")
     }
 
     fn visit_none<E>(self) -> Result<Self::Value, E> {

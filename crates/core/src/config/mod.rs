@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use relevancy_delivery::Delivery;
-use relevancy_index::{Class, Limits};
+use relevancy_index::{BudgetControl, Class, Limits, check_budget_control};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
@@ -60,6 +60,13 @@ impl UpAxis {
             Self::Y => [0, 2],
         }
     }
+
+    pub(crate) fn index(self) -> usize {
+        match self {
+            Self::Z => 2,
+            Self::Y => 1,
+        }
+    }
 }
 
 /// A game's settings. Load it from RON, or start from [`Config::default`] and set its fields.
@@ -88,6 +95,10 @@ pub struct Config {
     /// The bytes a tick that each connection starts with. Default none. With less, items wait.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub budget: Option<u32>,
+    /// The bounds within which each connection's budget follows its link, under `Acked`. Default
+    /// none, which offers a slow link as much as a fast one. A `budget` still limits it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub budget_control: Option<BudgetControl>,
     /// The ticks after which an unreported packet counts as lost. Default 64. It must be longer
     /// than any round trip; raising it delays the resend of a last packet, and costs memory.
     pub ack_timeout: u32,
@@ -139,6 +150,7 @@ impl Default for Config {
             up_axis: UpAxis::default(),
             delivery: Delivery::default(),
             budget: None,
+            budget_control: None,
             ack_timeout: 64,
             destruction_distance: None,
             units_per_meter: 100.0,
@@ -209,6 +221,13 @@ impl Config {
         classes::resolve(self).map_err(|error| self.locate(error))
     }
 
+    /// Whether a class, or one that it extends, has a cull distance written.
+    pub(crate) fn sets_cull_distance(&self, class: &str) -> bool {
+        let parent = |class: &&ClassConfig| self.classes.get(class.extends.as_deref()?);
+        std::iter::successors(self.classes.get(class), parent)
+            .any(|class| class.cull_distance.is_some())
+    }
+
     /// Converts one of the default distances to the game's units.
     pub(crate) fn meters(&self, meters: f32) -> f32 {
         meters * self.units_per_meter
@@ -233,6 +252,10 @@ impl Config {
         require((1e-6..=1e9).contains(&units), "units_per_meter", "from 0.000001 to 1000000000")?;
         require((1..=1 << 20).contains(&self.ack_timeout), "ack_timeout", "from 1 to 1048576")?;
         require(self.threads <= MAX_THREADS, "threads", "at most 256")?;
+        if let Some(control) = self.budget_control {
+            check_budget_control(control)
+                .map_err(|error| ConfigError::new(error).within("budget_control"))?;
+        }
         let distance = self.destruction_distance.unwrap_or(0.0);
         require(distance >= 0.0, "destruction_distance", "at least 0")?;
         require(self.limits.objects <= MAX_OBJECTS, "objects", "at most 33554432")

@@ -4,12 +4,12 @@ use relevancy_delivery as delivery;
 use relevancy_index::lanes::Lanes;
 
 use super::{Batch, Source, Viewer};
-use crate::client::{Sources, selected_on_path};
+use crate::client::Sights;
 
 /// Every spawn and update that waits for one connection.
 pub struct Backlog<'a> {
     pub(crate) viewer: Viewer<'a>,
-    pub(crate) sources: &'a Sources,
+    pub(crate) sights: &'a Sights,
     pub(crate) inner: delivery::Backlog<'a>,
 }
 
@@ -23,8 +23,8 @@ impl<'a> Backlog<'a> {
     /// What waits, batch by batch.
     #[inline]
     pub fn iter_mut(&mut self) -> impl Iterator<Item = Pending<'_>> {
-        let Self { viewer, sources, .. } = *self;
-        self.inner.iter_mut().map(move |waiting| Pending::new(viewer, sources, waiting))
+        let Self { viewer, sights, .. } = *self;
+        self.inner.iter_mut().map(move |waiting| Pending::new(viewer, sights, waiting))
     }
 }
 
@@ -44,12 +44,12 @@ impl<'a> Scoring<'a> {
     /// Has `score` fill in the lanes of each batch. If it is `#[inline(always)]`, it becomes vector code.
     #[inline(always)]
     pub fn each(self, score: impl Fn(&Pending<'_>, &mut Lanes)) {
-        let Backlog { viewer, sources, mut inner } = self.backlog;
+        let Backlog { viewer, sights, mut inner } = self.backlog;
         viewer.world.instructions.vectorize(
             #[inline(always)]
             || {
                 for (waiting, scores) in inner.to_score(self.scores) {
-                    score(&Pending::new(viewer, sources, waiting), scores);
+                    score(&Pending::new(viewer, sights, waiting), scores);
                 }
             },
         );
@@ -59,14 +59,14 @@ impl<'a> Scoring<'a> {
 /// The spawns and updates that wait in one batch.
 pub struct Pending<'a> {
     batch: Batch<'a>,
-    sources: &'a Sources,
+    sights: &'a Sights,
     inner: delivery::Waiting<'a>,
 }
 
 impl<'a> Pending<'a> {
     #[inline]
-    fn new(viewer: Viewer<'a>, sources: &'a Sources, inner: delivery::Waiting<'a>) -> Self {
-        Self { batch: Batch::new(viewer.world, inner.page(), inner.scored()), sources, inner }
+    fn new(viewer: Viewer<'a>, sights: &'a Sights, inner: delivery::Waiting<'a>) -> Self {
+        Self { batch: Batch::new(viewer.world, inner.page(), inner.scored()), sights, inner }
     }
 
     /// The objects that wait.
@@ -89,11 +89,7 @@ impl<'a> Pending<'a> {
 
     /// Those of some objects that a source and its parents have selected for the connection.
     pub fn selected_by<'b>(&self, source: Source, batch: Batch<'b>) -> Batch<'b> {
-        let sources = self.sources.as_slice();
-        if source.0 >= sources.len() {
-            return batch.masked(0);
-        }
-        batch.masked(selected_on_path(batch.world, sources, source, batch.id).outer)
+        batch.masked(self.sights.selected_by(batch.world, source, batch.id))
     }
 
     /// The connection's whole scope, whether it waits or not.

@@ -102,9 +102,13 @@ impl<'a> Batch<'a> {
         self.page.max_cull_distance()
     }
 
-    /// The squared distance from a point to each lane.
+    /// The squared distance from a point to each lane. As [`ObjectRef::distance_from`] does, it
+    /// measures to the surface of an object that has a radius, and may ignore height.
     #[inline(always)]
     pub fn distances_squared(self, point: [f32; 3]) -> Lanes {
+        if !self.page.has_usual_range() {
+            return surface_distances_squared(self.world, self.page, point);
+        }
         let [x, y, z] = self.positions();
         let mut distances = [0.0; LANES];
         for lane in 0..LANES {
@@ -112,6 +116,24 @@ impl<'a> Batch<'a> {
         }
         distances
     }
+}
+
+#[inline(never)]
+fn surface_distances_squared(world: &World, page: &Page, point: [f32; 3]) -> Lanes {
+    world.instructions.vectorize(
+        #[inline(always)]
+        || {
+            let mut squares = page.distances_squared(point);
+            let distances = page.surface_distances(&squares);
+            // A point keeps its exact square, so that its result does not depend on its page.
+            for lane in 0..LANES {
+                let has_size = page.radii()[lane] > 0.0;
+                squares[lane] =
+                    if has_size { distances[lane] * distances[lane] } else { squares[lane] };
+            }
+            squares
+        },
+    )
 }
 
 #[doc(hidden)]
@@ -134,6 +156,16 @@ impl<'a> BatchInternals<'a> for Batch<'a> {
     #[inline]
     fn cull_distances(self) -> &'a Lanes {
         self.page.cull_distances()
+    }
+
+    #[inline]
+    fn radii(self) -> &'a Lanes {
+        self.page.radii()
+    }
+
+    #[inline]
+    fn scale(self, view_scale: f32) -> f32 {
+        self.page.traits().scale(view_scale)
     }
 
     #[inline]

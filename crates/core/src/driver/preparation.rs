@@ -29,8 +29,12 @@ impl<'a> Preparation<'a> {
         let world = self.world;
         let store = world.index.store();
         let batches = store.changed().as_slice().iter().map(move |&id| {
-            let changes = store[id].changes();
-            Batch::new(world, id, (changes.changed() | changes.spawned()) & store[id].alive())
+            let page = &store[id];
+            Batch::new(
+                world,
+                id,
+                (page.changed_at_any_tier() | page.changes().spawned()) & page.alive(),
+            )
         });
         batches.filter(|batch| !batch.is_empty())
     }

@@ -7,7 +7,7 @@ use relevancy_grid::Neighbourhood;
 use relevancy_index::{Dirty, Flag, ObjectId, ObjectIndex, PageId, Slot};
 
 use super::{Batch, Source, Viewer};
-use crate::client::{Scope, Selected, selected_on_path};
+use crate::client::{Scope, Selected, Views, selected_on_path};
 use crate::internal::{SelectionInternals, ViewerInternals};
 use crate::rerouted::Rerouted;
 use crate::{ObjectRef, World};
@@ -18,6 +18,7 @@ pub struct Selector<'a> {
     pub(crate) dirty: Dirty,
     pub(crate) rerouted: &'a Rerouted,
     pub(crate) scope: &'a Scope,
+    pub(crate) views: &'a Views,
     pub(crate) sources: &'a mut [Selected],
     /// Gets each page whose selection changes.
     pub(crate) dirty_pages: &'a mut Vec<PageId>,
@@ -38,6 +39,7 @@ impl Selector<'_> {
             dirty: self.dirty,
             rerouted: self.rerouted,
             scope: self.scope,
+            views: self.views,
             earlier,
             own,
             dirty_pages: self.dirty_pages,
@@ -46,7 +48,7 @@ impl Selector<'_> {
             selected_by_range: false,
         };
         select(&mut selection);
-        selection.own.end_run(selection.selected_by_range, selection.dirty_pages);
+        selection.own.end_run(selection.selected_by_range, selection.scope, selection.dirty_pages);
     }
 }
 
@@ -60,6 +62,7 @@ pub struct Selection<'a> {
     dirty: Dirty,
     rerouted: &'a Rerouted,
     scope: &'a Scope,
+    views: &'a Views,
     /// The sources before this one, among which are its parents.
     earlier: &'a [Selected],
     own: &'a mut Selected,
@@ -175,7 +178,7 @@ impl<'a> Selection<'a> {
     pub fn retain_batches(&mut self, test: impl FnMut(Batch<'a>) -> u32) {
         let world = self.viewer.world;
         if let Some(parent) = world.plan.parent(self.source) {
-            self.candidates.refill(self.earlier[parent.0].pages().map(|page| (page, !0)));
+            self.candidates.refill(self.earlier[parent.0].pages(world).map(|page| (page, !0)));
         } else {
             let pages =
                 world.plan.routes_of(self.source).flat_map(|route| world.grid.pages_of(route));
@@ -232,7 +235,21 @@ impl<'a> Selection<'a> {
     pub fn select_in_range(&mut self) {
         if !self.selected_by_range {
             self.selected_by_range = true;
-            self.own.select_in_range(self.viewer, self.source, self.dirty_pages, self.spare);
+            let Self { viewer, source, .. } = *self;
+            self.own.select_shared(
+                viewer.world,
+                self.views.groups(),
+                source,
+                self.scope,
+                self.dirty_pages,
+            );
+            self.own.select_in_range(
+                viewer,
+                self.views.unshared(viewer),
+                source,
+                self.dirty_pages,
+                self.spare,
+            );
         }
     }
 }
@@ -288,7 +305,10 @@ impl SelectionInternals for Selection<'_> {
 /// The lanes of a page that a source's tests are asked about.
 #[inline]
 fn own_roots(world: &World, source: Source, page: PageId) -> u32 {
-    own_lanes(world, source, page) & !world.index.store()[page].flagged(Flag::Carried)
+    // An attached object that reveals its carrier has to be wanted by its own rules first.
+    let stored = &world.index.store()[page];
+    let carried = if stored.traits().reveals_carrier { 0 } else { stored.flagged(Flag::Carried) };
+    own_lanes(world, source, page) & !carried
 }
 
 /// The lanes of a page that a source may select.

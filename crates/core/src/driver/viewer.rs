@@ -4,16 +4,21 @@ use relevancy_index::{ConnectionId, ConnectionIndex, Flag, ObjectIndex, PageId, 
 
 use super::Batch;
 use crate::internal::ViewerInternals;
+use crate::rules::Ban;
 use crate::{ConnectionRef, GroupRef, ObjectRef, World};
 
 /// So few views are quicker to measure against than to choose from.
 const FEW_VIEWS: usize = 8;
 
 /// A connection that gets output, with all the views that serve it.
+///
+/// A spectator is selected for twice on each tick: as itself, and as its player.
 #[derive(Clone, Copy)]
 pub struct Viewer<'a> {
     pub(crate) world: &'a World,
     pub(crate) connection: ConnectionIndex,
+    /// Who gets the output. It differs from `connection` while a spectator looks through a player.
+    pub(crate) recipient: ConnectionIndex,
     pub(crate) viewpoints: &'a [Viewpoint],
 }
 
@@ -36,7 +41,7 @@ impl<'a> Viewer<'a> {
         all.with_children(self.connection).map(|member| all.id(member))
     }
 
-    /// Its views, its children's, and for a replay connection everyone's.
+    /// Its views, its children's, its groups', and for a replay connection everyone's.
     #[inline]
     pub fn views(self) -> impl Iterator<Item = &'a View> + Clone {
         self.viewpoints.iter().map(|viewpoint| &viewpoint.view)
@@ -91,9 +96,18 @@ impl<'a> Viewer<'a> {
             return (&[], None);
         };
         // The extra covers the rounding of distances, and those so small that their squares are 0.
-        let radius = if radius.is_nan() { f32::INFINITY } else { radius.max(1e-15) * 1.001 };
-        let area =
+        let page = &self.world.index.store()[page];
+        let radius = if radius.is_nan() {
+            f32::INFINITY
+        } else {
+            (radius.max(1e-15) + page.max_radius()) * 1.001
+        };
+        let mut area =
             [low.map(|at| (at - radius).next_down()), high.map(|at| (at + radius).next_up())];
+        if let Some(axis) = page.traits().ignored_axis {
+            area[0][axis] = f32::NEG_INFINITY;
+            area[1][axis] = f32::INFINITY;
+        }
         let is_replay = self.world.index.connections()[self.connection].is_replay();
         (
             if is_replay { self.world.all_views.around(space, area) } else { self.viewpoints },
@@ -153,7 +167,41 @@ impl<'a> Viewer<'a> {
 
     /// Whether an object's own owner, audience and groups allow it.
     pub fn is_allowed(self, object: ObjectRef<'_>) -> bool {
-        self.index_of(object).is_some_and(|object| self.world.admits(object, self.connection))
+        self.index_of(object).is_some_and(|object| self.admits(object))
+    }
+
+    /// A bound on the scale of its views. It takes constant time for a replay connection.
+    #[inline]
+    pub(crate) fn max_scale(self) -> f32 {
+        if self.viewpoints.len() > FEW_VIEWS
+            && self.world.index.connections()[self.connection].is_replay()
+        {
+            return self.world.all_views.max_scale();
+        }
+        self.views().fold(0.0, |most, view| view.scale.max(most))
+    }
+
+    /// What forbids an object by its own rules.
+    #[inline]
+    pub(crate) fn ban(self, object: ObjectIndex) -> Option<Ban> {
+        if self.recipient == self.connection {
+            self.world.ban(object, self.connection)
+        } else {
+            self.world.ban_for_spectator(object, self.connection, self.recipient)
+        }
+    }
+
+    /// Whether an object may be in its scope.
+    #[inline]
+    pub(crate) fn admits(self, object: ObjectIndex) -> bool {
+        self.ban(object).is_none() && !self.world.index.is_torn_off_for(object, self.recipient)
+    }
+
+    /// Whether an object is in range of any view, with a margin on its cull distance.
+    pub(crate) fn has_in_range(self, object: ObjectRef<'_>, margin: f32) -> bool {
+        let Some(body) = object.body() else { return false };
+        self.cull_distances(object)
+            .any(|(view, distance)| body.is_in_range(view, distance + margin))
     }
 
     /// An object's index, unless it was read from another replicator.

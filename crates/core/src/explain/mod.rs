@@ -5,9 +5,9 @@ mod inquiry;
 use std::fmt;
 
 use relevancy_delivery::SendStatus;
-use relevancy_index::ObjectId;
+use relevancy_index::{ConnectionId, ObjectId};
 
-pub(crate) use inquiry::Inquiry;
+pub(crate) use inquiry::reason;
 
 /// The rule that decided whether an object is in a connection's scope, and where it stands in
 /// delivery. It prints as a sentence.
@@ -20,9 +20,11 @@ pub struct Explanation {
     pub reason: Reason,
     /// What is being sent, or `None` with `delivery: Off`.
     pub delivery: Option<SendStatus>,
+    /// Its detail tier, which is 0 while it is hidden.
+    pub tier: u8,
 }
 
-/// An object's distance from the view that it is most nearly in range of.
+/// The distance of an object's surface from the view that it is most nearly in range of.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Range {
@@ -130,6 +132,26 @@ pub enum Reason {
     },
     /// The facts have changed since the last tick, and the next will decide anew.
     Outdated,
+    /// Hidden: it is in range only of views whose shapes it does not touch.
+    OutsideShape,
+    /// Hidden: its parent or carrier is in scope, and it is beyond a range of its own.
+    #[non_exhaustive]
+    BeyondOwnRange {
+        /// Its distance, measured at what carries it, where it has one.
+        range: Option<Range>,
+    },
+    /// In scope: this attached object is wanted, and reveals it.
+    #[non_exhaustive]
+    Revealed {
+        /// The attached object.
+        by: ObjectId,
+    },
+    /// In scope: the connection spectates this player, who would have it.
+    #[non_exhaustive]
+    Spectating {
+        /// The player.
+        player: ConnectionId,
+    },
 }
 
 impl Reason {
@@ -144,6 +166,7 @@ impl Reason {
         match *self {
             Self::CarrierHidden { carrier: other }
             | Self::Dependent { on: other }
+            | Self::Revealed { by: other }
             | Self::Carried { carrier: other } => Some(other),
             _ => None,
         }
@@ -216,6 +239,19 @@ impl fmt::Display for Reason {
             Self::Carried { carrier: other } => {
                 write!(f, "its parent or carrier, {other}, is in scope")
             }
+            Self::OutsideShape => {
+                write!(f, "it is outside the box or the cone of each view that it is in range of")
+            }
+            Self::BeyondOwnRange { range: Some(range) } => {
+                write!(f, "out of its own range ({range})")
+            }
+            Self::BeyondOwnRange { range: None } => {
+                write!(f, "it has a range of its own, and no view is where it is carried")
+            }
+            Self::Revealed { by: other } => {
+                write!(f, "{other} is attached to it, is wanted, and reveals it")
+            }
+            Self::Spectating { player } => write!(f, "this connection spectates {player}"),
             Self::Outdated => write!(f, "as of the last tick, and the facts have changed since"),
         }
     }
@@ -223,7 +259,11 @@ impl fmt::Display for Reason {
 
 impl fmt::Display for Explanation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: {}", if self.in_scope { "in scope" } else { "hidden" }, self.reason)?;
+        f.write_str(if self.in_scope { "in scope" } else { "hidden" })?;
+        if self.tier > 0 {
+            write!(f, " at tier {}", self.tier)?;
+        }
+        write!(f, ": {}", self.reason)?;
         match self.delivery {
             None | Some(SendStatus::Absent) => Ok(()),
             Some(status) => write!(f, "; {status}"),

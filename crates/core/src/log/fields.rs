@@ -13,7 +13,7 @@ use crate::config::{parse_json, unknown_name};
 /// everyone, or skip a check.
 const NEVER_NULL: [(&str, &[&str]); 2] = [
     ("audience", &["only", "except", "owner"]),
-    ("expect", &["scope", "holds", "pending", "sent"]),
+    ("expect", &["scope", "holds", "pending", "sent", "tiers"]),
 ];
 
 /// The fields of a line, with their values still as text.
@@ -71,7 +71,10 @@ impl<'a> Fields<'a> {
             return Err(format!("the field `{name}` is given twice"));
         }
         parse_json(value.get()).map(Some).map_err(|error| {
-            let cause = error.message().replace("u32", "a whole number from 0 to 4294967295");
+            let cause = error
+                .message()
+                .replace("u32", "a whole number from 0 to 4294967295")
+                .replace("expected u8", "expected a tier from 0 to 3");
             format!("`{name}`: {}", cause.replace("expected f32", "expected a number"))
         })
     }

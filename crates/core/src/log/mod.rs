@@ -15,4 +15,4 @@ pub(crate) use namer::Namer;
 pub use op::Op;
 pub(crate) use recorder::Recorder;
 pub(crate) use tape::{Step, Tape};
-pub use values::{Distance, Name, Point, RecordedItem, SentKind};
+pub use values::{Distance, Name, Point, RecordedItem, SentKind, ViewFields};

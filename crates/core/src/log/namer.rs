@@ -3,11 +3,11 @@
 use std::collections::HashMap;
 
 use relevancy_index::{
-    Audience, Blueprint, ConnectionId, ConnectionIndex, GroupId, GroupIndex, ObjectId, ObjectIndex,
-    View, grow_to,
+    Audience, Blueprint, BudgetControl, ConnectionId, ConnectionIndex, GroupId, GroupIndex,
+    ObjectId, ObjectIndex, View, grow_to,
 };
 
-use super::{Distance, Name, Op, Point};
+use super::{Distance, Name, Op, Point, ViewFields};
 use crate::driver::Call;
 use crate::{ObjectRef, World};
 
@@ -94,16 +94,50 @@ impl Namer<'_> {
     }
 
     pub(crate) fn view(self, connection: ConnectionId, slot: u32, view: Option<View>) -> Op {
-        let target = view.and_then(|view| view.target);
+        let ViewFields { pos, slot, dir, fov, scale, space, r#box, cone } =
+            ViewFields::of(slot, view);
+        let target = view.and_then(|view| view.target).filter(|&id| self.world.object(id).is_ok());
+        let target = target.map(|id| self.obj(id));
         Op::View {
             conn: self.conn(connection),
-            pos: view.map(|view| Point::Space(view.position)),
-            slot: (slot != 0).then_some(slot),
-            dir: view.and_then(|view| view.direction).map(Point::Space),
-            fov: view.and_then(|view| view.fov),
-            scale: view.map(|view| view.scale).filter(|&scale| scale != 1.0),
-            target: target.filter(|&id| self.world.object(id).is_ok()).map(|id| self.obj(id)),
-            space: view.map(|view| view.space).filter(|&space| space != 0),
+            pos,
+            slot,
+            dir,
+            fov,
+            scale,
+            target,
+            space,
+            r#box,
+            cone,
+        }
+    }
+
+    pub(crate) fn group_view(self, group: GroupId, slot: u32, view: Option<View>) -> Op {
+        let ViewFields { pos, slot, dir, fov, scale, space, r#box, cone } =
+            ViewFields::of(slot, view);
+        Op::GroupView {
+            group: self.group(group),
+            pos,
+            slot,
+            dir,
+            fov,
+            scale,
+            target: None,
+            space,
+            r#box,
+            cone,
+        }
+    }
+
+    pub(crate) fn budget_control(
+        self,
+        connection: ConnectionId,
+        control: Option<BudgetControl>,
+    ) -> Op {
+        Op::BudgetControl {
+            conn: self.conn(connection),
+            min: control.map(|it| it.min),
+            max: control.map(|it| it.max),
         }
     }
 

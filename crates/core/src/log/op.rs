@@ -31,12 +31,12 @@ macro_rules! ops {
                         .map(|config| Self::Config(Box::new(config)))
                         .map_err(|error| error.message().to_owned()),
                     $($name => {
-                        let valid = [$(stringify!($field),)* $(stringify!($extra),)*];
+                        let valid = [$(stringify!($field),)* $(field_name(stringify!($extra)),)*];
                         fields.allow_only($name, &valid)?;
                         fields.refuse_null($name)?;
                         Ok(Self::$op {
                             $($field: fields.required(stringify!($field))?,)*
-                            $($extra: fields.optional(stringify!($extra))?,)*
+                            $($extra: fields.optional(field_name(stringify!($extra)))?,)*
                         })
                     })*
                     other => Err(unknown_name("op", other, Self::NAMES.iter().copied()).to_string()),
@@ -51,7 +51,7 @@ macro_rules! ops {
                         line.extend_from_slice(concat!(r#"{"op":""#, $name, '"').as_bytes());
                         $(write_field(line, stringify!($field), $field);)*
                         $(if let Some(value) = $extra {
-                            write_field(line, stringify!($extra), value);
+                            write_field(line, field_name(stringify!($extra)), value);
                         })*
                         line.push(b'}');
                     })*
@@ -67,7 +67,8 @@ ops! {
     "tick" => Tick { ; n: u32, drain: bool }
     "expect" => Expect {
         conn: Name;
-        scope: Vec<Name>, holds: Vec<Name>, pending: Vec<Name>, sent: Vec<String>, ordered: bool
+        scope: Vec<Name>, holds: Vec<Name>, pending: Vec<Name>, sent: Vec<String>, ordered: bool,
+        tiers: Vec<(Name, u8)>
     }
 
     "class" => Class { name: String; settings: Box<ClassConfig> }
@@ -77,9 +78,11 @@ ops! {
     "disconnect" => Disconnect { conn: Name; }
     "view" => View {
         conn: Name, pos: Option<Point>;
-        slot: u32, dir: Point, fov: f32, scale: f32, target: Name, space: u32
+        slot: u32, dir: Point, fov: f32, scale: f32, target: Name, space: u32, r#box: Point, cone: f32
     }
     "budget" => Budget { conn: Name, bytes: Option<u32>; }
+    "budget_control" => BudgetControl { conn: Name; min: u32, max: u32 }
+    "spectate" => Spectate { conn: Name, player: Option<Name>; }
     "cap" => Cap { conn: Name, objects: Option<u32>; }
 
     "spawn" => Spawn {
@@ -89,6 +92,7 @@ ops! {
     }
     "destroy" => Destroy { obj: Name; }
     "tear_off" => TearOff { obj: Name; conn: Name }
+    "emit" => Emit { obj: Name, ttl: u32; }
     "move" => Move { obj: Name, pos: Point; space: u32 }
     "space" => Space { obj: Name, space: u32; }
 
@@ -96,6 +100,7 @@ ops! {
     "role_swap" => RoleSwap { obj: Name, value: bool; }
     "audience" => Audience { obj: Name; only: Vec<Name>, except: Vec<Name>, owner: bool }
     "cull" => Cull { obj: Name, distance: Option<Distance>; conn: Name }
+    "radius" => Radius { obj: Name, value: Option<f32>; }
     "linger" => Linger { obj: Name, value: Option<u32>; }
     "attach" => Attach { obj: Name, to: Option<Name>; }
     "depend" => Depend { obj: Name, on: Name; order: Order }
@@ -106,12 +111,17 @@ ops! {
     "clear_group" => ClearGroup { group: Name; }
     "group_kind" => GroupKind { group: Name, kind: Option<GroupKind>; }
     "group_default" => GroupDefault { group: Name, value: bool; }
+    "group_tier" => GroupTier { group: Name, tier: u8; }
+    "group_view" => GroupView {
+        group: Name, pos: Option<Point>;
+        slot: u32, dir: Point, fov: f32, scale: f32, target: Name, space: u32, r#box: Point, cone: f32
+    }
     "add" => Add { group: Name, obj: Name; }
     "remove" => Remove { group: Name, obj: Name; }
     "allow" => Allow { group: Name, conn: Name, value: bool; }
     "allow_all" => AllowAll { group: Name, value: bool; }
 
-    "dirty" => Dirty { obj: Name; }
+    "dirty" => Dirty { obj: Name; tier: u8 }
     "force" => Force { obj: Name; }
     "flush" => Flush { obj: Name; }
     "priority" => Priority { obj: Name, value: Option<f32>; }
@@ -122,6 +132,7 @@ ops! {
     "recipients" => Recipients { obj: Name; }
 
     "send" => Send { conn: Name, items: Vec<RecordedItem>; peek: bool, close: bool }
+    "charge" => Charge { conn: Name, bytes: u32; }
     "ack" => Ack { conn: Name; tick: u64, packet: u64 }
     "lost" => Lost { conn: Name; tick: u64, packet: u64 }
     "acks" => Acks { conn: Name, latest: u16, earlier: u32; }
@@ -130,6 +141,11 @@ ops! {
         name: String;
         target: String, obj: Name, conn: Name, names: Vec<String>, value: bool, numbers: Vec<f64>
     }
+}
+
+/// A field whose name is a keyword of Rust is written as a raw identifier.
+fn field_name(identifier: &str) -> &str {
+    identifier.trim_start_matches("r#")
 }
 
 fn write_config(line: &mut Vec<u8>, config: &Config) {

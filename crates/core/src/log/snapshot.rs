@@ -31,7 +31,8 @@ pub(super) fn restate(names: Namer<'_>, calls: &[Call], emit: &mut dyn FnMut(Op)
     for each in world.connections() {
         connection(names, each, emit);
     }
-    for call in calls {
+    // The driver has yet to be told that an emitted object has gone.
+    for call in calls.iter().filter(|call| call.object.is_none_or(|id| world.object(id).is_ok())) {
         emit(names.call(call));
     }
     // Only the filters that those calls give an object may accept its distances.
@@ -72,6 +73,9 @@ fn settings(names: Namer<'_>, object: ObjectRef<'_>, emit: &mut dyn FnMut(Op)) {
     }
     if let Some(ticks) = names.world.index.data(object.index()).own_linger() {
         emit(Op::Linger { obj: obj(), value: Some(ticks) });
+    }
+    if object.radius() != object.class().radius {
+        emit(Op::Radius { obj: obj(), value: Some(object.radius()) });
     }
     if object.role_swap() {
         emit(Op::RoleSwap { obj: obj(), value: true });
@@ -118,6 +122,12 @@ fn group(names: Namer<'_>, group: GroupRef<'_>, emit: &mut dyn FnMut(Op)) {
     for member in group.members() {
         emit(Op::Add { group: name.clone(), obj: names.obj(member) });
     }
+    if group.tier() > 0 {
+        emit(Op::GroupTier { group: name.clone(), tier: group.tier() });
+    }
+    for (slot, view) in group.views() {
+        emit(names.group_view(group.id(), slot, Some(view)));
+    }
     let mut statuses: Vec<_> = names.world.groups[group.index].statuses().collect();
     statuses.sort_unstable();
     for (connection, value) in statuses {
@@ -132,6 +142,14 @@ fn connection(names: Namer<'_>, connection: ConnectionRef<'_>, emit: &mut dyn Fn
     }
     if connection.parent().is_none() && connection.budget() != names.world.config.budget {
         emit(Op::Budget { conn: names.conn(id), bytes: connection.budget() });
+    }
+    if connection.parent().is_none()
+        && connection.budget_control() != names.world.config.budget_control
+    {
+        emit(names.budget_control(id, connection.budget_control()));
+    }
+    if let Some(player) = connection.spectating() {
+        emit(Op::Spectate { conn: names.conn(id), player: Some(names.conn(player)) });
     }
     if connection.cap().is_some() {
         emit(Op::Cap { conn: names.conn(id), objects: connection.cap() });

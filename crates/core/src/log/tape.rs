@@ -17,6 +17,7 @@ pub(crate) enum Step {
     /// The item on offer was sent in so many bytes, or skipped.
     Answer(Option<u32>),
     Close,
+    Charge(u32),
 }
 
 /// The steps since the last call. Outboxes on several threads add to it.
@@ -33,14 +34,21 @@ impl Tape {
         self.steps.lock().unwrap_or_else(PoisonError::into_inner).push((connection, step));
     }
 
-    /// Turns the steps into `send` ops, by connection, so that threads leave no mark.
+    /// Turns the steps into `send` and `charge` ops, by connection, so that threads leave no mark.
     pub(super) fn drain(&mut self, name: impl Fn(ObjectId) -> Name, mut emit: impl FnMut(Op)) {
         let steps = self.steps.get_mut().unwrap_or_else(PoisonError::into_inner);
         steps.sort_by_key(|&(connection, _)| connection);
         let same_line = |a: &(ConnectionIndex, Step), b: &(ConnectionIndex, Step)| {
-            a.0 == b.0 && !matches!(a.1, Step::Close)
+            a.0 == b.0
+                && !matches!(a.1, Step::Close | Step::Charge(_))
+                && !matches!(b.1, Step::Charge(_))
         };
         for line in steps.chunk_by(same_line).flat_map(|run| run.chunks(2 * MAX_ITEMS_A_LINE)) {
+            let conn = (line[0].0.get() as u32).into();
+            if let [(_, Step::Charge(bytes))] = *line {
+                emit(Op::Charge { conn, bytes });
+                continue;
+            }
             let mut items = Vec::<RecordedItem>::new();
             let mut peek = None;
             let mut close = None;
@@ -59,9 +67,10 @@ impl Tape {
                         peek = None;
                     }
                     Step::Close => close = Some(true),
+                    Step::Charge(_) => debug_assert!(false, "a charge is a line by itself"),
                 }
             }
-            emit(Op::Send { conn: (line[0].0.get() as u32).into(), items, peek, close });
+            emit(Op::Send { conn, items, peek, close });
         }
         steps.clear();
     }

@@ -4,6 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use relevancy_delivery::ItemKind;
+use relevancy_index::{Shape, View};
 use serde::de::{Error, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::value::RawValue;
@@ -187,3 +188,38 @@ impl From<ItemKind> for SentKind {
 
 /// An item that the game was offered, its object, and its bytes unless it was skipped.
 pub type RecordedItem = (SentKind, Name, Option<u32>);
+
+/// The fields that the ops `view` and `group_view` share.
+pub struct ViewFields {
+    pub pos: Option<Point>,
+    pub slot: Option<u32>,
+    pub dir: Option<Point>,
+    pub fov: Option<f32>,
+    pub scale: Option<f32>,
+    pub space: Option<u32>,
+    pub r#box: Option<Point>,
+    pub cone: Option<f32>,
+}
+
+impl ViewFields {
+    /// Those of a view, without what has its default.
+    pub(super) fn of(slot: u32, view: Option<View>) -> Self {
+        let (r#box, cone) = match view.and_then(|view| view.shape) {
+            Some(Shape::Box { half_extents }) => (Some(Point::Space(half_extents)), None),
+            Some(Shape::Cone { degrees }) => (None, Some(degrees)),
+            // A log that cannot say what a view sees must show nothing.
+            Some(_) => (Some(Point::Space([0.0; 3])), None),
+            None => (None, None),
+        };
+        Self {
+            pos: view.map(|view| Point::Space(view.position)),
+            slot: (slot != 0).then_some(slot),
+            dir: view.and_then(|view| view.direction).map(Point::Space),
+            fov: view.and_then(|view| view.fov),
+            scale: view.map(|view| view.scale).filter(|&scale| scale != 1.0),
+            space: view.map(|view| view.space).filter(|&space| space != 0),
+            r#box,
+            cone,
+        }
+    }
+}

@@ -1,7 +1,9 @@
 //! Calls about clients and their views.
 
 use relevancy_delivery::{Ledger, Retention};
-use relevancy_index::{ConnectionId, ConnectionIndex, ConnectionKind, Error, View};
+use relevancy_index::{
+    BudgetControl, ConnectionId, ConnectionIndex, ConnectionKind, Error, View, check_budget_control,
+};
 
 use super::Replicator;
 use crate::driver::Driver;
@@ -83,6 +85,43 @@ impl<D: Driver> Replicator<D> {
         self.note(|names| Op::Budget { conn: names.conn(connection), bytes });
         Ok(())
     }
+
+    /// Lets a connection's budget follow its link within some bounds, or with `None` stops that.
+    ///
+    /// It starts at `max`, and stays there unless delivery is `Acked`. A budget that was
+    /// [set](Self::set_budget) still limits it.
+    pub fn set_budget_control(
+        &mut self,
+        connection: ConnectionId,
+        control: Option<BudgetControl>,
+    ) -> Result<(), Error> {
+        let all = self.engine.world.index.connections_mut();
+        let index = all.resolve_parent(connection, "a budget")?;
+        if let Some(control) = control {
+            check_budget_control(control)?;
+        }
+        all.set_budget_control(index, control);
+        self.note(|names| names.budget_control(connection, control));
+        Ok(())
+    }
+
+    /// Has a connection see what a player sees as well, or with `None` stop.
+    ///
+    /// For the player's part, owners, audiences and rooms are judged as the player's. An exclusion
+    /// group must allow both, and an `Except` that names either forbids. It ends when either
+    /// disconnects. Children and replay connections take no part, and spectators form no chain.
+    pub fn spectate(
+        &mut self,
+        connection: ConnectionId,
+        player: Option<ConnectionId>,
+    ) -> Result<(), Error> {
+        self.engine.world.index.connections_mut().spectate(connection, player)?;
+        self.note(|names| Op::Spectate {
+            conn: names.conn(connection),
+            player: player.map(|player| names.conn(player)),
+        });
+        Ok(())
+    }
 }
 
 impl Engine {
@@ -97,7 +136,9 @@ impl Engine {
             self.clients.add_child(connection);
         } else {
             let config = &self.world.config;
-            self.world.index.connections_mut().set_budget(connection, config.budget);
+            let all = self.world.index.connections_mut();
+            all.set_budget(connection, config.budget);
+            all.set_budget_control(connection, config.budget_control);
             self.clients.add(
                 connection,
                 Ledger::new(config.delivery, self.tuning.credit),

@@ -3,7 +3,7 @@
 use relevancy_delivery::{Acks, Delivery, Ledger, Report};
 use relevancy_index::{
     ConnectionId, ConnectionIndex, Dormancy, Error, Flag, GroupId, ObjectId, ObjectIndex,
-    check_period, check_priority,
+    check_period, check_priority, check_tier,
 };
 
 use super::{PacketId, Replicator};
@@ -17,7 +17,19 @@ impl<D: Driver> Replicator<D> {
     pub fn mark_dirty(&mut self, object: ObjectId) -> Result<(), Error> {
         let index = &mut self.engine.world.index;
         index.mark_changed(index.resolve(object)?);
-        self.note(move |names| Op::Dirty { obj: names.obj(object) });
+        self.note(move |names| Op::Dirty { obj: names.obj(object), tier: None });
+        Ok(())
+    }
+
+    /// As [`mark_dirty`](Self::mark_dirty), for fields that only the tiers from 0 to `tier` have. A
+    /// client that has the object at a coarser tier gets no item for it.
+    #[inline]
+    pub fn mark_dirty_at_tier(&mut self, object: ObjectId, tier: u8) -> Result<(), Error> {
+        let index = &mut self.engine.world.index;
+        let object = index.resolve(object)?;
+        check_tier(tier)?;
+        index.mark_changed_at(object, tier);
+        self.note(move |names| Op::Dirty { obj: names.obj(object), tier: Some(tier) });
         Ok(())
     }
 
@@ -140,7 +152,7 @@ impl<D: Driver> Replicator<D> {
         let pages = world.grid.pages_of(Route::RECORDS.0).map(|id| &index.store()[id]);
         // A record gets its page only on the next tick.
         let all = pages.flat_map(|page| page.objects(page.occupied()));
-        let all = all.chain(index.destroyed().iter().copied());
+        let all = all.chain(index.destroyed().iter().chain(index.emitted()).copied());
         let is_in_level = |&record: &ObjectIndex| {
             level.is_none_or(|level| {
                 index.with_parents(record).any(|member| world.groups.of(member).contains(&level))
@@ -211,7 +223,7 @@ impl<D: Driver> Replicator<D> {
 
     /// The connections that should get an event about an object: those that have it in scope and
     /// hold it. If its class has `multicast_opens`, those that still wait for its spawn are among
-    /// them, and that spawn is forced.
+    /// them, and that spawn is forced. None is among them for which the object lingers without updates.
     pub fn recipients(&mut self, object: ObjectId) -> Result<Vec<ConnectionId>, Error> {
         let slot = self.world().index.locate(object)?;
         let object = ObjectIndex::of(object);
@@ -220,6 +232,9 @@ impl<D: Driver> Replicator<D> {
         let Engine { world, clients, delivery, .. } = &mut self.engine;
         recipients.retain(|&id| {
             let connection = ConnectionIndex::of(id);
+            if clients[connection].scope().is_quiet(slot) {
+                return false;
+            }
             let mut is_opened = false;
             if opens {
                 clients.edit_ledger(world, &self.driver, delivery, connection, |ledger, cx| {

@@ -1,7 +1,7 @@
 //! Calls about groups.
 
 use relevancy_groups::GroupKind;
-use relevancy_index::{ConnectionId, Error, GroupId, ObjectId};
+use relevancy_index::{ConnectionId, Error, GroupId, ObjectId, View, check_tier};
 
 use super::Replicator;
 use crate::World;
@@ -81,6 +81,33 @@ impl<D: Driver> Replicator<D> {
         let group = groups.resolve(group)?;
         groups.redefine(index, group, groups[group].kind(), allow);
         self.note(|names| Op::GroupDefault { group: names.group(group), value: allow });
+        Ok(())
+    }
+
+    /// Sets the detail tier at which an inclusion group shows its members. Default 0. A member that
+    /// is also near, or is wanted in another way, gets the finest of all.
+    pub fn set_group_tier(&mut self, group: GroupId, tier: u8) -> Result<(), Error> {
+        let World { groups, index, .. } = &mut self.engine.world;
+        let group = groups.resolve(group)?;
+        check_tier(tier)?;
+        groups.set_tier(index, group, tier);
+        self.note(|names| Op::GroupTier { group: names.group(group), tier });
+        Ok(())
+    }
+
+    /// Sets the view in one of a group's slots, or with `None` removes it.
+    ///
+    /// It serves every connection that the group allows as that one's own, whatever the group's
+    /// kind, and its range is tested once for all of them. It cannot have a target.
+    pub fn set_group_view(
+        &mut self,
+        group: GroupId,
+        slot: u32,
+        view: Option<View>,
+    ) -> Result<(), Error> {
+        let World { groups, index, .. } = &mut self.engine.world;
+        groups.set_view(index, groups.resolve(group)?, slot, view)?;
+        self.note(move |names| names.group_view(group, slot, view));
         Ok(())
     }
 

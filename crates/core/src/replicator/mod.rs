@@ -88,7 +88,9 @@ impl<D: Driver> Replicator<D> {
         for at in 0..self.world().index.store().changed().as_slice().len() {
             let id = self.world().index.store().changed().as_slice()[at];
             let page = &self.world().index.store()[id];
-            let lanes = (page.changes().changed() | page.changes().spawned()) & page.alive();
+            let lanes = (page.changed_at_any_tier() | page.changes().spawned())
+                & !page.ended()
+                & page.occupied();
             for slot in Slot::each(id, lanes) {
                 let object = ObjectRef::new(self.world(), slot);
                 let id = object.id();

@@ -1,7 +1,7 @@
 //! Calls that make, move and end objects.
 
 use relevancy_index::{
-    Blueprint, ConnectionId, Ending, Error, Flag, Object, ObjectId, ObjectIndex,
+    Blueprint, ConnectionId, Ending, Error, Flag, Object, ObjectId, ObjectIndex, check_ttl,
 };
 
 use super::Replicator;
@@ -21,16 +21,31 @@ impl<D: Driver> Replicator<D> {
 
     /// Destroys an object and its subobjects. What is attached to it, or depends on it, lives on.
     pub fn destroy(&mut self, object: ObjectId) -> Result<(), Error> {
-        self.engine.destroy(&mut self.driver, object, false)?;
+        self.engine.end(&mut self.driver, object, End::Destroy)?;
         self.note(|names| Op::Destroy { obj: names.obj(object) });
         Ok(())
     }
 
     /// Ends an object's replication, and leaves it on the clients that have it in scope, as for a
     /// ragdoll. Each of them gets its final state. For everyone else it is destroyed.
+    ///
+    /// If its root's class has `linger_updates: false`, it is left on those that would have had it on
+    /// the coming tick instead.
     pub fn tear_off(&mut self, object: ObjectId) -> Result<(), Error> {
-        self.engine.destroy(&mut self.driver, object, true)?;
+        self.engine.end(&mut self.driver, object, End::TearOff)?;
         self.note(|names| Op::TearOff { obj: names.obj(object), conn: None });
+        Ok(())
+    }
+
+    /// Ends an object as a one-off event, such as a shot: one `TearOff` goes to each connection that
+    /// has it in scope, or would have on the coming tick. It may have been spawned since the last.
+    ///
+    /// An item that has not gone within `ttl` ticks is dropped, and a client that may hold the object
+    /// gets a `Despawn` in its place.
+    pub fn emit(&mut self, object: ObjectId, ttl: u32) -> Result<(), Error> {
+        check_ttl(ttl)?;
+        self.engine.end(&mut self.driver, object, End::Emit { ttl })?;
+        self.note(|names| Op::Emit { obj: names.obj(object), ttl });
         Ok(())
     }
 
@@ -103,6 +118,13 @@ impl<D: Driver> Replicator<D> {
     }
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum End {
+    Destroy,
+    TearOff,
+    Emit { ttl: u32 },
+}
+
 impl Engine {
     fn spawn(&mut self, driver: &mut dyn Driver, blueprint: &Blueprint) -> Result<ObjectId, Error> {
         let object = self.world.index.reserve(blueprint)?;
@@ -112,6 +134,9 @@ impl Engine {
         }
         let page = self.world.page_for(object);
         self.world.index.commit(object, page);
+        if blueprint.parent.is_some() {
+            self.world.note_carried(object);
+        }
         Ok(self.world.index.id(object))
     }
 
@@ -129,17 +154,27 @@ impl Engine {
         routed
     }
 
-    fn destroy(
-        &mut self,
-        driver: &mut dyn Driver,
-        id: ObjectId,
-        torn_off: bool,
-    ) -> Result<(), Error> {
-        let object = self.world.index.resolve(id)?;
-        let before_root = self.world.index.root(object) != object;
-        let ending = Ending { torn_off, before_root, leaves_record: self.delivers() };
-        for member in self.world.index.with_subobjects(object).into_iter().rev() {
-            if !self.world.index.has(member, Flag::Destroyed) {
+    fn end(&mut self, driver: &mut dyn Driver, id: ObjectId, end: End) -> Result<(), Error> {
+        let index = &self.world.index;
+        let object = index.resolve(id)?;
+        let root = index.root(object);
+        let ending = Ending {
+            torn_off: end != End::Destroy,
+            before_root: root != object,
+            leaves_record: self.delivers(),
+        };
+        let (needs_a_tick, ttl) = match end {
+            End::Destroy => (false, None),
+            End::TearOff => (!index.class_of(root).linger_updates, None),
+            End::Emit { ttl } => (true, Some(ttl)),
+        };
+
+        for member in index.with_subobjects(object).into_iter().rev() {
+            if needs_a_tick && self.delivers() {
+                if !self.world.index.has_ended(member) {
+                    self.world.index.emit(member, ending, ttl);
+                }
+            } else if !self.world.index.has(member, Flag::Destroyed) {
                 driver.remove(self.world.object_at(member));
                 self.world.index.destroy(member, ending);
             }

@@ -158,6 +158,15 @@ impl<'a> Outbox<'a> {
         }
     }
 
+    /// Takes the game's other traffic to this client, such as voice or headers, out of this tick's
+    /// budget. What the budget cannot cover is taken from the following ticks.
+    pub fn charge(&mut self, bytes: usize) {
+        if let Some(ledger) = &mut self.ledger {
+            ledger.charge(&self.policy.context(self.delivery), clamped(bytes));
+            self.note(Step::Charge(clamped(bytes)));
+        }
+    }
+
     /// Hands every item that the budget allows to `write`, which returns the bytes that it wrote.
     #[inline]
     pub fn drain(&mut self, mut write: impl FnMut(Item) -> usize) {

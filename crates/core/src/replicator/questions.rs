@@ -6,8 +6,9 @@ use relevancy_index::{ConnectionId, ConnectionIndex, Error, ObjectId, ObjectInde
 use super::Replicator;
 use crate::client::Client;
 use crate::driver::Driver;
-use crate::explain::Inquiry;
-use crate::{ConnectionStats, Explanation, ObjectRef, ScopeEvent, Stage, Stats};
+use crate::{
+    ConnectionStats, Explanation, LinkStats, ObjectRef, ScopeEvent, Stage, Stats, explain,
+};
 
 /// What entered and left one connection's scope on the last tick.
 #[derive(Clone, Copy, Debug)]
@@ -58,6 +59,12 @@ impl<D: Driver> Replicator<D> {
     /// Whether the last tick put an object in a connection's scope. It takes constant time.
     pub fn is_in_scope(&self, connection: ConnectionId, object: ObjectId) -> Result<bool, Error> {
         Ok(self.client(connection)?.scope().contains(self.world().index.locate(object)?))
+    }
+
+    /// The detail tier that the last tick gave an object for a connection, or `None` if it is not in
+    /// scope. A game that takes items finds it in each of them.
+    pub fn tier(&self, connection: ConnectionId, object: ObjectId) -> Result<Option<u8>, Error> {
+        Ok(self.client(connection)?.scope().tier(self.world().index.locate(object)?))
     }
 
     /// The objects that the last tick put in a connection's scope.
@@ -116,6 +123,15 @@ impl<D: Driver> Replicator<D> {
         Ok(slot.is_some_and(|slot| ledger.holds(index, ConnectionIndex::of(connection), slot)))
     }
 
+    /// The round trip, the loss and the bytes in flight of a client's link, as of the last tick, and
+    /// the budget that it has.
+    pub fn link(&self, connection: ConnectionId) -> Result<LinkStats, Error> {
+        let all = self.world().index.connections();
+        let connection = all.resolve_parent(connection, "a link")?;
+        let ledger = self.engine.clients[connection].ledger();
+        Ok(ledger.map(|ledger| ledger.link(&all[connection])).unwrap_or_default())
+    }
+
     /// Whether a client has stopped acking for so long that it should be disconnected.
     ///
     /// Either it owes acks for more than `limits.unacked_despawns`, and gets no spawn until they
@@ -139,10 +155,15 @@ impl<D: Driver> Replicator<D> {
         let client = self.client(connection)?;
         let slot = world.index.locate_even_destroyed(object).ok_or(Error::StaleObject(object))?;
         let policy = client.policy(world, &self.driver, ConnectionIndex::of(connection));
-        let viewer = policy.viewer();
+
         Ok(Explanation {
             in_scope: client.scope().contains(slot),
-            reason: Inquiry { viewer, client, object: ObjectRef::new(world, slot) }.reason(),
+            reason: explain::reason(
+                client.sights(),
+                ConnectionIndex::of(connection),
+                ObjectRef::new(world, slot),
+            ),
+            tier: client.scope().tier(slot).unwrap_or(0),
             delivery: client
                 .ledger()
                 .map(|ledger| ledger.status(&policy.context(&self.engine.delivery), slot)),
@@ -158,7 +179,8 @@ impl<D: Driver> Replicator<D> {
                 let recipient =
                     world.index.connections().recipient(ConnectionIndex::of(connection));
                 let allowed = |object| {
-                    world.index.with_parents(object).all(|member| world.admits(member, recipient))
+                    self.engine.clients[recipient].sights().allows(world, recipient, object)
+                        && !world.index.is_torn_off_for(object, recipient)
                 };
                 world.index.object_ids().filter(|&id| allowed(ObjectIndex::of(id))).collect()
             }

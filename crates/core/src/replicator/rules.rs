@@ -1,7 +1,7 @@
 //! Calls that say who may see an object, and from how far.
 
 use relevancy_index::{
-    Audience, ConnectionId, Error, ObjectId, ObjectIndex, Order, check_cull_distance,
+    Audience, ConnectionId, Error, ObjectId, ObjectIndex, Order, check_cull_distance, check_radius,
 };
 
 use super::Replicator;
@@ -82,6 +82,17 @@ impl<D: Driver> Replicator<D> {
         Ok(())
     }
 
+    /// Replaces the radius of a root object's class, or with `None` goes back to that.
+    pub fn set_radius(&mut self, object: ObjectId, radius: Option<f32>) -> Result<(), Error> {
+        let index = &mut self.engine.world.index;
+        let root = index.resolve_root(object, "a radius of its own")?;
+        let value = radius.unwrap_or(index.class_of(root).radius);
+        check_radius(value)?;
+        index.set_radius(root, value);
+        self.note(|names| Op::Radius { obj: names.obj(root), value: radius });
+        Ok(())
+    }
+
     /// Replaces the linger of a root object's class or profile, or with `None` goes back to that.
     /// Where the object lingers already, that runs its course.
     pub fn set_linger(&mut self, object: ObjectId, ticks: Option<u32>) -> Result<(), Error> {
@@ -105,6 +116,7 @@ impl<D: Driver> Replicator<D> {
     pub fn attach(&mut self, object: ObjectId, carrier: ObjectId) -> Result<(), Error> {
         let [object, carrier] = self.roots([object, carrier], "an attachment")?;
         self.engine.world.index.attach(object, Some(carrier))?;
+        self.engine.world.note_carried(object);
         self.note(|names| Op::Attach { obj: names.obj(object), to: Some(names.obj(carrier)) });
         Ok(())
     }

@@ -13,20 +13,27 @@ pub(crate) struct AllViews {
     axis: usize,
     /// By space, then along the axis.
     sorted: Vec<Viewpoint>,
+    max_scale: f32,
 }
 
 impl AllViews {
-    pub(crate) fn update(&mut self, index: &Index, [axis, _]: [usize; 2]) {
+    pub(crate) fn update(&mut self, index: &Index, shared: &[Viewpoint], [axis, _]: [usize; 2]) {
         self.axis = axis;
         self.sorted.clear();
         if index.connections().any_replay() {
             let all = index.connections().iter();
-            self.sorted.extend(all.flat_map(|(_, connection)| connection.viewpoints()));
+            self.sorted
+                .extend(all.flat_map(|(_, connection)| connection.viewpoints()).chain(shared));
+            self.max_scale = self.sorted.iter().fold(0.0, |most, it| it.view.scale.max(most));
             self.sorted.sort_unstable_by(|a, b| {
                 let (a, b) = (&a.view, &b.view);
                 a.space.cmp(&b.space).then(a.position[axis].total_cmp(&b.position[axis]))
             });
         }
+    }
+
+    pub(crate) fn max_scale(&self) -> f32 {
+        self.max_scale
     }
 
     /// Some views of a space, among which are all that lie in a box.

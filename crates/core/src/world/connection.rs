@@ -1,6 +1,6 @@
 use std::fmt;
 
-use relevancy_index::{Connection, ConnectionId, ConnectionIndex, ObjectId, View};
+use relevancy_index::{BudgetControl, Connection, ConnectionId, ConnectionIndex, ObjectId, View};
 
 use super::World;
 
@@ -46,9 +46,21 @@ impl<'a> ConnectionRef<'a> {
         })
     }
 
-    /// Its bytes a tick.
+    /// The bytes a tick that were set for it. [`Replicator::link`](crate::Replicator::link) has those
+    /// in effect under budget control.
     pub fn budget(self) -> Option<u32> {
         self.data().budget()
+    }
+
+    /// The bounds within which its budget follows its link, if it does.
+    pub fn budget_control(self) -> Option<BudgetControl> {
+        self.data().budget_control()
+    }
+
+    /// The player that it spectates.
+    pub fn spectating(self) -> Option<ConnectionId> {
+        let all = self.world.index.connections();
+        all.spectated(self.index).map(|player| all.id(player))
     }
 
     /// The most objects that it may have by range alone.

@@ -1,7 +1,7 @@
 use std::fmt;
 
 use relevancy_groups::{Group, GroupKind};
-use relevancy_index::{ConnectionId, GroupId, GroupIndex, ObjectId};
+use relevancy_index::{ConnectionId, GroupId, GroupIndex, ObjectId, View};
 
 use super::World;
 use crate::internal::GroupInternals;
@@ -47,6 +47,16 @@ impl<'a> GroupRef<'a> {
     pub fn allows(self, connection: ConnectionId) -> bool {
         let all = self.world.index.connections();
         all.resolve(connection).is_ok_and(|connection| self.data().allows(all, connection))
+    }
+
+    /// The tier at which it shows its members, if it is an inclusion group.
+    pub fn tier(self) -> u8 {
+        self.data().tier()
+    }
+
+    /// Its views, each with its slot.
+    pub fn views(self) -> impl Iterator<Item = (u32, View)> + 'a {
+        self.data().viewpoints().iter().map(|viewpoint| (viewpoint.slot, viewpoint.view))
     }
 
     /// Whether an object is a member.

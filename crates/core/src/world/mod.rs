@@ -4,19 +4,22 @@ mod all_views;
 mod connection;
 mod group;
 mod object;
+mod shared_views;
 
 use relevancy_grid::{Grid, Query};
 use relevancy_groups::Groups;
 use relevancy_index::lanes::InstructionSet;
 use relevancy_index::{
-    Class, ClassId, ConnectionId, Error, GroupId, Index, ObjectId, ObjectIndex, RouteIndex,
-    Viewpoint,
+    Class, ClassId, ConnectionId, Error, Features, GroupId, Index, ObjectId, ObjectIndex,
+    RouteIndex, Viewpoint,
 };
 
 use all_views::AllViews;
 pub use connection::ConnectionRef;
+use fixedbitset::FixedBitSet;
 pub use group::GroupRef;
 pub use object::ObjectRef;
+use shared_views::SharedViews;
 
 use crate::config::unknown_name;
 use crate::driver::Plan;
@@ -29,22 +32,27 @@ pub struct World {
     pub(crate) grid: Grid,
     pub(crate) plan: Plan,
     pub(crate) all_views: AllViews,
+    pub(crate) shared_views: SharedViews,
     pub(crate) config: Config,
     pub(crate) instructions: InstructionSet,
     /// Whether a cull distance has ever been set for one connection. Most games never look for any.
     pub(crate) any_cull_override: bool,
+    /// By class: whether an object of it has been carried, which is warned of at most once.
+    carried_classes: FixedBitSet,
 }
 
 impl World {
     pub(crate) fn new(config: &Config, classes: Vec<Class>, plan: Plan) -> Self {
-        let index = Index::new(classes, config.limits);
+        let index = Index::new(classes, config.limits, config.up_axis.index());
         Self {
             groups: Groups::new(&index),
             grid: Grid::new(config.up_axis.ground_axes()),
             all_views: AllViews::default(),
+            shared_views: SharedViews::default(),
             config: config.clone(),
             instructions: InstructionSet::detect(),
             any_cull_override: false,
+            carried_classes: FixedBitSet::new(),
             index,
             plan,
         }
@@ -53,6 +61,36 @@ impl World {
     pub(crate) fn add_class(&mut self, class: Class, written: ClassConfig) -> ClassId {
         self.config.classes.insert(&class.name, written);
         self.index.add_class(class)
+    }
+
+    /// Warns if an object that has just become a subobject, or been attached, has a class whose
+    /// cull distance then does nothing.
+    pub(crate) fn note_carried(&mut self, object: ObjectIndex) {
+        let number = self.object_at(object).class_id().index();
+        let class = &self.index.classes()[number];
+        let reveals = class.reveals_carrier && self.index.data(object).carrier().is_some();
+        if class.own_range || reveals || self.carried_classes.contains(number) {
+            return;
+        }
+        self.carried_classes.grow_and_insert(number);
+        if self.config.sets_cull_distance(&class.name) {
+            tracing::warn!(
+                "the class {:?} sets a cull distance, which a subobject or an attached object ignores unless the class has `own_range: true`",
+                class.name
+            );
+        }
+    }
+
+    /// Brings all that follows from the views up to date, once the grid has the tick's changes.
+    pub(crate) fn update_views(&mut self) {
+        if self.index.features().contains(Features::SHARED_VIEWS) {
+            // Its probes read the world while they change.
+            let mut shared_views = std::mem::take(&mut self.shared_views);
+            shared_views.update(self);
+            self.shared_views = shared_views;
+        }
+        self.all_views.update(&self.index, self.shared_views.for_replays(), self.grid.axes());
+        self.index.connections_mut().notify_spectators();
     }
 
     /// The number of the last tick that [`Replicator::tick`](crate::Replicator::tick) ran. The first

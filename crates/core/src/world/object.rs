@@ -1,8 +1,9 @@
 use std::fmt;
 
+use relevancy_index::lanes::distance_squared;
 use relevancy_index::{
-    Audience, Class, ClassId, ConnectionId, Flag, GroupId, ObjectData, ObjectId, ObjectIndex,
-    Order, Overrides, Page, Slot,
+    Audience, Body, Class, ClassId, ConnectionId, Flag, GroupId, ObjectData, ObjectId, ObjectIndex,
+    Order, Overrides, Page, Slot, View,
 };
 
 use super::World;
@@ -152,6 +153,33 @@ impl<'a> ObjectRef<'a> {
         self.overrides(self.data(), connection)?.cull_distance
     }
 
+    /// Its radius: its own, or else its class's.
+    #[inline]
+    pub fn radius(self) -> f32 {
+        self.page.radii()[self.slot.lane()]
+    }
+
+    /// The distance from a point to its surface, over the ground if its class ignores height. It is
+    /// `None` if it has no position.
+    #[inline]
+    pub fn distance_from(self, point: [f32; 3]) -> Option<f32> {
+        let position = self.position()?;
+        if self.page.has_usual_range() {
+            return Some(distance_squared(position, point).sqrt());
+        }
+        Some(self.body()?.distance(point))
+    }
+
+    /// Whether a view has it in range by the usual rule, if it has this cull distance. That allows
+    /// for spaces, its radius, its class, and the view's scale and shape.
+    pub fn is_in_range(self, view: &View, cull_distance: f32) -> bool {
+        self.body().is_some_and(|body| body.is_in_range(view, cull_distance))
+    }
+
+    pub(crate) fn body(self) -> Option<Body<'a>> {
+        self.world.index.body(self.index())
+    }
+
     /// The ticks for which it lingers: its own, or else its profile's or its class's.
     pub fn linger(self) -> u32 {
         self.world.index.linger(self.index())
@@ -200,6 +228,10 @@ impl ObjectInternals for ObjectRef<'_> {
     fn cull_overrides(self) -> impl Iterator<Item = f32> {
         let overrides = self.data().overrides().filter_map(|(_, own)| own.cull_distance);
         self.own_cull_distance().into_iter().chain(overrides)
+    }
+
+    fn touches_shape(self, view: &View) -> bool {
+        self.body().is_some_and(|body| body.touches_shape(view))
     }
 }
 

@@ -3,10 +3,13 @@
 pub(super) struct Budget(i64);
 
 impl Budget {
-    /// Starts a tick. A debt is carried over, and what was left unused is not.
+    /// Starts a tick, so many after the last. A debt is carried over, and what was left unused is not.
     #[inline]
-    pub(super) fn renew(&mut self, bytes: Option<u32>) {
-        self.0 = bytes.map_or(i64::MAX, |bytes| self.0.min(0) + i64::from(bytes));
+    pub(super) fn renew(&mut self, bytes: Option<u32>, ticks: u64) {
+        self.0 = bytes.map_or(i64::MAX, |bytes| {
+            let paid = u64::from(bytes).saturating_mul(ticks - 1);
+            self.0.saturating_add_unsigned(paid).min(0) + i64::from(bytes)
+        });
     }
 
     #[inline]

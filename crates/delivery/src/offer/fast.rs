@@ -34,7 +34,7 @@ impl FastPath {
     /// Starts a tick, with the items in the order of their slots from the cursor on.
     #[inline]
     pub(super) fn open(&mut self, state: &State, bytes: u32) {
-        self.budget.renew(Some(bytes));
+        self.budget.renew(Some(bytes), 1);
         if !self.budget.remains() {
             return;
         }

@@ -50,7 +50,7 @@ impl Books {
 
     fn apply(&mut self, reports: &Reports, clock: Clock) {
         for &report in reports.as_slice() {
-            self.packets.apply(&mut self.state, clock, report);
+            self.packets.apply(&mut self.state, clock, report, reports.heard_on());
         }
     }
 }
@@ -136,7 +136,7 @@ impl Gate {
         if self.reports.is_full() {
             self.open(offer, clock);
         }
-        self.reports.push(report);
+        self.reports.push(report, clock);
         self.preview.take();
     }
 
@@ -174,7 +174,7 @@ impl Gate {
     /// Prefetches its own fields that only acks need.
     #[inline]
     pub(crate) fn prefetch_link(&self) {
-        prefetch_lines(from_ref(&self.books.packets), 2);
+        prefetch_lines(from_ref(&self.books.packets), 3);
         prefetch_lines(from_ref(&self.reports), 1);
     }
 

@@ -17,6 +17,7 @@ use positions::Positions;
 pub(crate) use reader::Reader;
 use stack::Stack;
 
+use crate::packets::Written;
 use crate::schedule::blocking::{self, Blocker};
 use crate::schedule::{links, rank};
 use crate::state::{Masks, Sending, State, WaitLane};
@@ -64,6 +65,10 @@ pub(crate) struct Offer {
     is_acked: bool,
     /// Whether anything has been written since the last packet was closed. Only with acks.
     packet_is_open: bool,
+    /// The bytes of the packet that is being written, with what has been charged on its tick.
+    packet_bytes: u64,
+    /// The tick that `budget` is for.
+    budget_tick: u64,
     fast: FastPath,
     positions: Positions,
 }
@@ -90,10 +95,10 @@ impl Offer {
     }
 
     /// Starts a tick's offer. The last one has been withdrawn.
-    pub(crate) fn open(&mut self, state: &mut State, cx: &Context<'_>) {
+    pub(crate) fn open(&mut self, state: &mut State, cx: &Context<'_>, budget: Option<u32>) {
         debug_assert!(!self.has_items() && !self.packet_is_open);
         self.tick = cx.clock.tick();
-        self.budget.renew(cx.index.connections()[cx.connection].budget());
+        self.renew_budget(budget, cx.clock);
         let wanted = MIN_BATCH.max(std::mem::take(&mut self.taken));
         if !state.waits().is_empty() && self.budget.remains() {
             self.fill_stack(state, cx, wanted);
@@ -101,6 +106,23 @@ impl Offer {
         // Out of a long backlog, a ranking yields anything up to twice what was wanted.
         self.stack.fit(if self.has_more { 2 * wanted } else { 0 }, cx.index.pools());
         self.fast.open(state, cx.settings.fast_budget);
+    }
+
+    /// Brings the budget up to a tick. A connection with nothing to do may have skipped many.
+    #[inline]
+    fn renew_budget(&mut self, bytes: Option<u32>, clock: Clock) {
+        let ticks = clock.tick() - std::mem::replace(&mut self.budget_tick, clock.tick());
+        if ticks > 0 {
+            self.budget.renew(bytes, ticks);
+            self.packet_bytes = 0;
+        }
+    }
+
+    /// Spends some of the budget on what is no item.
+    pub(crate) fn charge(&mut self, bytes: u32, budget: Option<u32>, clock: Clock) {
+        self.renew_budget(budget, clock);
+        self.budget.spend(bytes.into());
+        self.packet_bytes = self.packet_bytes.saturating_add(bytes.into());
     }
 
     fn fill_stack(&mut self, state: &mut State, cx: &Context<'_>, wanted: usize) {
@@ -168,7 +190,7 @@ impl Offer {
         let entry = self.stack.peek().filter(|_| self.budget.remains())?;
         let kind = entry.kind(clock)?;
         self.on_offer = OnOffer::Plain;
-        Some(Item::new(index, to, entry.slot(), kind))
+        Some(Item::new(index, to, entry.slot(), kind, entry.tier()))
     }
 
     #[inline]
@@ -190,7 +212,7 @@ impl Offer {
         let allowance = run.offer.budget.left();
         for entry in run.offer.stack.remaining().iter().rev() {
             let kind = entry.kind(clock).filter(|_| run.bytes < allowance)?;
-            let item = Item::new(index, to, entry.slot(), kind);
+            let item = Item::new(index, to, entry.slot(), kind, entry.tier());
             let Some(bytes) = write(item) else {
                 drop(run);
                 self.on_offer = OnOffer::Plain;
@@ -223,6 +245,7 @@ impl Offer {
     fn count_sent(&mut self, items: usize, bytes: u64) {
         self.items_sent += items as u64;
         self.bytes_sent = self.bytes_sent.saturating_add(bytes);
+        self.packet_bytes = self.packet_bytes.saturating_add(bytes);
         self.packet_is_open = self.is_acked;
     }
 
@@ -233,7 +256,8 @@ impl Offer {
             OnOffer::Nothing | OnOffer::Plain => self.find_next(gate, cx)?,
         };
         self.on_offer = OnOffer::Other(at, kind);
-        Some(Item::new(cx.index, cx.connection, gate.for_top_item().state.slot(at), kind))
+        let state = &gate.for_top_item().state;
+        Some(Item::new(cx.index, cx.connection, state.slot(at), kind, state.tier(at, kind)))
     }
 
     fn find_next(&mut self, gate: &mut Gate, cx: &Context<'_>) -> Option<(WaitLane, ItemKind)> {
@@ -381,19 +405,23 @@ impl Offer {
         }
     }
 
-    /// Ends the packet being written. Returns the tick on which that was, unless it is empty.
+    /// Ends the packet being written, and describes it unless it is empty.
     #[inline]
-    pub(crate) fn end_packet(&mut self) -> Option<u64> {
-        std::mem::take(&mut self.packet_is_open).then_some(self.tick)
+    pub(crate) fn end_packet(&mut self) -> Option<Written> {
+        if !std::mem::take(&mut self.packet_is_open) {
+            return None;
+        }
+        let bytes = u32::try_from(std::mem::take(&mut self.packet_bytes)).unwrap_or(u32::MAX);
+        Some(Written { on: self.tick, bytes })
     }
 
     #[inline]
     pub(crate) fn close_packet(&mut self, gate: &mut Gate) -> Option<u64> {
         // A subobject's spawn may have been offered only because its parent's is in this packet.
         self.retract_item();
-        let written_on = self.end_packet()?;
+        let written = self.end_packet()?;
         let Books { state, packets } = gate.for_top_item();
-        Some(packets.close(state, written_on, self.stack.close_packet()))
+        Some(packets.close(state, written, self.stack.close_packet()))
     }
 
     #[inline]

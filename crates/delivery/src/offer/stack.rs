@@ -27,6 +27,8 @@ pub(super) struct Entry {
     slot: Slot,
     /// The `since` of a plain update.
     since: Stamp,
+    /// The tier of a plain item.
+    tier: u8,
     /// Absent if its row has to say what it is, and whether it may go. An entry that has been taken
     /// has one exactly while it is sent and unbooked.
     plain: Option<Plain>,
@@ -53,16 +55,14 @@ impl Entry {
         } else {
             Some(Plain::OutOfScope)
         };
-        Self {
-            plain,
-            since: state.rows().since(wait.row(), at.lane()),
-            ..Self::not_plain(state, at)
-        }
+        let (since, tier) = state.rows().since_and_tier(wait.row(), at.lane());
+        let tier = if at.is_in(masks.scope()) { tier } else { 0 };
+        Self { plain, since, tier, ..Self::not_plain(state, at) }
     }
 
     #[inline(always)]
     fn not_plain(state: &State, at: WaitLane) -> Self {
-        Self { at, slot: state.slot(at), since: 0, plain: None, ends_packet: false }
+        Self { at, slot: state.slot(at), since: 0, tier: 0, plain: None, ends_packet: false }
     }
 
     #[inline(always)]
@@ -73,6 +73,11 @@ impl Entry {
     #[inline(always)]
     pub(super) fn slot(&self) -> Slot {
         self.slot
+    }
+
+    #[inline(always)]
+    pub(super) fn tier(&self) -> u8 {
+        self.tier
     }
 
     /// Its kind, if it is plain.

@@ -1,5 +1,7 @@
 //! Packets in flight: their ids, and the items that each one holds.
 
+mod control;
+mod link;
 mod receiver;
 mod reports;
 
@@ -8,6 +10,8 @@ use std::ops::Range;
 
 use relevancy_index::{Slot, prefetch, prefetch_lines};
 
+use link::Link;
+pub use link::LinkStats;
 pub use receiver::{Acks, PacketReceiver};
 pub use reports::Report;
 pub(crate) use reports::Reports;
@@ -27,9 +31,17 @@ const OUT_OF_REACH: u64 = 1 << 15;
 /// the ack of a new one. The other quarter of the ids covers old acks that were overtaken.
 const MAX_ACK_LEAP: u64 = 3 << 14;
 
+/// When a packet was written, and its size.
+#[derive(Clone, Copy)]
+pub(crate) struct Written {
+    pub(crate) on: u64,
+    pub(crate) bytes: u32,
+}
+
 #[derive(Clone)]
 struct Packet {
     written_on: u64,
+    bytes: u32,
     /// The numbers of its receipts.
     receipts: Range<u64>,
     reported: bool,
@@ -53,11 +65,17 @@ pub(crate) struct Packets {
     after_arrivals: u64,
     /// What the credit of a lost item means.
     credit: CreditKind,
+    link: Link,
 }
 
 impl Packets {
     pub(crate) fn new(credit: CreditKind) -> Self {
         Self { credit, ..Self::default() }
+    }
+
+    #[inline]
+    pub(crate) fn link(&self) -> &Link {
+        &self.link
     }
 
     /// The id of the open packet.
@@ -83,14 +101,15 @@ impl Packets {
         (self.closed.len() > MAX_IN_FLIGHT).then_some(self.first_id)
     }
 
-    /// Takes the packets that have gone unreported for too long as lost.
+    /// Takes the packets that have gone unreported for too long as lost, and sums up the link.
     #[inline]
-    pub(crate) fn give_up_on_oldest(&mut self, state: &mut State, cx: &Context<'_>) {
+    pub(crate) fn tick(&mut self, state: &mut State, cx: &Context<'_>) {
         while self.deadline(cx.settings.ack_timeout).is_some_and(|tick| tick <= cx.clock.tick())
             || self.surplus().is_some()
         {
-            self.apply(state, cx.clock, Report::Lost(self.first_id));
+            self.apply(state, cx.clock, Report::Lost(self.first_id), cx.clock.tick());
         }
+        self.link.tick(cx);
     }
 
     /// Adds a receipt to the first packet that lacks one.
@@ -120,7 +139,7 @@ impl Packets {
 
     /// Closes the open packet, whose last `unbooked` items have no receipts yet. Returns its id.
     #[inline]
-    pub(crate) fn close(&mut self, state: &mut State, written_on: u64, unbooked: usize) -> u64 {
+    pub(crate) fn close(&mut self, state: &mut State, written: Written, unbooked: usize) -> u64 {
         let start = self.first_open_receipt;
         let booked = start..self.next_receipt().max(start);
         if !booked.is_empty() {
@@ -132,22 +151,25 @@ impl Packets {
         self.first_open_receipt = booked.end + unbooked as u64;
         let id = self.next_id();
         let receipts = start..self.first_open_receipt;
-        self.closed.push_back(Packet { written_on, receipts, reported: false });
+        let Written { on: written_on, bytes } = written;
+        self.closed.push_back(Packet { written_on, bytes, receipts, reported: false });
+        self.link.sent(bytes);
         id
     }
 
     /// Takes the first report of each packet, and ignores any other.
-    pub(crate) fn apply(&mut self, state: &mut State, clock: Clock, report: Report) {
+    pub(crate) fn apply(&mut self, state: &mut State, clock: Clock, report: Report, heard_on: u64) {
         debug_assert!(self.next_receipt() >= self.first_open_receipt, "items are booked first");
         match report {
-            Report::Arrived(id) => self.settle(state, clock, id, true),
-            Report::Lost(id) => self.settle(state, clock, id, false),
+            Report::Arrived(id) => self.settle(state, clock, id, Some(heard_on)),
+            Report::Lost(id) => self.settle(state, clock, id, None),
             Report::Acks(acks) => {
                 let Some(latest) = self.latest_in(acks) else { return };
                 // A client never applies a packet after a later one, so a gap is a loss.
                 let arrived = u64::from(acks.earlier) << 1 | 1;
                 for back in 0..=latest.saturating_sub(self.first_id).min(32) {
-                    self.settle(state, clock, latest - back, arrived >> back & 1 != 0);
+                    let acked_on = (arrived >> back & 1 != 0).then_some(heard_on);
+                    self.settle(state, clock, latest - back, acked_on);
                 }
             }
         }
@@ -162,11 +184,14 @@ impl Packets {
         (latest < self.after_arrivals + MAX_ACK_LEAP).then_some(latest)
     }
 
+    /// Takes the ack of a packet, or with `None` its loss.
     #[inline]
-    fn settle(&mut self, state: &mut State, clock: Clock, id: u64, arrived: bool) {
+    fn settle(&mut self, state: &mut State, clock: Clock, id: u64, acked_on: Option<u64>) {
         if id >= self.next_id() {
             return;
         }
+        let arrived = acked_on.is_some();
+        let is_newest = id >= self.after_arrivals;
         if arrived {
             self.after_arrivals = self.after_arrivals.max(id + 1);
         }
@@ -174,6 +199,13 @@ impl Packets {
         let packet = &mut self.closed[position as usize];
         if std::mem::replace(&mut packet.reported, true) {
             return;
+        }
+        match acked_on {
+            // The first ack of an older packet was lost, so the time until this one says nothing.
+            Some(tick) => {
+                self.link.arrived(packet.bytes, is_newest.then(|| tick - packet.written_on))
+            }
+            None => self.link.lost(packet.bytes),
         }
         let sent_on = clock.stamp(packet.written_on);
         let numbers = packet.receipts.clone();
@@ -211,6 +243,7 @@ impl Packets {
         self.first_id = self.next_id() + u64::from(one_is_open);
         self.first_receipt = self.first_open_receipt;
         self.closed.clear();
+        self.link.abandon();
         self.receipts.clear();
     }
 

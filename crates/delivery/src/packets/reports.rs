@@ -1,6 +1,7 @@
 //! What the game has said of packets since the books were last opened.
 
 use super::Acks;
+use crate::Clock;
 
 /// One call that reports packets.
 #[derive(Clone, Copy, Debug)]
@@ -20,12 +21,14 @@ const CAPACITY: usize = 4;
 #[repr(C)] // The length is in the same cache line as the first reports.
 pub(crate) struct Reports {
     len: usize,
+    /// The tick after the one on which they came. That tick applies them, so they share it.
+    heard_on: u64,
     queue: [Report; CAPACITY],
 }
 
 impl Default for Reports {
     fn default() -> Self {
-        Self { len: 0, queue: [Report::Lost(0); CAPACITY] }
+        Self { len: 0, heard_on: 0, queue: [Report::Lost(0); CAPACITY] }
     }
 }
 
@@ -33,6 +36,11 @@ impl Reports {
     #[inline]
     pub(crate) fn as_slice(&self) -> &[Report] {
         &self.queue[..self.len]
+    }
+
+    #[inline]
+    pub(crate) fn heard_on(&self) -> u64 {
+        self.heard_on
     }
 
     #[inline]
@@ -47,7 +55,8 @@ impl Reports {
 
     /// Adds a report. There must be room.
     #[inline]
-    pub(crate) fn push(&mut self, report: Report) {
+    pub(crate) fn push(&mut self, report: Report, clock: Clock) {
+        self.heard_on = clock.tick() + 1;
         self.queue[self.len] = report;
         self.len += 1;
     }

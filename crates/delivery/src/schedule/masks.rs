@@ -114,7 +114,7 @@ impl Schedule {
     pub(super) fn release(&mut self, bit: u32, masks: &Masks, page: &Page) {
         let unscored = page.flagged(Flag::ZeroPriority);
         let held_back = unscored & (!masks.confirmed() | self.period_passed) | self.holdable;
-        let released = bit & held_back & masks.scope() & !self.skipped;
+        let released = bit & held_back & masks.scope() & !masks.quiet() & !self.skipped;
         self.due |= released;
         // It has no score to be ranked by.
         self.urgent |= released & unscored;

@@ -9,7 +9,7 @@ pub(crate) mod rank;
 
 use relevancy_bitset::{assign, ones};
 use relevancy_index::lanes::{self, Across, Kernel, mask_of};
-use relevancy_index::{Flag, ObjectId, Page};
+use relevancy_index::{Flag, ObjectId, Page, TierMasks};
 
 pub use backlog::{Backlog, Waiting};
 pub(crate) use masks::Schedule;
@@ -77,7 +77,13 @@ fn start_wait(across: impl Across, cx: &Context<'_>, wait: &mut Wait, rows: &Row
     let masks = rows.masks(wait.row());
     let spawns = masks.sendable() & !masks.confirmed();
     let updates = masks.sendable() & masks.confirmed();
-    let period_passed = updates & period_passed(cx, page, rows.last_sent(wait.row()), updates);
+    let last_sent = rows.last_sent(wait.row());
+    let mut period_passed = updates & period_passed(cx, page, last_sent, updates);
+    if let Some(tiers) = rows.present_tiers(wait.row())
+        && period_passed & tiers.coarser_than(0) != 0
+    {
+        period_passed &= tier_period_passed(cx, page, last_sent, tiers);
+    }
     *wait.schedule_mut() = Schedule::new(masks, page, period_passed);
     wait.start(
         across,
@@ -92,17 +98,35 @@ fn start_wait(across: impl Across, cx: &Context<'_>, wait: &mut Wait, rows: &Row
 #[inline(always)]
 fn period_passed(cx: &Context<'_>, page: &Page, last_sent: &Stamps, lanes: u32) -> u32 {
     let now = cx.clock.now();
-    let has_passed =
-        |sent_on: Stamp, period| (sent_on == 0) | (now.wrapping_sub(sent_on) >= period);
+
     let mut passed = !0;
     if page.has_own_rates() {
         let periods = page.periods();
         let sent_on = last_sent.all();
-        passed = mask_of(|lane| has_passed(sent_on[lane], periods[lane]));
+        passed = mask_of(|lane| has_passed(periods[lane], sent_on[lane], now));
     }
     for lane in ones(lanes & page.flagged(Flag::Overridden)) {
         let period = cx.index.period_for(page.object(lane), cx.connection);
-        assign(&mut passed, 1 << lane, has_passed(last_sent.get(lane), period));
+        assign(&mut passed, 1 << lane, has_passed(period, last_sent.get(lane), now));
     }
     passed
+}
+
+/// The lanes for which the period of their tier has passed.
+#[inline(always)]
+fn tier_period_passed(cx: &Context<'_>, page: &Page, last_sent: &Stamps, tiers: TierMasks) -> u32 {
+    let mut passed = !0;
+    for (finer, period) in page.traits().tier_periods.into_iter().enumerate() {
+        let in_tier = tiers.coarser_than(finer) & !tiers.coarser_than(finer + 1);
+        if period > 1 && in_tier != 0 {
+            let sent_on = last_sent.all();
+            passed &= !in_tier | mask_of(|lane| has_passed(period, sent_on[lane], cx.clock.now()));
+        }
+    }
+    passed
+}
+
+#[inline(always)]
+fn has_passed(period: u32, sent_on: Stamp, now: Stamp) -> bool {
+    (sent_on == 0) | (now.wrapping_sub(sent_on) >= period)
 }

@@ -1,10 +1,12 @@
 //! How a tick brings the state up to date.
 
 use relevancy_bitset::{assign, ones};
-use relevancy_index::{Flag, ObjectIndex, Page, PageId, Relocation, RowIndex, Slot, Store};
+use relevancy_index::{
+    Features, Flag, ObjectIndex, Page, PageId, Relocation, RowIndex, Slot, Store,
+};
 
 use super::{Masks, Prefetcher, State};
-use crate::Context;
+use crate::{Context, PageDetail};
 
 /// A tombstone that a client has started or stopped needing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -70,6 +72,14 @@ impl State {
         let change = masks.set_scope(scope, page);
         self.departures.count_owed_acks(unacked & change.entered, unacked & change.left);
         self.departures.stop_keeping(page, change.returned);
+        // Otherwise `set_detail` follows, and knows which of them get updates again.
+        if !cx.index.features().contains(Features::QUIET_LINGER) {
+            self.departures.thaw(page, masks, change.returned);
+        }
+        if let Some(tiers) = self.rows.tiers_mut(row) {
+            tiers.start(change.entered & !change.returned);
+        }
+
         // The level's copy is as of the start of time.
         for lane in ones(change.from_level) {
             self.rows.set_since(row, lane, 0);
@@ -79,24 +89,57 @@ impl State {
         change.from_level
     }
 
+    /// Has each row keep its tiers from now on, if the game uses any.
+    #[inline]
+    pub(crate) fn keep_tiers(&mut self, cx: &Context<'_>) {
+        if cx.index.features().contains(Features::TIERS) {
+            self.rows.keep_tiers();
+        }
+    }
+
+    /// The part of a page that is in scope.
+    pub(crate) fn scope_in(&self, page: PageId) -> u32 {
+        self.rows.find(page).map_or(0, |row| self.rows.masks(row).scope())
+    }
+
+    /// Takes how much of some objects the client is to get. Their scope has been set.
+    pub(crate) fn set_detail(&mut self, cx: &Context<'_>, detail: &PageDetail) {
+        let &PageDetail { page, lanes, tiers, quiet } = detail;
+        let Some(row) = self.rows.find(page) else { return };
+        let in_scope = lanes & self.rows.masks(row).scope();
+        let owed = self.rows.tiers_mut(row).map_or(0, |own| own.set(lanes & !quiet, tiers));
+
+        let masks = self.rows.masks_mut(row);
+        masks.set_quiet(lanes & (masks.scope() | masks.left()), quiet);
+        masks.owe_fields(owed & in_scope & masks.held());
+        self.departures.thaw(cx.page(page), masks, in_scope & !quiet);
+        if masks.outstanding() != 0 {
+            self.waits.find_or_add(&mut self.rows, row);
+        }
+    }
+
     /// Reads each page's changes as masks, so that a change costs nothing for each of its watchers.
     pub(crate) fn take_changes(&mut self, cx: &Context<'_>, next: Option<Prefetcher<'_>>) {
-        let mut changed = self.rows.table().rows_in(cx.index.store().changed());
-        while let Some(row) = changed.next_in(self.rows.table()) {
+        let mut changed_rows = self.rows.table().rows_in(cx.index.store().changed());
+        while let Some(row) = changed_rows.next_in(self.rows.table()) {
             if let Some(next) = next {
                 next.row(row);
             }
             let page = cx.page(self.rows.page(row));
+            let mut changed = page.changes().changed();
+            let scope = self.rows.masks(row).scope();
+            if let Some(tiers) = self.rows.tiers_mut(row) {
+                changed |= tiers.take_changes(page.fine_changes(), scope);
+            }
             let masks = self.rows.masks_mut(row);
-            masks.take_changes(page, |lanes| passing_dormancy(cx, page, lanes));
+            masks.take_changes(page, changed, |lanes| passing_dormancy(cx, page, lanes));
 
             // A change of rules reaches what is in scope through the scope. The rest need a review.
             // Most pages have no touched lane, and then the row's later masks need not be loaded.
             let touched = page.changes().touched();
             let needs_review = touched != 0 && touched & masks.known() & !masks.scope() != 0;
-            let changed_while_kept = page.changes().changed() & masks.kept();
-            if changed_while_kept != 0 {
-                self.departures.note_moves(cx, page, masks, changed_while_kept);
+            if changed & masks.frozen() != 0 {
+                self.departures.note_moves(cx, page, masks, changed);
             }
             if masks.outstanding() != 0 && self.rows.wait(row).is_none() {
                 self.waits.find_or_add(&mut self.rows, row);
@@ -116,6 +159,7 @@ impl State {
         while let Some(row) = self.rows.pop_dirty() {
             let page = cx.page(self.rows.page(row));
             let masks = self.rows.masks_mut(row);
+            masks.end_review();
             for lane in ones(masks.update_retained(page)) {
                 let needed = masks.retained() >> lane & 1 != 0;
                 retentions.push(Retention { object: page.object(lane), needed });

@@ -3,7 +3,8 @@
 use relevancy_bitset::{ones, ones_where};
 use relevancy_hysteresis::Timers;
 use relevancy_index::{
-    Dirty, Flag, Index, ObjectIndex, OnLeave, Page, PageId, Place, RowIndex, Slot, check_empty,
+    Dirty, Features, Flag, Index, ObjectIndex, OnLeave, Page, PageId, Place, RowIndex, Slot,
+    check_empty,
 };
 
 use super::left_behind::LeftBehind;
@@ -15,6 +16,8 @@ enum Fate {
     Keep,
     /// Telling a distant client at once would make its kept objects a radar.
     DespawnWhenClose,
+    /// The same for a copy that is forbidden. Should it be allowed again, it starts over.
+    HideWhenClose,
     Despawn {
         destroyed: bool,
     },
@@ -68,18 +71,24 @@ impl Departures {
         self.waiting_removals = removals;
     }
 
-    /// Forgets what was noted of some copies whose objects are back in scope.
+    /// Stops the timers of some copies whose objects are back in scope.
     #[inline]
     pub(super) fn stop_keeping(&mut self, page: &Page, lanes: u32) {
-        if !self.keep_timers.is_empty() || self.left_behind.len() > 0 {
-            for object in page.objects(lanes) {
-                self.keep_timers.cancel(object);
-                self.left_behind.remove(object);
-            }
+        if !self.keep_timers.is_empty() {
+            page.objects(lanes).for_each(|object| self.keep_timers.cancel(object));
         }
     }
 
-    /// Notes the place of each copy, among some kept ones, whose object has just moved for the
+    /// Forgets the places of some copies that get updates again.
+    #[inline]
+    pub(super) fn thaw(&mut self, page: &Page, masks: &mut Masks, lanes: u32) {
+        for object in page.objects(lanes & masks.left_behind()) {
+            self.left_behind.remove(object);
+        }
+        masks.set_left_behind(lanes, false);
+    }
+
+    /// Notes the place of each copy, among some frozen ones, whose object has just moved for the
     /// first time. That includes the move by which it has left scope.
     pub(super) fn note_moves(
         &mut self,
@@ -88,7 +97,11 @@ impl Departures {
         masks: &mut Masks,
         lanes: u32,
     ) {
-        let lanes = lanes & masks.staying() & !masks.left_behind() & page.flagged(Flag::Keepable);
+        let lanes = lanes
+            & masks.frozen()
+            & !masks.removing()
+            & !masks.left_behind()
+            & page.flagged(Flag::Keepable);
         for lane in ones(lanes) {
             let object = page.object(lane);
             let last_place = cx.index.last_place(object);
@@ -142,11 +155,14 @@ impl Departures {
         // This comes second, since a client that is close may be told why its copy goes.
         if self.left_behind.len() > 0 {
             for root in self.left_behind.phantoms(cx, !dirty.is_empty()) {
-                self.despawn(rows, cx, root, false);
+                // A quiet copy is looked at again once it has left scope.
+                if !rows.test(cx.index.slot(root), Masks::scope) {
+                    self.despawn(rows, cx, root, false);
+                }
             }
         }
         if self.any_torn_off {
-            self.recall_forbidden_tear_offs(rows, waits, cx);
+            self.recall_tear_offs(rows, waits, cx);
         }
     }
 
@@ -172,7 +188,7 @@ impl Departures {
         slot: Slot,
         just_left: bool,
     ) {
-        let masks = rows.masks_mut(row);
+        let masks = rows.masks(row);
         if !just_left && slot.is_in(masks.removing() | masks.torn_off()) {
             return;
         }
@@ -180,18 +196,29 @@ impl Departures {
         if slot.is_in(masks.left_behind()) {
             self.left_behind.insert(cx, object, self.left_behind.place_of_copy(cx, object));
         }
-        match fate(cx, object, just_left) {
+        let fate = fate(rows, cx, object, just_left);
+        let masks = rows.masks_mut(row);
+        match fate {
             Fate::Keep if just_left && slot.is_in(masks.held()) => self.start_keeping(cx, object),
             Fate::Keep => {}
             Fate::DespawnWhenClose => {
                 masks.set_despawn_when_close(slot.bit(), true);
                 self.any_despawn_when_close = true;
             }
+            Fate::HideWhenClose => {
+                masks.set_despawn_when_close(slot.bit(), true);
+                masks.require_spawn(slot.bit());
+                self.any_despawn_when_close = true;
+                if rows.is_acked() {
+                    // The ack of an earlier item must not confirm it again.
+                    rows.set_since(row, slot.lane(), cx.clock.now());
+                }
+            }
             Fate::Despawn { destroyed } => self.despawn(rows, cx, object, destroyed),
             Fate::TearOff => self.tear_off(rows, cx, row, slot),
             Fate::LeaveToRecord => {
                 masks.drop_copy(slot.bit());
-                if !cx.allows_with_parents(object) {
+                if !cx.policy.allows(object) {
                     self.despawn(rows, cx, object, false);
                 } else if just_left {
                     self.send_record(rows, cx, object);
@@ -227,8 +254,7 @@ impl Departures {
             masks.set_despawn_when_close(slot.bit(), false);
             masks.set_left_behind(slot.bit(), false);
             if masks.is_staying(slot.bit()) && !cx.index.has(member, Flag::Preplaced) {
-                masks
-                    .queue_despawn(slot.bit(), may_say_destroyed && cx.allows_with_parents(member));
+                masks.queue_despawn(slot.bit(), may_say_destroyed && cx.policy.allows(member));
                 rows.mark_dirty(row);
             }
         }
@@ -249,13 +275,15 @@ impl Departures {
         }
     }
 
-    /// A tear-off carries state, so one that still waits needs permission on every tick.
-    fn recall_forbidden_tear_offs(&mut self, rows: &mut Rows, waits: &Waits, cx: &Context<'_>) {
+    /// A tear-off carries state, so one that still waits needs permission on every tick, and time.
+    fn recall_tear_offs(&mut self, rows: &mut Rows, waits: &Waits, cx: &Context<'_>) {
         for wait in waits.as_slice() {
             let page = cx.page(wait.page());
             let waiting = rows.masks(wait.row()).torn_off() & rows.masks(wait.row()).removing();
-            let forbidden = ones_where(waiting, |lane| !cx.allows_with_parents(page.object(lane)));
-            if forbidden == 0 {
+            let forbidden = ones_where(waiting, |lane| !cx.policy.allows(page.object(lane)));
+            let expired =
+                ones_where(waiting & !forbidden, |lane| cx.index.has_expired(page.object(lane)));
+            if forbidden | expired == 0 {
                 continue;
             }
             let masks = rows.masks_mut(wait.row());
@@ -263,6 +291,7 @@ impl Departures {
             self.count_owed_acks(masks.owed_acks() & preplaced, 0);
             masks.recall_preplaced_tear_off(preplaced, page);
             masks.recall_tear_off(forbidden & !preplaced);
+            masks.expire_tear_off(expired);
             rows.mark_dirty(wait.row());
         }
     }
@@ -274,7 +303,7 @@ impl Departures {
             for object in cx.page(rows.page(row)).objects(rows.masks(row).despawn_when_close()) {
                 let root = cx.index.root(object);
                 let place = self.left_behind.place_of_copy(cx, root);
-                let is_destroyed = cx.index.has(object, Flag::Destroyed);
+                let is_destroyed = cx.index.has_ended(object);
                 let abandoned_on = place
                     .filter(|_| is_destroyed)
                     .and_then(|place| self.visits.abandoned_on(place.space));
@@ -305,7 +334,7 @@ impl Departures {
         let masks = rows.find(id).map(|row| rows.masks(row));
         let handled = masks.map_or(0, |masks| masks.level_copy_removed() | masks.left());
         for record in page.objects(close & page.flagged(Flag::Record) & !handled) {
-            if cx.allows_with_parents(record) {
+            if cx.policy.allows(record) {
                 self.send_record(rows, cx, record);
             }
         }
@@ -340,28 +369,38 @@ impl Departures {
 /// Those of some lanes that are simply despawned, which their page alone can tell.
 #[inline]
 fn plain_departures(cx: &Context<'_>, page: &Page, lanes: u32) -> u32 {
-    let special = page.flagged(Flag::Destroyed)
+    let special = page.ended()
         | page.flagged(Flag::Preplaced)
         | page.flagged(Flag::Overridden)
         | page.linked();
     ones_where(lanes & !special, |lane| cx.index.class_in(page, lane).on_leave == OnLeave::Despawn)
 }
 
-fn fate(cx: &Context<'_>, object: ObjectIndex, just_left: bool) -> Fate {
+fn fate(rows: &Rows, cx: &Context<'_>, object: ObjectIndex, just_left: bool) -> Fate {
     let index = cx.index;
-    let is_allowed = cx.allows_with_parents(object);
-    let is_destroyed = index.has(object, Flag::Destroyed);
+    let is_allowed = cx.policy.allows(object);
+    let is_destroyed = index.has_ended(object);
     let is_preplaced = index.has(object, Flag::Preplaced);
     let is_torn_off_here = index.is_torn_off_for(object, cx.connection);
     let is_torn_off = index.has(object, Flag::TornOff)
         || is_torn_off_here && !index.data(object).destroyed_before_root();
 
-    if just_left && is_allowed && is_torn_off {
+    let is_quiet = || {
+        index.features().contains(Features::QUIET_LINGER)
+            && index.with_parents(object).any(|member| rows.test(index.slot(member), Masks::quiet))
+    };
+
+    if just_left && is_allowed && is_torn_off && !is_quiet() {
         Fate::TearOff
     } else if is_destroyed && is_preplaced {
         Fate::LeaveToRecord
     } else if !is_allowed {
-        Fate::Despawn { destroyed: false }
+        // An exclusion group may stand for a level that the client has unloaded.
+        let can_wait = !just_left
+            && !is_preplaced
+            && index.class_of(index.root(object)).keep_when_forbidden
+            && !cx.policy.is_excluded(object);
+        if can_wait { Fate::HideWhenClose } else { Fate::Despawn { destroyed: false } }
     } else if is_destroyed || is_torn_off_here && !is_preplaced {
         if just_left { Fate::Despawn { destroyed: true } } else { Fate::DespawnWhenClose }
     } else if index.root(object) != object
@@ -380,12 +419,10 @@ fn fate(cx: &Context<'_>, object: ObjectIndex, just_left: bool) -> Fate {
 /// Whether a view is near enough to the copy of a root object to learn that it has gone.
 fn is_close(cx: &Context<'_>, root: ObjectIndex, place: Option<Place>) -> bool {
     let min_range = cx.settings.destruction_distance;
-    let Some(Place { space, position }) = place.filter(|_| min_range.is_finite()) else {
-        return true;
-    };
-    cx.viewpoints.iter().filter(|viewpoint| viewpoint.view.space == space).any(|viewpoint| {
-        let range =
-            min_range.max(cx.index.cull_distance_for(root, cx.connection, viewpoint.holder));
-        viewpoint.view.distance_squared(position) <= range * range
+    let Some(place) = place.filter(|_| min_range.is_finite()) else { return true };
+    let copy = cx.index.body_at(root, place);
+    cx.viewpoints.iter().any(|viewpoint| {
+        let cull_distance = cx.index.cull_distance_for(root, cx.connection, viewpoint.holder);
+        copy.is_within(&viewpoint.view, min_range.max(cull_distance))
     })
 }

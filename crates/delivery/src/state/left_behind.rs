@@ -3,7 +3,7 @@
 //! Such a copy stands where its object no longer is. Closeness is measured to the copy, and a view
 //! that can see it has it despawned, or the player would walk up to a phantom.
 
-use relevancy_index::{ObjectIndex, OrderedMap, Place};
+use relevancy_index::{Body, ObjectIndex, OrderedMap, Place, TraitsId, Viewpoint};
 
 use crate::Context;
 
@@ -11,8 +11,11 @@ use crate::Context;
 struct Copy {
     /// `None` if the object had no position then.
     place: Option<Place>,
-    /// No view's cull distance for the object is greater. With it, a scan reads nothing else.
+    /// No view's cull distance for the object is greater.
     max_cull_distance: f32,
+    // With these three, a scan reads nothing else of most objects.
+    radius: f32,
+    traits: TraitsId,
 }
 
 /// By root object. A copy is here exactly while its lane is in `Masks::left_behind`.
@@ -33,13 +36,14 @@ impl LeftBehind {
         self.copies.contains_key(&root)
     }
 
-    /// Notes where a copy stands. Call it again when its object's cull distance may have changed.
+    /// Notes where a copy stands. Call it again when its object's range may have changed.
     pub(super) fn insert(&mut self, cx: &Context<'_>, root: ObjectIndex, place: Option<Place>) {
         let members = cx.index.connections().with_children(cx.connection);
         let distances =
             members.map(|member| cx.index.cull_distance_for(root, cx.connection, member));
         let max_cull_distance = distances.fold(0.0, f32::max);
-        self.copies.insert(root, Copy { place, max_cull_distance });
+        let (radius, traits) = (cx.index.radius(root), cx.index.traits_of(root));
+        self.copies.insert(root, Copy { place, max_cull_distance, radius, traits });
         self.needs_scan = true;
     }
 
@@ -64,7 +68,9 @@ impl LeftBehind {
         }
         for (&root, copy) in &self.copies {
             let Some(place) = copy.place else { continue };
-            if !can_see(cx, root, place, copy.max_cull_distance) {
+            let body =
+                Body { place, radius: copy.radius, traits: cx.index.store().traits(copy.traits) };
+            if !can_see(cx, root, body, copy.max_cull_distance) {
                 continue;
             }
             if cx.index.place(root) == Some(place) {
@@ -78,17 +84,11 @@ impl LeftBehind {
     }
 }
 
-/// Whether an object would be in range if it were at a place.
+/// Whether an object would be in range if it were where its copy is.
 #[inline]
-fn can_see(cx: &Context<'_>, root: ObjectIndex, place: Place, max_cull_distance: f32) -> bool {
-    cx.viewpoints.iter().any(|viewpoint| {
-        let view = &viewpoint.view;
-        let is_within = |cull_distance: f32| {
-            let range = cull_distance * view.scale;
-            view.distance_squared(place.position) <= range * range
-        };
-        view.space == place.space
-            && is_within(max_cull_distance)
-            && is_within(cx.index.cull_distance_for(root, cx.connection, viewpoint.holder))
+fn can_see(cx: &Context<'_>, root: ObjectIndex, copy: Body<'_>, max_cull_distance: f32) -> bool {
+    cx.viewpoints.iter().any(|Viewpoint { view, holder, .. }| {
+        copy.is_in_range(view, max_cull_distance)
+            && copy.is_in_range(view, cx.index.cull_distance_for(root, cx.connection, *holder))
     })
 }

@@ -30,6 +30,9 @@ lane_masks! {
         stale,
         /// Needs a spawn or an update whenever it is in scope.
         pending,
+        /// In scope only through an object that lingers without updates, so it gets no item. Until
+        /// its departure has been reviewed, this holds for a lane that has just left too.
+        quiet,
         /// Its next item goes ahead of ordinary ones.
         forced,
         /// Changed since it was last sent, even on the fast shared path.
@@ -46,7 +49,7 @@ lane_masks! {
         destroyed,
         /// Kept, but to be despawned once a view is close.
         despawn_when_close,
-        /// Kept, and its object has moved since. `LeftBehind` has the copy's place.
+        /// Kept or quiet, and its object has moved since. `LeftBehind` has the copy's place.
         left_behind,
         /// Its spawn or tear-off is in the packet that is being written.
         in_packet,
@@ -80,7 +83,7 @@ impl Masks {
     /// The lanes that need a spawn or an update.
     #[inline]
     pub(crate) fn sendable(&self) -> u32 {
-        self.pending & self.scope
+        self.pending & self.scope & !self.quiet
     }
 
     /// The lanes that need a removal.
@@ -105,6 +108,12 @@ impl Masks {
     #[inline]
     pub(crate) fn staying(&self) -> u32 {
         self.kept() & !self.removing
+    }
+
+    /// The copies that get no updates, and so stay where the client last saw them.
+    #[inline]
+    pub(super) fn frozen(&self) -> u32 {
+        self.held & (!self.scope | self.quiet)
     }
 
     /// The unacked removals that count towards a stall. One whose object has returned is never sent
@@ -168,7 +177,6 @@ impl Masks {
         let returned = entered & self.held;
         self.cancel_removal(returned);
         self.despawn_when_close &= !returned;
-        self.left_behind &= !returned;
 
         let from_level = entered & !returned & page.flagged(Flag::Preplaced);
         self.held |= from_level;
@@ -177,19 +185,42 @@ impl Masks {
         ScopeChange { entered, left, returned, from_level }
     }
 
-    /// Takes a page's changes. `passing` says which of some lanes dormancy lets through.
+    /// Takes the lanes that have changed for this client. `passing` says which of some lanes
+    /// dormancy lets through.
     #[inline]
-    pub(super) fn take_changes(&mut self, page: &Page, passing: impl FnOnce(u32) -> u32) {
-        let changed = page.changes().changed() & self.held;
+    pub(super) fn take_changes(
+        &mut self,
+        page: &Page,
+        changed: u32,
+        passing: impl FnOnce(u32) -> u32,
+    ) {
+        let changed = changed & self.held;
         self.stale |= changed;
         self.fast_stale |= changed;
         self.forced |= page.changes().forced() & self.scope;
         self.pending |= passing(self.stale & !self.pending);
     }
 
+    pub(super) fn set_quiet(&mut self, lanes: u32, quiet: u32) {
+        self.quiet = self.quiet & !lanes | quiet & lanes;
+    }
+
+    /// Has some copies sent the fields that were left out of them, dormant or not.
+    pub(super) fn owe_fields(&mut self, lanes: u32) {
+        debug_assert_eq!(lanes & !self.held, 0, "only a copy can lack fields");
+        self.stale |= lanes;
+        self.pending |= lanes;
+    }
+
+    /// Ends the review of the lanes that have left scope.
+    #[inline]
+    pub(super) fn end_review(&mut self) {
+        self.quiet &= self.scope;
+    }
+
     /// Forces the spawn of those of some lanes that wait for one, and returns them.
     pub(super) fn force_spawn(&mut self, lanes: u32) -> u32 {
-        let spawns = lanes & self.unspawned() & self.pending;
+        let spawns = lanes & self.unspawned() & self.sendable();
         self.forced |= spawns;
         spawns
     }
@@ -201,7 +232,7 @@ impl Masks {
     /// Retains the tombstones that an item may yet name. Returns the lanes for which that changed.
     #[inline]
     pub(super) fn update_retained(&mut self, page: &Page) -> u32 {
-        let tombstones = page.flagged(Flag::Destroyed);
+        let tombstones = page.ended();
         // Without its record, a tombstone is about to be released, and its lane used again.
         self.level_copy_removed &= !tombstones | page.flagged(Flag::Record);
         let before = self.retained;
@@ -211,7 +242,7 @@ impl Masks {
 
     /// The masks of a client that has nothing, and no scope yet.
     pub(super) fn forgotten(&self) -> Self {
-        Self { retained: self.retained, ..Self::EMPTY }
+        Self { retained: self.retained, quiet: self.quiet, ..Self::EMPTY }
     }
 }
 
@@ -274,11 +305,25 @@ impl Masks {
         self.removing &= !lanes | self.held | self.removal_unacked;
     }
 
+    /// As [`recall_tear_off`](Self::recall_tear_off), for events that have run out of time. The
+    /// client is allowed to know that they are gone, and may have their objects from the level.
+    pub(super) fn expire_tear_off(&mut self, lanes: u32) {
+        self.torn_off &= !lanes;
+        self.removing &= !lanes | self.held | self.removal_unacked | self.level_copy_removed;
+        self.destroyed |= lanes & self.removing;
+    }
+
+    /// Has a kept copy sent a spawn if it returns.
+    pub(super) fn require_spawn(&mut self, bit: u32) {
+        self.confirmed &= !bit;
+        self.pending |= bit & self.held;
+    }
+
     /// Takes back the tear-offs of preplaced objects, which only a destruction record may despawn.
     pub(super) fn recall_preplaced_tear_off(&mut self, lanes: u32, page: &Page) {
         self.cancel_removal(lanes);
         self.level_copy_removed &= !lanes;
-        self.drop_copy(lanes & (page.flagged(Flag::Destroyed) | !self.held));
+        self.drop_copy(lanes & (page.ended() | !self.held));
     }
 
     /// Notes that the client may have lost its copy of a lane, until a spawn is acked again.
@@ -412,6 +457,7 @@ impl Masks {
             confirmed,
             stale,
             pending,
+            quiet,
             forced,
             fast_stale,
             cut_off,
@@ -437,6 +483,7 @@ impl Masks {
             (stale & !held, "a copy is stale that the client lacks"),
             (fast_stale & !stale, "a copy is stale only for the fast shared path"),
             (pending & !scope & !held, "an object is pending with no scope and no copy"),
+            (quiet & !scope, "an object is quiet out of scope"),
             (forced & !self.in_use(), "nothing is left to force"),
             (cut_off & !pending, "an object is hurried with nothing to send"),
             (removing & scope & held, "a copy in scope is being removed"),
@@ -445,7 +492,7 @@ impl Masks {
             (torn_off & scope, "a torn-off object is in scope"),
             (destroyed & !removal, "a destruction has no removal"),
             (despawn_when_close & !self.kept(), "only a kept copy waits for a view to be close"),
-            (left_behind & !self.staying(), "only a kept copy is left behind"),
+            (left_behind & (!self.frozen() | removing), "only a frozen copy is left behind"),
             (in_packet, "a packet is still open"),
             (left, "a departure was not reviewed"),
             (level_copy_removed & !page.flagged(Flag::Preplaced), "only a level has level copies"),

@@ -17,6 +17,7 @@ mod prefetch;
 mod rows;
 mod sending;
 mod stamps;
+mod tiers;
 mod visits;
 mod waits;
 
@@ -101,7 +102,17 @@ impl State {
     #[inline]
     pub(crate) fn kind(&self, at: WaitLane, clock: Clock) -> ItemKind {
         let row = self.wait(at).row();
-        self.rows.masks(row).kind(at.bit(), || clock.tick_of(self.rows.since(row, at.lane())))
+        self.rows
+            .masks(row)
+            .kind(at.bit(), || clock.tick_of(self.rows.since_and_tier(row, at.lane()).0))
+    }
+
+    /// The tier of a waiting lane's item. A despawn has no fields, and so tier 0.
+    pub(crate) fn tier(&self, at: WaitLane, kind: ItemKind) -> u8 {
+        let tiers = self.rows.present_tiers(self.wait(at).row());
+        tiers
+            .filter(|_| !matches!(kind, ItemKind::Despawn { .. }))
+            .map_or(0, |tiers| tiers.get(at.lane()))
     }
 
     /// Drops a wait if nothing in its row needs an item. The last wait then takes its index.

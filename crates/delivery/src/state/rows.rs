@@ -4,10 +4,11 @@ use std::num::NonZeroU32;
 use std::slice::from_ref;
 
 use relevancy_index::{
-    PageId, PageTable, PooledVec, Pools, Relocation, RowIndex, Slot, prefetch_lines,
+    PageId, PageTable, PooledVec, Pools, Relocation, RowIndex, Slot, TierMasks, prefetch_lines,
 };
 
 use super::stamps::Stamps;
+use super::tiers::Tiers;
 use super::{Masks, WaitIndex};
 use crate::clock::Stamp;
 
@@ -18,8 +19,8 @@ pub(super) struct Row {
     /// The index of its wait, plus one.
     wait: Option<NonZeroU32>,
     masks: Masks,
-    /// The tick of the newest state that the client is known to have. Until a spawn or a removal is
-    /// acked, the tick on which it was first sent: older acks do not count.
+    /// The tick of the newest state that the client is known to have. Until a spawn, a removal or
+    /// an item at a finer tier is acked, the tick on which it was first sent: older acks do not count.
     since: Stamps,
 }
 
@@ -31,6 +32,8 @@ pub(crate) struct Rows {
     dirty: PooledVec<RowIndex>,
     /// By row, the tick on which each lane was last sent. On a reliable link that is `since`.
     last_sent: Option<PooledVec<Stamps>>,
+    /// By row, once the game uses tiers. Until then every lane has tier 0.
+    tiers: Option<Box<PooledVec<Tiers>>>,
 }
 
 impl Rows {
@@ -93,6 +96,49 @@ impl Rows {
         self.table[row].since.get(lane)
     }
 
+    /// The `since` and the tier of a lane's next update.
+    #[inline(always)]
+    pub(crate) fn since_and_tier(&self, row: RowIndex, lane: usize) -> (Stamp, u8) {
+        let since = self.since(row, lane);
+        match self.tiers(row) {
+            Some(tiers) if tiers.may_lack_fields() >> lane & 1 != 0 => {
+                (0, tiers.present().get(lane))
+            }
+            Some(tiers) => (since, tiers.present().get(lane)),
+            None => (since, 0),
+        }
+    }
+
+    /// The tier of each lane, if the game uses tiers.
+    #[inline(always)]
+    pub(crate) fn present_tiers(&self, row: RowIndex) -> Option<TierMasks> {
+        self.tiers(row).map(Tiers::present)
+    }
+
+    /// The lanes for which an item with all the fields of their tier has yet to be acked.
+    #[inline(always)]
+    pub(crate) fn incomplete(&self, row: RowIndex) -> u32 {
+        self.tiers(row).map_or(0, Tiers::incomplete)
+    }
+
+    #[inline(always)]
+    fn tiers(&self, row: RowIndex) -> Option<&Tiers> {
+        Some(&self.tiers.as_ref()?[row.get()])
+    }
+
+    #[inline(always)]
+    pub(super) fn tiers_mut(&mut self, row: RowIndex) -> Option<&mut Tiers> {
+        Some(&mut self.tiers.as_mut()?[row.get()])
+    }
+
+    #[inline]
+    pub(super) fn keep_tiers(&mut self) {
+        if self.tiers.is_none() {
+            let tiers = self.tiers.insert(Box::default());
+            tiers.extend(std::iter::repeat_n(Tiers::default(), self.table.len()));
+        }
+    }
+
     #[inline]
     pub(super) fn set_since(&mut self, row: RowIndex, lane: usize, stamp: Stamp) {
         self.table[row].since.set(lane, stamp);
@@ -147,6 +193,11 @@ impl Rows {
         {
             last_sent.push(Stamps::default());
         }
+        if let Some(tiers) = &mut self.tiers
+            && row.get() == tiers.len()
+        {
+            tiers.push(Tiers::default());
+        }
         row
     }
 
@@ -157,6 +208,9 @@ impl Rows {
         self.table.swap_remove(row);
         if let Some(last_sent) = &mut self.last_sent {
             last_sent.swap_remove(row.get());
+        }
+        if let Some(tiers) = &mut self.tiers {
+            tiers.swap_remove(row.get());
         }
         if row.get() < self.table.len() { self.wait(row) } else { None }
     }
@@ -170,7 +224,7 @@ impl Rows {
 
     /// Moves what is kept of an object from the row of its old page to that of its new one.
     pub(super) fn relocate(&mut self, from: RowIndex, to: RowIndex, relocation: Relocation) {
-        let Self { table, dirty, last_sent } = self;
+        let Self { table, dirty, last_sent, tiers } = self;
         let Some([old, new]) = table.pair_mut(from, to) else { return };
         let Row { wait: _, masks, since } = old;
         masks.relocate(&mut new.masks, relocation);
@@ -178,6 +232,11 @@ impl Rows {
         if let Some(last_sent) = last_sent {
             let sent_on = last_sent[from.get()].get(relocation.from.lane());
             last_sent[to.get()].set(relocation.to.lane(), sent_on);
+        }
+        if let Some(tiers) = tiers
+            && let Ok([old, new]) = tiers.get_disjoint_mut([from.get(), to.get()])
+        {
+            old.relocate(new, relocation);
         }
         dirty.extend([from, to].into_iter());
     }
@@ -223,6 +282,9 @@ impl Rows {
         self.table.fit(pools);
         if let Some(last_sent) = &mut self.last_sent {
             last_sent.fit(pools);
+        }
+        if let Some(tiers) = &mut self.tiers {
+            tiers.fit(pools);
         }
     }
 }

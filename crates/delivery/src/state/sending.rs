@@ -113,7 +113,9 @@ impl State {
         if is_first {
             self.rows.set_since(row, lane, sending.on);
         }
-        if kind.is_removal() {
+        if !kind.is_removal() {
+            self.book_tiers(row, bit, sending.on);
+        } else {
             self.rows.mark_dirty(row);
             if is_first {
                 self.departures.count_owed_acks(0, bit);
@@ -152,6 +154,17 @@ impl State {
             }
             self.rows.masks_mut(row).send_updates(lanes);
             self.rows.last_sent_mut(row).raise(lanes, sent_on);
+            self.book_tiers(row, lanes, sent_on);
+        }
+    }
+
+    #[inline(always)]
+    fn book_tiers(&mut self, row: RowIndex, lanes: u32, sent_on: Stamp) {
+        let acked = self.rows.is_acked();
+        if let Some(tiers) = self.rows.tiers_mut(row) {
+            for lane in ones(tiers.send(lanes, acked)) {
+                self.rows.set_since(row, lane, sent_on);
+            }
         }
     }
 
@@ -228,9 +241,10 @@ impl State {
                 .fold((0, 0), |(count, lanes), receipt| (count + 1, lanes | receipt.slot.bit()));
             let (run, rest) = receipts.split_at(usize::max(count, 1));
             receipts = rest;
+            let complete = |row| self.rows.masks(row).confirmed() & !self.rows.incomplete(row);
             match self.row_of(first) {
-                // All that such an ack does to a confirmed copy is to move its `since`.
-                Some(row) if lanes != 0 && lanes & !self.rows.masks(row).confirmed() == 0 => {
+                // All that such an ack does to a complete copy is to move its `since`.
+                Some(row) if lanes != 0 && lanes & !complete(row) == 0 => {
                     self.rows.raise_since(row, lanes, sent_on);
                 }
                 Some(row) => run.iter().for_each(|receipt| self.arrived(row, receipt, sent_on)),
@@ -251,6 +265,9 @@ impl State {
         } else if slot.is_in(masks.held()) {
             masks.confirm(slot.bit());
             self.rows.set_since(row, slot.lane(), sent_on);
+            if let Some(tiers) = self.rows.tiers_mut(row) {
+                tiers.confirm(slot.bit());
+            }
         }
     }
 

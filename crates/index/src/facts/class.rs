@@ -1,5 +1,7 @@
 use serde::{Deserialize, Serialize};
 
+use crate::{COARSE_TIERS, Traits};
+
 /// Who wants the objects of a class.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -54,6 +56,38 @@ pub enum Dormancy {
     Never,
 }
 
+/// Where a coarser level of detail starts.
+///
+/// Tier 0 has every field of an object, and each further tier has some of those of the one before.
+/// Which fields those are is the game's to say.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Tier {
+    /// The distance at which it starts, finite and at least 0. Required.
+    pub beyond: f32,
+    /// The least number of ticks between updates in it. Default 1.
+    #[serde(default = "every_tick")]
+    pub period: u32,
+}
+
+fn every_tick() -> u32 {
+    1
+}
+
+impl Tier {
+    /// A tier that starts at a distance.
+    pub fn beyond(distance: f32) -> Self {
+        Self { beyond: distance, period: every_tick() }
+    }
+
+    /// Sets the period.
+    #[must_use]
+    pub fn period(self, period: u32) -> Self {
+        Self { period, ..self }
+    }
+}
+
 /// A class as resolved, with what it inherits and the defaults filled in.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
@@ -88,6 +122,24 @@ pub struct Class {
     pub owner_sees: bool,
     /// Whether a multicast forces an object's spawn on the clients that still wait for it.
     pub multicast_opens: bool,
+    /// The size of its objects.
+    pub radius: f32,
+    /// Whether distances are measured over the ground alone.
+    pub ignore_height: bool,
+    /// Whether its range is the same at any scale of a view.
+    pub ignore_view_scale: bool,
+    /// Whether a subobject or an attached object must also be within its own cull distance.
+    pub own_range: bool,
+    /// Whether an attached object that is wanted makes its carrier wanted.
+    pub reveals_carrier: bool,
+    /// Whether a lingering object is still sent.
+    pub linger_updates: bool,
+    /// Whether a kept copy that is forbidden stays until a view is close.
+    pub keep_when_forbidden: bool,
+    /// What its distance is divided by under a cap.
+    pub cap_weight: f32,
+    /// Its tiers after tier 0, nearest first.
+    pub tiers: Vec<Tier>,
 }
 
 // These matches are in the crate that defines the enums, so that a new variant must be handled.
@@ -98,6 +150,14 @@ impl Class {
         match self.relevance {
             Relevance::OwnerOnly => true,
             Relevance::Spatial | Relevance::Always | Relevance::Manual => false,
+        }
+    }
+
+    /// Whether its objects have every field at any distance.
+    pub(crate) fn is_always_finest(&self) -> bool {
+        match self.relevance {
+            Relevance::Always | Relevance::OwnerOnly => true,
+            Relevance::Spatial | Relevance::Manual => false,
         }
     }
 
@@ -137,5 +197,40 @@ pub fn default_class(name: &str, cull_distance: f32) -> Class {
         keep_for: None,
         owner_sees: true,
         multicast_opens: true,
+        radius: 0.0,
+        ignore_height: false,
+        ignore_view_scale: false,
+        own_range: false,
+        reveals_carrier: false,
+        linger_updates: true,
+        keep_when_forbidden: false,
+        cap_weight: 1.0,
+        tiers: Vec::new(),
+    }
+}
+
+impl Class {
+    /// Its traits, in a world with this up axis.
+    pub(crate) fn traits(&self, up_axis: usize) -> Traits {
+        let mut traits = Traits {
+            ignored_axis: self.ignore_height.then_some(up_axis),
+            ignores_view_scale: self.ignore_view_scale,
+            own_range: self
+                .own_range
+                .then_some([self.cull_distance, self.cull_distance + self.leave_margin]),
+            reveals_carrier: self.reveals_carrier,
+            linger_updates: self.linger_updates,
+            cap_weight: self.cap_weight,
+            ..Traits::USUAL
+        };
+        for (at, tier) in self.tiers.iter().enumerate().take(COARSE_TIERS) {
+            // A group or a leader can give an object a tier that its class does not have.
+            traits.tier_periods[at..].fill(tier.period);
+            if !self.is_always_finest() {
+                traits.tier_bounds[at] = tier.beyond;
+                traits.tier_margin = self.leave_margin;
+            }
+        }
+        traits
     }
 }

@@ -3,10 +3,11 @@
 use relevancy_bitset::DenseSet;
 use smallvec::SmallVec;
 
+use super::{BudgetControl, set_in_slot};
 use crate::memory::Salt;
 use crate::{
-    Arena, ConnectionId, ConnectionIndex, Error, Index, ObjectIndex, OrderedSet, Overrides, View,
-    Viewpoint, grow_to,
+    Arena, ConnectionId, ConnectionIndex, Error, Index, ObjectIndex, OrderedMap, OrderedSet,
+    Overrides, View, Viewpoint, grow_to,
 };
 
 bitflags::bitflags! {
@@ -55,6 +56,7 @@ pub struct Connection {
     cap: Option<u32>,
     budget: Option<u32>,
     children: Vec<ConnectionIndex>,
+    budget_control: Option<BudgetControl>,
     rechecks: Vec<ObjectIndex>,
     overridden: OrderedSet<ObjectIndex>,
     owned: OrderedSet<ObjectIndex>,
@@ -92,6 +94,12 @@ impl Connection {
     #[inline]
     pub fn budget(&self) -> Option<u32> {
         self.budget
+    }
+
+    /// The bounds within which its budget follows the link, if it does.
+    #[inline]
+    pub fn budget_control(&self) -> Option<BudgetControl> {
+        self.budget_control
     }
 
     /// Its split-screen children.
@@ -134,6 +142,8 @@ pub struct Connections {
     dirty_for_replays: Dirty,
     dirty_for_all: Dirty,
     replays: usize,
+    /// The player of each spectator. Nobody is both.
+    spectated: OrderedMap<ConnectionIndex, ConnectionIndex>,
 }
 
 impl Connections {
@@ -145,6 +155,7 @@ impl Connections {
             dirty_for_replays: Dirty::empty(),
             dirty_for_all: Dirty::empty(),
             replays: 0,
+            spectated: OrderedMap::default(),
         }
     }
 
@@ -252,6 +263,81 @@ impl Connections {
         self.notify(connection, Dirty::WAKE);
     }
 
+    /// Says within which bounds a connection's budget follows its link.
+    pub fn set_budget_control(
+        &mut self,
+        connection: ConnectionIndex,
+        control: Option<BudgetControl>,
+    ) {
+        self.arena[connection].budget_control = control;
+        self.notify(connection, Dirty::WAKE);
+    }
+
+    /// Records a change to a view that is no connection's own, for the replay connections.
+    pub fn notify_replays(&mut self, dirty: Dirty) {
+        self.dirty_for_replays |= dirty;
+    }
+
+    /// The player that a connection spectates.
+    #[inline]
+    pub fn spectated(&self, spectator: ConnectionIndex) -> Option<ConnectionIndex> {
+        if self.spectated.is_empty() { None } else { self.spectated.get(&spectator).copied() }
+    }
+
+    /// Has a connection spectate a player, or with `None` stop.
+    pub fn spectate(
+        &mut self,
+        spectator: ConnectionId,
+        player: Option<ConnectionId>,
+    ) -> Result<(), Error> {
+        let spectator = self.resolve_parent(spectator, "a player to spectate")?;
+        let player = player.map(|player| self.resolve_parent(player, "spectators")).transpose()?;
+        if self.spectated(spectator) == player {
+            return Ok(());
+        }
+        match player {
+            Some(player) => {
+                self.check_spectating(spectator, player)?;
+                self.spectated.insert(spectator, player)
+            }
+            None => self.spectated.swap_remove(&spectator),
+        };
+        self.notify(spectator, Dirty::all());
+        Ok(())
+    }
+
+    fn check_spectating(
+        &self,
+        spectator: ConnectionIndex,
+        player: ConnectionIndex,
+    ) -> Result<(), Error> {
+        let refusal = if spectator == player {
+            "a connection cannot spectate itself"
+        } else if self[spectator].is_replay() || self[player].is_replay() {
+            "a replay connection can neither spectate nor be spectated"
+        } else if self.spectated.contains_key(&player) {
+            "a spectator cannot be spectated: follow its player instead"
+        } else if self.spectated.values().any(|&other| other == spectator) {
+            "a connection that has spectators cannot spectate: end theirs first"
+        } else {
+            return Ok(());
+        };
+        Err(Error::Refused(refusal.to_owned()))
+    }
+
+    /// Tells each spectator what has changed for its player. Call it once nothing adds to that.
+    pub fn notify_spectators(&mut self) {
+        for at in 0..self.spectated.len() {
+            let Some((&spectator, &player)) = self.spectated.get_index(at) else { break };
+            if !self.dirty[player.get()].is_empty() {
+                self.notify(spectator, self.dirty[player.get()]);
+                let rechecks = std::mem::take(&mut self.arena[player].rechecks);
+                self.arena[spectator].rechecks.extend(&rechecks);
+                self.arena[player].rechecks = rechecks;
+            }
+        }
+    }
+
     /// Whatever carries a view's target is wanted too, and any connection may have that target.
     pub(super) fn note_carrier_change(&mut self) {
         self.notify_all(Dirty::TARGETS);
@@ -293,6 +379,12 @@ impl Connections {
         self.notify(connection, Dirty::all());
         self.dirty_for_replays |= Dirty::VIEWS;
         self.replays -= usize::from(self[connection].is_replay());
+        self.spectated.swap_remove(&connection);
+        let spectators: Vec<_> =
+            self.spectated.extract_if(.., |_, player| *player == connection).collect();
+        for (spectator, _) in spectators {
+            self.notify(spectator, Dirty::all());
+        }
         if let Some(parent) = self.arena.remove(connection).parent() {
             self.arena[parent].children.retain(|&child| child != connection);
         }
@@ -300,25 +392,11 @@ impl Connections {
 
     #[inline]
     fn set_view(&mut self, holder: ConnectionIndex, slot: u32, view: Option<View>) {
-        let viewpoints = &mut self.arena[holder].viewpoints;
-        let mut dirty = Dirty::VIEWS;
-        match (viewpoints.binary_search_by_key(&slot, |viewpoint| viewpoint.slot), view) {
-            (Ok(at), Some(view)) => {
-                let before = &mut viewpoints[at].view;
-                if *before == view {
-                    return;
-                }
-                if before.target == view.target && before.space == view.space {
-                    dirty = Dirty::WAKE;
-                }
-                *before = view;
-            }
-            (Ok(at), None) => drop(viewpoints.remove(at)),
-            (Err(at), Some(view)) => viewpoints.insert(at, Viewpoint { view, holder, slot }),
-            (Err(_), None) => return,
+        let dirty = set_in_slot(&mut self.arena[holder].viewpoints, holder, slot, view);
+        if !dirty.is_empty() {
+            self.notify(holder, dirty);
+            self.dirty_for_replays |= dirty;
         }
-        self.notify(holder, dirty);
-        self.dirty_for_replays |= dirty;
     }
 
     pub(super) fn end_tick(&mut self) {
@@ -372,16 +450,23 @@ impl Index {
         view: Option<View>,
     ) -> Result<(), Error> {
         let holder = self.connections.resolve(id)?;
+        self.check_view(slot, view.as_ref())?;
+        self.connections.set_view(holder, slot, view);
+        Ok(())
+    }
+
+    /// Accepts a view, or its removal, for a slot.
+    #[inline]
+    pub fn check_view(&self, slot: u32, view: Option<&View>) -> Result<(), Error> {
         if slot >= self.limits.views {
             return Err(Error::Limit { name: "views", limit: self.limits.views });
         }
-        if let Some(view) = &view {
+        if let Some(view) = view {
             view.check()?;
             if let Some(target) = view.target {
                 self.locate(target)?;
             }
         }
-        self.connections.set_view(holder, slot, view);
         Ok(())
     }
 }

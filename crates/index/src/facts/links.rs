@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Features;
 use crate::store::Change;
 use crate::{Error, Flag, Index, ObjectIndex, OrderedMap, OrderedSet};
 
@@ -116,6 +117,27 @@ impl Index {
         self.store.set_flag(slot, Flag::Carried, carrier.is_some());
         self.store.mark(slot, Change::Touched);
         self.connections.note_carrier_change();
+        if self.features.contains(Features::OWN_RANGE) {
+            for member in self.with_subobjects(object) {
+                self.update_riding(member);
+            }
+        }
+    }
+
+    /// Notes whether an object with an own range is measured elsewhere than at its own position.
+    pub(super) fn update_riding(&mut self, object: ObjectIndex) {
+        if self.class_of(object).own_range {
+            let slot = self.slot(object);
+            self.store.set_riding(slot, self.data(self.root(object)).carrier().is_some());
+            self.store.mark(slot, Change::Touched);
+        }
+    }
+
+    /// The object at the end of the chain of parents and carriers that starts with one.
+    pub fn last_carrier(&self, object: ObjectIndex) -> ObjectIndex {
+        std::iter::successors(Some(object), |&object| self.carried_by(object))
+            .last()
+            .unwrap_or(object)
     }
 
     /// Makes one root object depend on another, or changes the order of their link.
@@ -147,20 +169,31 @@ impl Index {
         self.store.mark(self.slot(follower), Change::Touched);
     }
 
-    /// Drops the attachments and dependencies of a destroyed object, in both directions.
-    pub(super) fn unlink(&mut self, object: ObjectIndex) {
+    /// Detaches what is attached to an object, and drops the links of what depends on it.
+    pub(super) fn unlink_followers(&mut self, object: ObjectIndex) {
         if self.data(object).extras.is_none() {
             return;
         }
-        self.connections.note_carrier_change();
-        let attached = self.data(object).carrier().map(|_| object);
-        for item in self.attachments(object).chain(attached).collect::<Vec<_>>() {
-            self.set_carrier(item, None);
+        for attached in self.attachments(object).collect::<Vec<_>>() {
+            self.set_carrier(attached, None);
         }
-        let below = self.dependents(object).map(|(dependent, _)| (dependent, object));
-        let above = self.dependencies(object).map(|(dependency, _)| (object, dependency));
-        for (dependent, on) in below.chain(above).collect::<Vec<_>>() {
-            self.undepend(dependent, on);
+        for (dependent, _) in self.dependents(object).collect::<Vec<_>>() {
+            self.undepend(dependent, object);
+        }
+    }
+
+    /// Detaches an object, and drops its dependencies.
+    pub(super) fn unlink_leaders(&mut self, object: ObjectIndex) {
+        if self.data(object).extras.is_none() {
+            return;
+        }
+        // It may have been a view's target, whose carrier was wanted too.
+        self.connections.note_carrier_change();
+        if self.data(object).carrier().is_some() {
+            self.set_carrier(object, None);
+        }
+        for (dependency, _) in self.dependencies(object).collect::<Vec<_>>() {
+            self.undepend(object, dependency);
         }
     }
 

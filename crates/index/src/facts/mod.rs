@@ -3,10 +3,14 @@
 //! [`Index`] keeps an object's hot data in its page and the rest in [`ObjectData`], and keeps the
 //! two in step. Its methods are sorted into files by what they change.
 
+mod body;
+mod budget_control;
 mod check;
 mod class;
 mod connection;
 mod data;
+mod ending;
+mod features;
 mod limits;
 mod links;
 mod object;
@@ -15,26 +19,32 @@ mod placement;
 mod read;
 mod rules;
 mod settings;
+mod shape;
 mod spawn;
 mod view;
 
 use fixedbitset::FixedBitSet;
 
-pub use class::{Class, Dormancy, Mobility, OnLeave, Relevance, default_class};
+pub use body::Body;
+pub use budget_control::{BudgetControl, check_budget_control};
+pub use class::{Class, Dormancy, Mobility, OnLeave, Relevance, Tier, default_class};
 pub use connection::{Connection, ConnectionKind, Connections, Dirty};
 pub use data::ObjectData;
 use data::{ObjectMeta, Profiles};
+pub use ending::Ending;
+pub use features::Features;
 pub use limits::Limits;
 pub use links::{Order, goes_first};
 pub use object::{Blueprint, Object};
 pub use place::Place;
 pub use rules::{Audience, Overrides, Rule, RuleChange};
-pub use spawn::Ending;
-pub use view::{View, Viewpoint};
+pub use shape::{Outline, Shape, cosine_of_half};
+pub use view::{View, Viewpoint, set_in_slot};
 
 use crate::memory::{Chunks, Salt};
 use crate::{
-    Arena, ClassId, Error, GroupId, GroupIndex, ObjectId, ObjectIndex, Pools, Slot, Store, TickVec,
+    Arena, ClassId, Error, GroupId, GroupIndex, Map, ObjectId, ObjectIndex, Pools, Slot, Store,
+    TickVec, TraitsId,
 };
 
 /// Every fact that the game has stated, but for groups.
@@ -49,6 +59,10 @@ pub struct Index {
     misplaced: TickVec<ObjectIndex>,
     /// Objects destroyed since the last tick.
     destroyed: TickVec<ObjectIndex>,
+    /// Objects emitted since the last tick, each before its parent.
+    emitted: TickVec<ObjectIndex>,
+    /// The last tick on which each event may be sent, until its tombstone is released.
+    expiries: Map<ObjectIndex, u64>,
     tick: u64,
     limits: Limits,
     pools: Pools,
@@ -63,6 +77,10 @@ pub struct Index {
     /// Whether any object has ever been flagged so.
     any_keepable: bool,
     classes: Vec<Class>,
+    /// By class.
+    traits: Vec<TraitsId>,
+    features: Features,
+    up_axis: usize,
     profiles: Profiles,
     next_serial: u32,
     /// The live root objects whose class is not `Dynamic`, minus those whose class is.
@@ -71,13 +89,15 @@ pub struct Index {
 
 impl Index {
     /// An empty world. There are at most 65,535 classes.
-    pub fn new(classes: Vec<Class>, limits: Limits) -> Self {
+    pub fn new(classes: Vec<Class>, limits: Limits, up_axis: usize) -> Self {
         let salt = Salt::fresh();
-        Self {
+        let mut index = Self {
             store: Store::default(),
             connections: Connections::new(salt),
             misplaced: TickVec::default(),
             destroyed: TickVec::default(),
+            emitted: TickVec::default(),
+            expiries: Map::default(),
             tick: 0,
             limits,
             pools: Pools::default(),
@@ -88,11 +108,18 @@ impl Index {
             own_cull_distances: FixedBitSet::new(),
             last_places: Chunks::default(),
             any_keepable: false,
-            classes,
+            classes: Vec::new(),
+            traits: Vec::new(),
+            features: Features::empty(),
+            up_axis,
             profiles: Profiles::default(),
             next_serial: 0,
             still_minus_dynamic: 0,
+        };
+        for class in classes {
+            index.add_class(class);
         }
+        index
     }
 
     /// The pages that hold the objects.
@@ -131,6 +158,21 @@ impl Index {
         &self.limits
     }
 
+    /// The features that the game has used so far.
+    #[inline(always)]
+    pub fn features(&self) -> Features {
+        self.features
+    }
+
+    /// Notes that the game uses some features. Every connection sets them up on the next tick.
+    #[inline]
+    pub fn enable(&mut self, features: Features) {
+        if !self.features.contains(features) {
+            self.features |= features;
+            self.connections.notify_all(Dirty::WAKE);
+        }
+    }
+
     /// The memory of the connections' lists.
     #[inline(always)]
     pub fn pools(&self) -> &Pools {
@@ -155,6 +197,9 @@ impl Index {
     /// Adds a class. The caller sees to it that there are at most 65,535.
     pub fn add_class(&mut self, class: Class) -> ClassId {
         debug_assert!(self.classes.len() < u16::MAX.into());
+        let traits = class.traits(self.up_axis);
+        self.enable(Features::of(&traits));
+        self.traits.push(self.store.intern_traits(traits));
         self.classes.push(class);
         self.class_id((self.classes.len() - 1) as u16)
     }
@@ -181,6 +226,7 @@ impl Index {
     pub fn begin_tick(&mut self) {
         self.tick += 1;
         self.store.count_moves_as_changes();
+        self.revive_emitted();
     }
 
     /// Forgets what changed, once a tick has dealt with it.
@@ -190,5 +236,6 @@ impl Index {
         self.connections.end_tick();
         self.misplaced.reset();
         self.destroyed.reset();
+        self.place_emitted_records();
     }
 }

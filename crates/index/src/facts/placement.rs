@@ -36,7 +36,7 @@ impl Index {
     #[inline]
     pub fn flag_altered(&mut self, id: PageId) {
         let page = &self.store[id];
-        let altered = page.changes().changed() & page.flagged(Flag::Preplaced);
+        let altered = page.changed_at_any_tier() & page.flagged(Flag::Preplaced);
         if altered != 0 {
             self.store.flag_lanes(id, altered, Flag::Altered);
         }

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::data::Profile;
 use crate::{
     Class, ConnectionIndex, Error, Flag, Identity, Index, ObjectData, ObjectId, ObjectIndex,
-    Overrides, Page, RouteIndex, Slot, prefetch,
+    Overrides, Page, RouteIndex, Slot, TraitsId, prefetch,
 };
 
 impl Index {
@@ -90,6 +90,31 @@ impl Index {
     /// The cull distance that the game set on this object itself.
     pub fn own_cull_distance(&self, object: ObjectIndex) -> Option<f32> {
         self.own_cull_distances.contains(object.get()).then(|| self.cull_distance(object))
+    }
+
+    /// An object's radius.
+    pub fn radius(&self, object: ObjectIndex) -> f32 {
+        let (page, lane) = self.page_and_lane(object);
+        page.radii()[lane]
+    }
+
+    /// The traits of an object's class.
+    #[inline]
+    pub fn traits_of(&self, object: ObjectIndex) -> TraitsId {
+        let (page, lane) = self.page_and_lane(object);
+        self.traits[usize::from(page.classes()[lane])]
+    }
+
+    /// Whether an object's class gives it tier 0, whatever brings it into scope.
+    pub fn is_always_finest(&self, object: ObjectIndex) -> bool {
+        self.class_of(object).is_always_finest()
+    }
+
+    /// Whether an object is a tombstone, or is to become one when the tick ends.
+    #[inline]
+    pub fn has_ended(&self, object: ObjectIndex) -> bool {
+        let (page, lane) = self.page_and_lane(object);
+        page.ended() >> lane & 1 != 0
     }
 
     /// An object's priority.

@@ -109,7 +109,7 @@ impl Index {
     /// That is the object alone, since a client that holds a subobject also holds its parents, and
     /// finds it through them. But a client stops holding a preplaced object once it is destroyed.
     pub fn to_review(&self, object: ObjectIndex) -> SmallVec<[ObjectIndex; 16]> {
-        if self.has(object, Flag::Destroyed) && self.has(object, Flag::Preplaced) {
+        if self.has_ended(object) && self.has(object, Flag::Preplaced) {
             self.with_subobjects(object)
         } else {
             SmallVec::from_slice(&[object])
@@ -130,6 +130,14 @@ impl Index {
             Audience::Only(set) => is_in(set),
             Audience::Except(set) => !is_in(set),
             Audience::Owner => self.is_owned_by(object, connection),
+        }
+    }
+
+    /// Whether an object's audience shuts a connection out by name.
+    pub fn is_excepted(&self, object: ObjectIndex, connection: ConnectionIndex) -> bool {
+        match self.data(object).audience() {
+            Audience::Except(_) => !self.is_in_audience(object, connection),
+            Audience::Everyone | Audience::Only(_) | Audience::Owner => false,
         }
     }
 

@@ -1,9 +1,12 @@
 //! Changes to a live object that forbid it to nobody.
 
+use super::Features;
 use super::data::Profile;
 use crate::error::check_finite;
 use crate::store::Change;
-use crate::{ConnectionIndex, Error, Flag, Index, ObjectId, ObjectIndex, RouteIndex, Store};
+use crate::{
+    COARSE_TIERS, ConnectionIndex, Error, Flag, Index, ObjectId, ObjectIndex, RouteIndex, Store,
+};
 
 impl Index {
     /// Moves a root object within its space.
@@ -45,6 +48,26 @@ impl Index {
     #[inline]
     pub fn mark_changed(&mut self, object: ObjectIndex) {
         self.store.mark(self.slot(object), Change::State);
+    }
+
+    /// Notes that an object has new state which no tier coarser than `tier` has.
+    pub fn mark_changed_at(&mut self, object: ObjectIndex, tier: u8) {
+        if usize::from(tier) < COARSE_TIERS {
+            self.enable(Features::TIERS);
+            self.store.mark_fine(self.slot(object), tier.into());
+        } else {
+            self.mark_changed(object);
+        }
+    }
+
+    /// Sets a root object's radius.
+    pub fn set_radius(&mut self, root: ObjectIndex, radius: f32) {
+        if self.radius(root) != radius {
+            self.store.set_radius(self.slot(root), radius);
+            self.misplaced.push(root);
+            // The radius decides from where a client can see a copy that it has kept.
+            self.store.mark(self.slot(root), Change::Touched);
+        }
     }
 
     /// Notes that an object has new state, which is to go ahead of ordinary changes.

@@ -1,27 +1,15 @@
-//! How objects begin and end.
+//! How objects begin.
 //!
 //! An object is *reserved* in the staging slot, where the driver can read it, and then either
-//! *committed* to a page or *cancelled*. Destroying it leaves a tombstone, which is *released* once
-//! no client needs it.
+//! *committed* to a page or *cancelled*.
 
 use super::data::Ancestry;
 use crate::error::check_finite;
-use crate::store::{Change, NewLane};
+use crate::store::NewLane;
 use crate::{
     Blueprint, ConnectionIndex, Dormancy, Error, Flag, Identity, Index, Mobility, ObjectIndex,
     PageId, Store, check_cull_distance,
 };
-
-/// How an object ends.
-#[derive(Clone, Copy)]
-pub struct Ending {
-    /// Whether it stays on the clients that have it.
-    pub torn_off: bool,
-    /// Whether it is a subobject whose root lives on.
-    pub before_root: bool,
-    /// Whether a preplaced object leaves a destruction record.
-    pub leaves_record: bool,
-}
 
 /// What a new object gets from its description if it is a root, and from its root if it is not.
 struct Inherited {
@@ -113,6 +101,7 @@ impl Index {
             cull_distance: inherited.cull_distance,
             priority: class.priority,
             period: class.period,
+            radius: class.radius,
         });
         for (flag, on) in [
             (Flag::Carried, parent.is_some()),
@@ -171,13 +160,14 @@ impl Index {
         if let Some(parent) = self.data(object).parent() {
             self.links_mut(parent).subobjects.insert(object);
             self.store.set_flag(self.slot(parent), Flag::Leads, true);
+            self.update_riding(object);
         } else if let Some(owner) = self.data(object).owner() {
             self.connections.add_owned(owner, object);
         }
     }
 
     /// An object's term in `still_minus_dynamic`.
-    fn stillness(&self, object: ObjectIndex) -> isize {
+    pub(super) fn stillness(&self, object: ObjectIndex) -> isize {
         if self.data(object).parent().is_some() {
             0
         } else if self.class_of(object).mobility == Mobility::Dynamic {
@@ -185,59 +175,5 @@ impl Index {
         } else {
             1
         }
-    }
-
-    /// Turns one live object into a tombstone. Destroy its subobjects first.
-    pub fn destroy(&mut self, object: ObjectIndex, ending: Ending) {
-        debug_assert!(self.subobjects(object).all(|child| self.has(child, Flag::Destroyed)));
-        if ending.before_root {
-            self.data[object].extras_mut().destroyed_before_root = true;
-        }
-        self.still_minus_dynamic -= self.stillness(object);
-        self.unlink(object);
-        self.slots.invalidate(object);
-        self.destroyed.push(object);
-        let slot = self.slot(object);
-        self.store.set_flag(slot, Flag::Destroyed, true);
-        self.store.set_flag(slot, Flag::TornOff, ending.torn_off);
-        self.store.mark(slot, Change::Touched);
-        if ending.leaves_record && self.has(object, Flag::Preplaced) {
-            self.store.set_flag(slot, Flag::Record, true);
-            self.misplaced.push(object);
-        }
-    }
-
-    /// Makes a destruction record an ordinary tombstone.
-    pub fn drop_record(&mut self, record: ObjectIndex) {
-        let slot = self.slot(record);
-        self.store.set_flag(slot, Flag::Record, false);
-        self.store.mark(slot, Change::Touched);
-    }
-
-    /// Whether an index names a tombstone that only the needs of clients may still keep.
-    pub fn can_release(&self, object: ObjectIndex) -> bool {
-        self.slot(object) != Store::RELEASED
-            && self.has(object, Flag::Destroyed)
-            && !self.has(object, Flag::Record)
-            && self.subobjects(object).next().is_none()
-    }
-
-    /// Removes a tombstone, and frees its index.
-    pub fn release(&mut self, object: ObjectIndex) {
-        debug_assert!(self.can_release(object));
-        self.meta.close(object);
-        self.last_places.close(object);
-        let data = self.data.close(object);
-        if let Some(parent) = data.parent() {
-            self.links_mut(parent).subobjects.swap_remove(&object);
-        } else if let Some(owner) = data.owner() {
-            self.connections.remove_owned(owner, object);
-        }
-        for (connection, _) in data.overrides() {
-            self.connections.remove_overridden(connection, object);
-        }
-        self.store.remove(self.slot(object));
-        self.slots[object] = Store::RELEASED;
-        self.slots.recycle(object);
     }
 }

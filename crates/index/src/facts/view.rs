@@ -1,5 +1,7 @@
 use glam::DVec3;
+use smallvec::SmallVec;
 
+use super::{Dirty, Shape};
 use crate::error::check_finite;
 use crate::{ConnectionIndex, Error, ObjectId};
 
@@ -9,7 +11,8 @@ use crate::{ConnectionIndex, Error, ObjectId};
 pub struct View {
     /// Where it is.
     pub position: [f32; 3],
-    /// Where it looks, at any length but 0. It affects priorities, and never scope. Default none.
+    /// Where it looks, at any length but 0. It affects priorities, and scope only through a
+    /// cone. Default none.
     pub direction: Option<[f32; 3]>,
     /// The whole angle of its cone in degrees, above 0 and at most 360. By default the
     /// prioritizer's holds.
@@ -20,6 +23,8 @@ pub struct View {
     pub target: Option<ObjectId>,
     /// The space that it is in. Default 0.
     pub space: u32,
+    /// The part of its range that it is limited to. By default it sees all round.
+    pub shape: Option<Shape>,
 }
 
 impl View {
@@ -27,7 +32,15 @@ impl View {
     #[inline]
     pub fn at(position: impl Into<[f32; 3]>) -> Self {
         let position = position.into();
-        Self { position, direction: None, fov: None, scale: 1.0, target: None, space: 0 }
+        Self {
+            position,
+            direction: None,
+            fov: None,
+            scale: 1.0,
+            target: None,
+            space: 0,
+            shape: None,
+        }
     }
 
     /// Sets the direction.
@@ -60,6 +73,12 @@ impl View {
         Self { space, ..self }
     }
 
+    /// Sets the shape.
+    #[must_use]
+    pub fn shape(self, shape: Shape) -> Self {
+        Self { shape: Some(shape), ..self }
+    }
+
     /// The direction at length 1.
     pub fn forward(&self) -> Option<[f32; 3]> {
         let direction = DVec3::from(self.direction?.map(f64::from));
@@ -81,6 +100,9 @@ impl View {
             check_finite("view's direction", direction)?;
             Error::unless(direction != [0.0; 3], "direction's length", "above 0", 0.0)?;
         }
+        if let Some(shape) = self.shape {
+            shape.check(self.direction.is_some())?;
+        }
         let fov = self.fov.unwrap_or(360.0);
         Error::unless(fov > 0.0 && fov <= 360.0, "field of view", "above 0 and at most 360", fov)
     }
@@ -95,4 +117,31 @@ pub struct Viewpoint {
     pub holder: ConnectionIndex,
     /// Its slot there.
     pub slot: u32,
+}
+
+/// Sets or removes the view in a slot of a list that is sorted by slot. Returns what that changes.
+#[inline]
+pub fn set_in_slot(
+    viewpoints: &mut SmallVec<[Viewpoint; 1]>,
+    holder: ConnectionIndex,
+    slot: u32,
+    view: Option<View>,
+) -> Dirty {
+    match (viewpoints.binary_search_by_key(&slot, |viewpoint| viewpoint.slot), view) {
+        (Ok(at), Some(view)) => {
+            let before = &mut viewpoints[at].view;
+            if *before == view {
+                return Dirty::empty();
+            }
+            let only_moves = before.target == view.target && before.space == view.space;
+            *before = view;
+            if only_moves {
+                return Dirty::WAKE;
+            }
+        }
+        (Ok(at), None) => drop(viewpoints.remove(at)),
+        (Err(at), Some(view)) => viewpoints.insert(at, Viewpoint { view, holder, slot }),
+        (Err(_), None) => return Dirty::empty(),
+    }
+    Dirty::VIEWS
 }

@@ -42,6 +42,9 @@ impl Salt {
     }
 }
 
+/// So many indices fit in three bytes. No further one is used while any entry is free.
+const SHORT_INDICES: usize = 1 << 24;
+
 struct Entry<T> {
     /// Starts at the salt, and is odd while the entry's handle is valid.
     generation: u32,
@@ -92,10 +95,11 @@ impl<H: Handle, I: Key, T: Default> Arena<H, I, T> {
     /// Stores a value. Cold values get blocks of their own, so that hot ones share cache lines.
     pub(crate) fn insert_in(&mut self, cold: bool, value: T) -> H {
         self.live += 1;
-        let index = match self.free[usize::from(cold)].pop() {
-            Some(index) => index,
-            None => self.add_block(cold),
-        };
+        let mut free = self.free[usize::from(cold)].pop();
+        if free.is_none() && self.entries.len() >= SHORT_INDICES {
+            free = self.free[usize::from(!cold)].pop();
+        }
+        let index = free.unwrap_or_else(|| self.add_block(cold));
         let entry = &mut self.entries[index as usize];
         *entry = Entry { generation: entry.generation + 1, value };
         H::join(index, entry.generation)
@@ -142,6 +146,14 @@ impl<H: Handle, I: Key, T: Default> Arena<H, I, T> {
         debug_assert!(*generation & 1 == 1, "only a valid handle can be made stale");
         *generation = generation.wrapping_add(1);
         self.live -= 1;
+    }
+
+    /// Undoes [`invalidate`](Self::invalidate), for an entry that has not been recycled since.
+    pub(crate) fn revive(&mut self, index: I) {
+        let generation = &mut self.entries[index.to_u32() as usize].generation;
+        debug_assert!(*generation & 1 == 0, "only a stale handle can be made valid");
+        *generation = generation.wrapping_sub(1);
+        self.live += 1;
     }
 
     /// Lets an invalidated entry be used again, unless it has been through every generation.

@@ -22,7 +22,7 @@ macro_rules! flags {
 flags! {
     /// It is a tombstone: it has been destroyed, and a client may still have to hear of that.
     Destroyed,
-    /// It is a tombstone that was torn off.
+    /// It was torn off or emitted. Without `Destroyed`, it is [`ending`](crate::Page::ending).
     TornOff,
     /// It is the destruction record of a preplaced object: a tombstone that later clients get too.
     Record,

@@ -6,6 +6,9 @@ mod page;
 mod pages;
 mod relocation;
 mod slot;
+mod tier_masks;
+mod traits;
+mod unusual;
 
 use std::ops::Index;
 
@@ -19,6 +22,9 @@ pub use page::{Identity, Page, RouteIndex};
 use pages::Pages;
 pub use relocation::Relocation;
 pub use slot::{PageId, Slot};
+pub use tier_masks::{COARSE_TIERS, TierMasks};
+use traits::AllTraits;
+pub use traits::{Traits, TraitsId};
 
 use crate::lanes::distance_squared;
 
@@ -39,6 +45,7 @@ pub struct Store {
     changed: DenseSet<PageId>,
     /// Every page with touched or vacated lanes is in here too.
     touched: DenseSet<PageId>,
+    traits: AllTraits,
 }
 
 impl Default for Store {
@@ -46,7 +53,12 @@ impl Default for Store {
         let mut pages = Pages::default();
         let first = pages.open(Page::new(0, None, 0.0));
         debug_assert_eq!(first, Self::STAGING.page());
-        Self { pages, changed: DenseSet::default(), touched: DenseSet::default() }
+        Self {
+            pages,
+            changed: DenseSet::default(),
+            touched: DenseSet::default(),
+            traits: AllTraits::default(),
+        }
     }
 }
 
@@ -59,6 +71,18 @@ impl Store {
     /// Starts an empty page.
     pub fn open(&mut self, route: RouteIndex, space: Option<u32>, margin: f32) -> PageId {
         self.pages.open(Page::new(route, space, margin))
+    }
+
+    /// Gives a page that has just been opened other traits than the usual ones.
+    pub fn set_traits(&mut self, page: PageId, traits: TraitsId) {
+        if traits != TraitsId::default() {
+            self.pages[page].set_traits(self.traits.get(traits));
+        }
+    }
+
+    /// The traits with an id.
+    pub fn traits(&self, id: TraitsId) -> &Traits {
+        self.traits.get(id)
     }
 
     /// Gives up an empty page, after the tick that emptied it.
@@ -132,7 +156,7 @@ impl Store {
             let changes = self[id].changes();
             let unless_in =
                 |set: &DenseSet<PageId>, lanes| if set.contains(id) { 0 } else { lanes };
-            let unlisted = unless_in(&self.changed, changes.any())
+            let unlisted = unless_in(&self.changed, changes.any() | self[id].changed_at_any_tier())
                 | unless_in(&self.touched, changes.touched() | changes.vacated());
             check_empty([(unlisted, "its changes are not listed")])
                 .and_then(|()| self[id].check())
@@ -176,6 +200,25 @@ impl Store {
 
     pub(crate) fn set_rates(&mut self, slot: Slot, priority: f32, period: u32) {
         self.pages[slot.page()].set_rates(slot.lane(), priority, period);
+    }
+
+    pub(crate) fn intern_traits(&mut self, traits: Traits) -> TraitsId {
+        self.traits.intern(traits)
+    }
+
+    pub(crate) fn set_radius(&mut self, slot: Slot, radius: f32) {
+        self.pages[slot.page()].set_radius(slot.lane(), radius);
+        self.changes_mut(slot.page()).force_range_test();
+    }
+
+    pub(crate) fn set_riding(&mut self, slot: Slot, on: bool) {
+        self.pages[slot.page()].set_riding(slot.bit(), on);
+    }
+
+    /// Records a change that no tier coarser than `tier` has.
+    pub(crate) fn mark_fine(&mut self, slot: Slot, tier: usize) {
+        self.changed.insert(slot.page());
+        self.pages[slot.page()].add_fine_change(slot.bit(), tier);
     }
 
     pub(crate) fn set_cull_distance(&mut self, slot: Slot, distance: f32) {
@@ -266,7 +309,7 @@ impl Store {
 
     pub(crate) fn end_tick(&mut self) {
         for &page in self.changed.as_slice() {
-            *self.pages[page].changes_mut() = Changes::NONE;
+            self.pages[page].end_tick();
         }
         self.changed.clear();
         self.touched.clear();
@@ -299,6 +342,7 @@ mod tests {
             cull_distance: 100.0,
             priority: 0.5,
             period: 4,
+            radius: 0.0,
         });
         let page = store.open(0, Some(0), 0.0);
         let slot = store.relocate(Store::STAGING, page, false);

@@ -3,6 +3,8 @@
 use relevancy_bitset::assign;
 
 use super::changes::Change;
+use super::unusual::{USUAL, Unusual};
+use super::{COARSE_TIERS, Traits};
 use crate::lanes::{LANES, Lanes, distance_squared};
 use crate::{Changes, Flag, ObjectId, ObjectIndex, Relocation, Slot, prefetch, prefetch_lines};
 
@@ -26,25 +28,31 @@ pub(crate) struct NewLane {
     pub(crate) cull_distance: f32,
     pub(crate) priority: f32,
     pub(crate) period: u32,
+    pub(crate) radius: f32,
 }
 
-#[derive(Clone)]
-struct Rates {
-    priorities: Lanes,
-    periods: [u32; LANES],
+bitflags::bitflags! {
+    /// What the header has room to say of a whole page.
+    #[derive(Clone, Copy)]
+    struct Marks: u8 {
+        /// Its objects have positions.
+        const HAS_SPACE = 1;
+        /// Some lane may have a radius, or its traits may change how distance is measured.
+        const UNUSUAL_RANGE = 1 << 1;
+        /// Its traits are not the usual ones.
+        const HAS_TRAITS = 1 << 2;
+    }
 }
-
-static DEFAULT_RATES: Rates = Rates { priorities: [1.0; LANES], periods: [1; LANES] };
 
 /// The position of a lane that has none. No range test passes there, unless its range is infinite.
 const NOWHERE: [f32; 3] = [f32::INFINITY; 3];
 
-/// Up to 32 objects that share a route, a space and a leave margin.
+/// Up to 32 objects that share a route, a space, a leave margin and their [`Traits`].
 #[repr(C, align(64))]
 pub struct Page {
     // The header is one cache line, which is all that most visits read.
     /// Absent while every lane has the defaults.
-    rates: Option<Box<Rates>>,
+    unusual: Option<Box<Unusual>>,
     /// Widens a 32-bit pointer, so that the vectors below are aligned on every target.
     _padding: [u8; 8 - size_of::<usize>()],
     changes: Changes,
@@ -57,7 +65,7 @@ pub struct Page {
     route: RouteIndex,
     /// Whether any lane may be a subobject. A move reads this in place of the object's own data.
     holds_subobjects: bool,
-    has_space: bool,
+    marks: Marks,
 
     flags: [u32; Flag::MASKS],
     positions: [Lanes; 3],
@@ -75,7 +83,7 @@ const _: () = assert!(
 impl Page {
     pub(super) const fn new(route: RouteIndex, space: Option<u32>, margin: f32) -> Self {
         Self {
-            rates: None,
+            unusual: None,
             _padding: [0; _],
             changes: Changes::NONE,
             occupied: 0,
@@ -84,7 +92,7 @@ impl Page {
             margin,
             route,
             holds_subobjects: false,
-            has_space: space.is_some(),
+            marks: if space.is_some() { Marks::HAS_SPACE } else { Marks::empty() },
             flags: [0; Flag::MASKS],
             positions: [[f32::INFINITY; LANES]; 3],
             classes: [0; LANES],
@@ -102,7 +110,7 @@ impl Page {
     /// The space of its objects, if they have positions.
     #[inline]
     pub fn space(&self) -> Option<u32> {
-        self.has_space.then_some(self.space)
+        self.marks.contains(Marks::HAS_SPACE).then_some(self.space)
     }
 
     /// The leave margin of its objects.
@@ -127,6 +135,18 @@ impl Page {
     #[inline]
     pub fn alive(&self) -> u32 {
         self.occupied & !self.flagged(Flag::Destroyed)
+    }
+
+    /// The lanes whose object has been emitted, and is to become a tombstone when this tick ends.
+    #[inline]
+    pub fn ending(&self) -> u32 {
+        self.flagged(Flag::TornOff) & !self.flagged(Flag::Destroyed)
+    }
+
+    /// The lanes whose object is a tombstone, or is [`ending`](Self::ending).
+    #[inline]
+    pub fn ended(&self) -> u32 {
+        self.flagged(Flag::TornOff) | self.flagged(Flag::Destroyed)
     }
 
     /// The lanes that can take an object.
@@ -216,19 +236,72 @@ impl Page {
     /// Whether any lane may have a priority or a period other than 1.
     #[inline]
     pub fn has_own_rates(&self) -> bool {
-        self.rates.is_some()
+        self.unusual.is_some()
     }
 
     /// The priority of every lane.
     #[inline]
     pub fn priorities(&self) -> &Lanes {
-        &self.rates.as_deref().unwrap_or(&DEFAULT_RATES).priorities
+        &self.unusual().priorities
     }
 
     /// The period of every lane.
     #[inline]
     pub fn periods(&self) -> &[u32; LANES] {
-        &self.rates.as_deref().unwrap_or(&DEFAULT_RATES).periods
+        &self.unusual().periods
+    }
+
+    #[inline(always)]
+    fn unusual(&self) -> &Unusual {
+        self.unusual.as_deref().unwrap_or(&USUAL)
+    }
+
+    /// What its objects have of their classes.
+    #[inline]
+    pub fn traits(&self) -> &Traits {
+        &self.unusual().traits
+    }
+
+    /// Whether those are not the usual ones.
+    #[inline(always)]
+    pub fn has_traits(&self) -> bool {
+        self.marks.contains(Marks::HAS_TRAITS)
+    }
+
+    /// Whether its objects are all points, measured in three dimensions and at a view's scale.
+    #[inline(always)]
+    pub fn has_usual_range(&self) -> bool {
+        !self.marks.contains(Marks::UNUSUAL_RANGE)
+    }
+
+    /// The radius of every lane.
+    #[inline]
+    pub fn radii(&self) -> &Lanes {
+        &self.unusual().radii
+    }
+
+    /// A bound on those.
+    #[inline]
+    pub fn max_radius(&self) -> f32 {
+        self.unusual().max_radius
+    }
+
+    /// The lanes with an own range whose object, or whose root, is attached.
+    #[inline]
+    pub fn riding(&self) -> u32 {
+        self.unusual().riding
+    }
+
+    /// By tier: the lanes with a change since the last tick that no coarser tier has.
+    #[inline]
+    pub fn fine_changes(&self) -> [u32; COARSE_TIERS] {
+        self.unusual().fine_changes
+    }
+
+    /// The lanes with new state for any client.
+    #[inline]
+    pub fn changed_at_any_tier(&self) -> u32 {
+        self.fine_changes().iter().fold(self.changes.changed(), |any, lanes| any | lanes)
     }
 
     pub(crate) fn holds_subobjects(&self) -> bool {
@@ -270,6 +343,43 @@ impl Page {
         &mut self.changes
     }
 
+    /// Forgets what has changed.
+    #[inline]
+    pub(super) fn end_tick(&mut self) {
+        self.changes = Changes::NONE;
+        if let Some(unusual) = &mut self.unusual {
+            unusual.fine_changes = [0; _];
+        }
+    }
+
+    fn unusual_mut(&mut self) -> &mut Unusual {
+        self.unusual.get_or_insert_with(|| Box::new(USUAL.clone()))
+    }
+
+    pub(super) fn set_traits(&mut self, traits: &Traits) {
+        debug_assert_eq!(self.occupied, 0, "the objects of a page share their traits");
+        self.unusual_mut().traits = *traits;
+        self.marks |= Marks::HAS_TRAITS;
+        if traits.ignored_axis.is_some() || traits.ignores_view_scale {
+            self.marks |= Marks::UNUSUAL_RANGE;
+        }
+    }
+
+    pub(super) fn set_radius(&mut self, lane: usize, radius: f32) {
+        if self.radii()[lane] != radius {
+            self.unusual_mut().set_radius(lane, radius);
+            self.marks |= Marks::UNUSUAL_RANGE;
+        }
+    }
+
+    pub(super) fn set_riding(&mut self, bit: u32, on: bool) {
+        assign(&mut self.unusual_mut().riding, bit, on);
+    }
+
+    pub(super) fn add_fine_change(&mut self, bit: u32, tier: usize) {
+        self.unusual_mut().fine_changes[tier] |= bit;
+    }
+
     #[inline]
     pub(super) fn set_flag(&mut self, flag: Flag, lanes: u32, on: bool) {
         debug_assert_eq!(lanes & !self.occupied, 0, "only an object can have a flag");
@@ -282,9 +392,9 @@ impl Page {
 
     pub(super) fn set_rates(&mut self, lane: usize, priority: f32, period: u32) {
         if self.priorities()[lane] != priority || self.periods()[lane] != period {
-            let rates = self.rates.get_or_insert_with(|| Box::new(DEFAULT_RATES.clone()));
-            rates.priorities[lane] = priority;
-            rates.periods[lane] = period;
+            let unusual = self.unusual_mut();
+            unusual.priorities[lane] = priority;
+            unusual.periods[lane] = period;
         }
     }
 
@@ -327,6 +437,7 @@ impl Page {
         self.set_position(lane, new.position.unwrap_or(NOWHERE));
         self.set_cull_distance(lane, new.cull_distance);
         self.set_rates(lane, new.priority, new.period);
+        self.set_radius(lane, new.radius);
     }
 
     /// Empties a lane.
@@ -335,6 +446,9 @@ impl Page {
         self.set_position(lane, NOWHERE);
         for mask in &mut self.flags {
             *mask &= !(1 << lane);
+        }
+        if let Some(unusual) = &mut self.unusual {
+            unusual.clear(lane);
         }
     }
 
@@ -345,19 +459,24 @@ impl Page {
         debug_assert!(relocation.from.is_in(self.occupied) && relocation.to.is_in(new.free()));
         new.occupied |= relocation.to.bit();
         new.set_position(to, self.position(from).unwrap_or(NOWHERE));
-        new.set_rates(to, self.priorities()[from], self.periods()[from]);
+        if let Some(unusual) = self.unusual.as_mut().filter(|unusual| unusual.matters_in(from)) {
+            if unusual.radii[from] > 0.0 {
+                new.marks |= Marks::UNUSUAL_RANGE;
+            }
+            unusual.relocate(new.unusual_mut(), relocation);
+        }
         let Self {
             // These have just been copied.
             occupied: _,
             positions: _,
-            rates: _,
+            unusual: _,
             // These describe the page, and not a lane.
             space: _,
             cull_bound: _,
             margin: _,
             route: _,
             holds_subobjects: _,
-            has_space: _,
+            marks: _,
             _padding: _,
             changes,
             flags,
@@ -393,17 +512,21 @@ impl Page {
             distance > self.max_cull_distance()
                 || self.shared_cull_distance().is_some_and(|shared| shared != distance)
         });
+        let max_radius = if self.has_usual_range() { 0.0 } else { self.max_radius() };
+        let beyond_radius =
+            relevancy_bitset::ones_where(self.occupied, |lane| self.radii()[lane] > max_radius);
         let any_flag = self.flags.iter().fold(0, |any, mask| any | mask);
         crate::check_empty([
             (self.occupied & self.changes.vacated(), "a vacated lane was used again too soon"),
             (any_flag & !self.occupied, "an empty lane has a flag"),
-            (flagged(Flag::TornOff) & self.alive(), "a live object is torn off"),
+            (flagged(Flag::TornOff) & self.alive(), "an emitted object has outlived its tick"),
             (flagged(Flag::Record) & self.alive(), "a live object is a destruction record"),
             (flagged(Flag::Record) & !flagged(Flag::Preplaced), "a record is not preplaced"),
             (flagged(Flag::Altered) & !flagged(Flag::Preplaced), "only the preplaced are altered"),
             (flagged(Flag::Carried) & !flagged(Flag::Follows), "a carried object does not follow"),
             (flagged(Flag::Owned) & !flagged(Flag::HasRules), "an owned object has no rules"),
             (beyond_bound, "a cull distance is not what its page's header says"),
+            (beyond_radius, "a radius is not what its page says"),
         ])
     }
 }

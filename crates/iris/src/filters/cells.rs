@@ -1,13 +1,14 @@
 //! The grid filter's `Cells` mode, which has no distance test.
 //!
 //! An object is selected if the square that its cull distance spans on the ground touches a cell
-//! that one of the connection's views is in, or has just been in.
+//! that one of the connection's views is in, or has just been in. A view with a shape has no cell, and
+//! selects exactly what it has in range.
 
 use glam::Vec2;
 use relevancy_core::driver::lanes::{mask_of, max, min};
 use relevancy_core::driver::{Area, Batch, Selection, Viewer};
 use relevancy_core::internal::{BatchInternals, Neighbourhood, SelectionInternals};
-use relevancy_core::{ObjectRef, World};
+use relevancy_core::{ObjectRef, View, World};
 
 use super::GridSettings;
 
@@ -40,6 +41,8 @@ struct ViewCell {
     /// The view's factor on cull distances.
     scale: f32,
     last_tick: u64,
+    /// The view, if it has a shape. The cell then only says where to search.
+    shaped: Option<View>,
 }
 
 /// What is kept for one connection.
@@ -86,8 +89,12 @@ impl Cells {
             let coordinates =
                 (self.ground_point(viewer.world(), view.position) / self.size).floor();
             let rect = Rect { min: coordinates * self.size, max: (coordinates + 1.0) * self.size };
+            let shaped = view.shape.map(|_| *view);
             let is_same = |cell: &&mut ViewCell| {
-                cell.space == view.space && cell.rect == rect && cell.scale == view.scale
+                cell.space == view.space
+                    && cell.rect == rect
+                    && cell.scale == view.scale
+                    && cell.shaped == shaped
             };
             match cells.iter_mut().find(is_same) {
                 Some(cell) => cell.last_tick = now,
@@ -96,13 +103,14 @@ impl Cells {
                     rect,
                     scale: view.scale,
                     last_tick: now,
+                    shaped,
                 }),
             }
         }
         let count_with_new = cells.len();
         cells.retain(|cell| {
-            cell.last_tick + self.view_cell_ticks >= now
-                && viewer.views().any(|view| view.space == cell.space)
+            let ticks = if cell.shaped.is_some() { 0 } else { self.view_cell_ticks };
+            cell.last_tick + ticks >= now && viewer.views().any(|view| view.space == cell.space)
         });
         count_with_new != count_before || count_with_new != cells.len()
     }
@@ -118,18 +126,25 @@ impl Cells {
     fn touching(&self, viewer: Viewer<'_>, batch: Batch<'_>, cells: &[ViewCell]) -> u32 {
         let [u, v] = batch.ground();
         let distances = batch.cull_distances();
+        let radii = batch.radii();
         let bounds = self.bounds;
         let mut lanes = 0;
-        for &ViewCell { rect, scale, .. } in
+        for &ViewCell { rect, scale, ref shaped, .. } in
             cells.iter().filter(|cell| Some(cell.space) == batch.space())
         {
+            if let Some(view) = shaped {
+                lanes |=
+                    batch.filter(|object| object.is_in_range(view, object.cull_distance())).mask();
+                continue;
+            }
+            let scale = batch.scale(scale);
             lanes |= viewer.world().instruction_set().vectorize(
                 #[inline(always)]
                 || {
                     mask_of(|lane| {
                         let x = min(max(u[lane], bounds.min.x), bounds.max.x);
                         let y = min(max(v[lane], bounds.min.y), bounds.max.y);
-                        let range = distances[lane] * scale;
+                        let range = distances[lane] * scale + radii[lane];
                         (x + range >= rect.min.x)
                             & (x - range < rect.max.x)
                             & (y + range >= rect.min.y)
@@ -150,7 +165,11 @@ impl Cells {
         let cull_distance =
             viewer.cull_distances(object).fold(0.0, |longest, (_, distance)| distance.max(longest));
         cells.iter().filter(|cell| cell.space == object.space()).any(|cell| {
-            let range = cull_distance * cell.scale;
+            if let Some(view) = &cell.shaped {
+                return object.is_in_range(view, cull_distance);
+            }
+            let scale = if object.class().ignore_view_scale { 1.0 } else { cell.scale };
+            let range = cull_distance * scale + object.radius();
             (point + range).cmpge(cell.rect.min).all() && (point - range).cmplt(cell.rect.max).all()
         })
     }

@@ -1,5 +1,6 @@
 use relevancy_core::driver::lanes::{max, min};
 use relevancy_core::driver::{Batch, LANES, Lanes, Settings, Viewer};
+use relevancy_core::internal::cosine_of_half;
 use relevancy_core::{ConfigError, View};
 use serde::{Deserialize, Serialize};
 
@@ -128,7 +129,7 @@ impl FieldOfView {
         let Self { settings, cone, .. } = self;
         let directed = view.direction.is_some();
         let forward = view.forward().unwrap_or_default();
-        let cosine = cosine_of_half(view.fov.unwrap_or(settings.cone_degrees));
+        let cosine = cosine_of_half(view.fov.unwrap_or(settings.cone_degrees)) as f32;
         let [x, y, z] = batch.positions();
         let squares = batch.distances_squared(view.position);
         let within = |inside: bool, priority: f32| if inside { priority } else { 0.0 };
@@ -161,14 +162,6 @@ impl FieldOfView {
     }
 }
 
-/// The cosine of half an angle, from its Taylor series. The platform's own cosine differs between
-/// machines in its last bit, and priorities must not.
-fn cosine_of_half(degrees: f32) -> f32 {
-    let radians = f64::from(degrees / 2.0).to_radians();
-    let squared = radians * radians;
-    (1..=10).rev().fold(1.0, |rest, n| 1.0 - rest * squared / f64::from(2 * n * (2 * n - 1))) as f32
-}
-
 impl Prioritizer for FieldOfView {
     fn prioritize(&self, viewer: Viewer<'_>, batch: Batch<'_>, priorities: &mut Lanes) {
         *priorities = [self.settings.outside_priority; LANES];
@@ -176,18 +169,6 @@ impl Prioritizer for FieldOfView {
             viewer.world().instruction_set().vectorize(
                 #[inline(always)]
                 || self.clone().raise(view, batch, priorities),
-            );
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn the_series_is_a_cosine() {
-        for degrees in [1.0f32, 45.0, 90.0, 180.0, 360.0] {
-            assert!(
-                (super::cosine_of_half(degrees) - (degrees / 2.0).to_radians().cos()).abs() < 1e-6
             );
         }
     }

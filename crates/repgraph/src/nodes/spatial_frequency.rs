@@ -122,13 +122,19 @@ impl SpatialFrequency {
         Ok(Self { near, far, zones, shortest_far })
     }
 
-    /// The periods of an object at a position, for one view.
-    fn periods(&self, view: &View, forward: Option<[f32; 3]>, position: [f32; 3]) -> Periods {
+    /// The periods of an object at a position, for one view. Its surface is at `distance`.
+    fn periods(
+        &self,
+        view: &View,
+        forward: Option<[f32; 3]>,
+        position: [f32; 3],
+        distance: f32,
+    ) -> Periods {
         let offset = Vec3::from(position) - Vec3::from(view.position);
-        let distance = view.distance_squared(position).sqrt();
+        let to_center = view.distance_squared(position).sqrt();
         // NaN matches no zone, so the last one takes everything for a view without a direction,
         // and an object that is right at the view.
-        let cosine = forward.map_or(f32::NAN, |forward| offset.dot(forward.into()) / distance);
+        let cosine = forward.map_or(f32::NAN, |forward| offset.dot(forward.into()) / to_center);
         let Some(zone) =
             self.zones.iter().find(|zone| cosine <= zone.max_cosine).or(self.zones.last())
         else {
@@ -143,8 +149,12 @@ impl SpatialFrequency {
         let shorten = |shortest: &mut [Option<Periods>; LANES], view: &View| {
             let forward = view.forward();
             for object in batch.iter() {
-                let Some(position) = object.position() else { continue };
-                let periods = self.periods(view, forward, position);
+                let (Some(position), Some(distance)) =
+                    (object.position(), object.distance_from(view.position))
+                else {
+                    continue;
+                };
+                let periods = self.periods(view, forward, position, distance);
                 let least = shortest[object.lane()].get_or_insert(periods);
                 *least = least.min(periods);
             }

@@ -7,6 +7,7 @@ use relevancy_core::Replicator;
 use relevancy_core::driver::Driver;
 
 use super::Link;
+use super::queue::Queue;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct State {
@@ -39,6 +40,7 @@ pub(super) struct Client {
     pub(super) copies: BTreeMap<ObjectId, Message>,
     pub(super) heard_of: HashSet<ObjectId>,
     pub(super) last_sent: Vec<Item>,
+    pub(super) queue: Queue,
     pub(super) in_flight: Vec<(u64, Packet)>,
     /// The bytes that the budget still allows, as the contract counts them.
     pub(super) balance: i64,
@@ -55,10 +57,20 @@ impl Client {
     pub(super) fn clear(&mut self) {
         self.copies.clear();
         self.removed.clear();
+        self.queue = Queue::default();
         self.in_flight.clear();
     }
 
+    /// Puts a packet on the part of its way that may lose, delay or repeat it.
+    pub(super) fn launch(&mut self, packet: Packet, now: u64, link: &mut Link) {
+        let arrivals = if packet.id.is_some() { link.arrivals(now, link.loss) } else { vec![now] };
+        self.in_flight.extend(arrivals.into_iter().map(|at| (at, packet.clone())));
+    }
+
     pub(super) fn receive(&mut self, now: u64, link: &mut Link) -> Result<(), String> {
+        for packet in self.queue.advance(link.bottleneck) {
+            self.launch(packet, now, link);
+        }
         self.in_flight.sort_by_key(|packet| packet.0);
         let arrived = self.in_flight.partition_point(|packet| packet.0 <= now);
         for (_, packet) in self.in_flight.drain(..arrived).collect::<Vec<_>>() {
@@ -88,7 +100,7 @@ impl Client {
     }
 
     fn apply(&mut self, message: Message) -> Result<(), String> {
-        let Item { kind, object, .. } = message.item;
+        let Item { kind, object, tier, .. } = message.item;
         let from_level = (message.preplaced && !self.removed.contains(&object)).then_some(0);
         match (kind, self.copies.get(&object).map(|copy| copy.tick).or(from_level)) {
             (ItemKind::Spawn, _) if message.preplaced => {
@@ -105,6 +117,13 @@ impl Client {
             (ItemKind::Update { since }, Some(has)) if since > has => {
                 return Err(format!(
                     "got an update of {object} since tick {since}, and has it as of tick {has}"
+                ));
+            }
+            (ItemKind::Update { since: 1.. }, _)
+                if self.copies.get(&object).is_some_and(|copy| copy.item.tier > tier) =>
+            {
+                return Err(format!(
+                    "got a part of {object} at tier {tier}, and lacks some of that tier's fields"
                 ));
             }
             (ItemKind::Spawn | ItemKind::Update { .. }, _) => {

@@ -2,6 +2,8 @@
 
 use fastrand::Rng;
 
+use super::queue::Bottleneck;
+
 /// How badly packets travel, and how the simulated game fills them. It starts out perfect.
 #[derive(Clone, Debug)]
 #[must_use]
@@ -14,6 +16,7 @@ pub struct Link {
     pub(super) skips: f64,
     duplicates: f64,
     delay: (u32, u32),
+    pub(super) bottleneck: Option<Bottleneck>,
 }
 
 impl Link {
@@ -29,6 +32,7 @@ impl Link {
             skips: 0.0,
             duplicates: 0.0,
             delay: (0, 0),
+            bottleneck: None,
         }
     }
 
@@ -46,6 +50,12 @@ impl Link {
     /// Default 0 and 0.
     pub fn delay(self, least: u32, most: u32) -> Self {
         Self { delay: (least.min(most), most.max(least)), ..self }
+    }
+
+    /// Sets the bytes a tick that get through to each client, and the bytes that may queue for that.
+    /// A packet that finds no room in the queue is lost. By default there is no limit.
+    pub fn bottleneck(self, bytes_per_tick: u32, queue_bytes: u32) -> Self {
+        Self { bottleneck: Some(Bottleneck { bytes_per_tick, queue_bytes }), ..self }
     }
 
     /// Sets the share of packets and acks that arrive twice. Default 0.

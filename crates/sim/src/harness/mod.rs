@@ -4,6 +4,7 @@
 
 mod client;
 mod link;
+mod queue;
 mod sender;
 mod verdict;
 
@@ -43,6 +44,11 @@ impl Harness {
     /// is perfect, whatever it says.
     pub fn new(link: Link) -> Self {
         Self { link, clients: BTreeMap::new(), versions: BTreeMap::new(), released: HashSet::new() }
+    }
+
+    /// Puts every client behind another link, from the next tick on. What is on its way stays so.
+    pub fn set_link(&mut self, link: Link) {
+        self.link = link;
     }
 
     /// Changes an object's state, and marks it dirty.
@@ -124,6 +130,11 @@ impl Harness {
     /// The number of [`change`](Self::change)s that a client's copy of an object has seen.
     pub fn changes_seen(&self, connection: ConnectionId, object: ObjectId) -> Option<u64> {
         Some(self.clients.get(&connection)?.copies.get(&object)?.state.version)
+    }
+
+    /// The bytes that wait at the [bottleneck](Link::bottleneck) on the way to a client.
+    pub fn queued(&self, connection: ConnectionId) -> u64 {
+        self.clients.get(&connection).map_or(0, |client| client.queue.bytes())
     }
 
     /// The items that were written to a client on the last tick, in order.

@@ -14,8 +14,7 @@ impl Harness {
         connection: ConnectionId,
         client: &mut Client,
     ) -> Result<(), String> {
-        let budget =
-            net.world().connection(connection).map_err(|error| error.to_string())?.budget();
+        let budget = net.link(connection).map_err(|error| error.to_string())?.budget;
         client.balance = budget.map_or(i64::MAX, |bytes| client.balance.min(0) + i64::from(bytes));
         client.last_sent.clear();
         self.write(net.outbox(connection).map_err(|error| error.to_string())?, client)?;
@@ -42,7 +41,7 @@ impl Harness {
             } else if length + u64::from(bytes) > self.link.packet_bytes.into()
                 && !messages.is_empty()
             {
-                self.post(&mut outbox, std::mem::take(&mut messages), client);
+                self.post(&mut outbox, std::mem::take(&mut messages), length, client);
                 length = 0;
             } else {
                 if item.kind != ItemKind::FastShared {
@@ -57,7 +56,7 @@ impl Harness {
                 outbox.sent(bytes as usize);
             }
         }
-        self.post(&mut outbox, messages, client);
+        self.post(&mut outbox, messages, length, client);
         Ok(())
     }
 
@@ -73,18 +72,27 @@ impl Harness {
         }
     }
 
-    fn post(&mut self, outbox: &mut Outbox<'_>, messages: Vec<Message>, client: &mut Client) {
+    fn post(
+        &mut self,
+        outbox: &mut Outbox<'_>,
+        messages: Vec<Message>,
+        bytes: u64,
+        client: &mut Client,
+    ) {
         if messages.is_empty() {
             return;
         }
         let (now, config) = (outbox.world().tick(), outbox.world().config());
         let packet = Packet { id: outbox.close_packet().map(|id| id.wire()), messages };
-        let mut arrivals = vec![now];
-        if config.delivery == Delivery::Acked {
-            arrivals = self.link.arrivals(now, self.link.loss);
+        let is_acked = config.delivery == Delivery::Acked;
+        if is_acked {
             client.unsure_until = now + u64::from(config.ack_timeout);
         }
-        client.in_flight.extend(arrivals.into_iter().map(|at| (at, packet.clone())));
+        if is_acked && (self.link.bottleneck.is_some() || !client.queue.is_empty()) {
+            client.queue.push(packet, bytes, self.link.bottleneck);
+        } else {
+            client.launch(packet, now, &mut self.link);
+        }
     }
 
     fn check_permission<D: Driver>(
@@ -101,7 +109,9 @@ impl Harness {
         let fits = match kind {
             ItemKind::Despawn { .. } => !why.in_scope,
             ItemKind::TearOff => !why.in_scope && !why.reason.is_forbidden(),
-            ItemKind::Spawn | ItemKind::Update { .. } | ItemKind::FastShared => why.in_scope,
+            ItemKind::Spawn | ItemKind::Update { .. } | ItemKind::FastShared => {
+                why.in_scope && why.tier == item.tier
+            }
         };
         if fits { Ok(()) } else { Err(format!("was sent {kind} for {object}, which is {why}")) }
     }

@@ -37,7 +37,9 @@ pub(super) fn is_quiet<D: Driver>(
         return Err(format!("never settles, since {object} is {why}"));
     }
     let lingering = net.connection_stats(connection).is_ok_and(|stats| stats.lingering > 0);
-    let in_flight = !client.in_flight.is_empty() || net.world().tick() <= client.unsure_until;
+    let in_flight = !client.in_flight.is_empty()
+        || !client.queue.is_empty()
+        || net.world().tick() <= client.unsure_until;
     if lingering || in_flight {
         Err("never settles, since objects linger or packets are in flight".into())
     } else {
@@ -82,7 +84,7 @@ impl Harness {
             let may_keep = match root {
                 Some(root) if root.is_torn_off_for(connection) => true,
                 Some(root) => {
-                    allowed.contains(&object)
+                    (allowed.contains(&object) || root.class().keep_when_forbidden)
                         && (root.is_preplaced() || root.class().on_leave != OnLeave::Despawn)
                 }
                 // It has been destroyed, and whether the client was close is the library's to say.

@@ -1,10 +1,10 @@
 //! Turns each op into its call.
 
 use relevancy::{
-    Acks, Audience, Call, ClassConfig, ConnectionId, Group, GroupId, Object, ObjectId, PacketId,
-    View,
+    Acks, Audience, BudgetControl, Call, ClassConfig, ConnectionId, Group, GroupId, Object,
+    ObjectId, PacketId, Shape, View,
 };
-use relevancy_core::log::{Op, Point};
+use relevancy_core::log::{Op, Point, ViewFields};
 
 use super::expect::Expected;
 use super::{Name, PlayError, Player};
@@ -19,8 +19,8 @@ impl Player<'_> {
             Op::Config(_) => return Err(PlayError::new("`config` must be the first line")),
             Op::Resume { .. } => return Err(PlayError::new("`resume` must follow `config`")),
             Op::Tick { n, drain } => self.begin_ticks(n.unwrap_or(1), drain != Some(false))?,
-            Op::Expect { conn, scope, holds, pending, sent, ordered } => {
-                self.expect(&conn, Expected { scope, holds, pending, sent, ordered })?;
+            Op::Expect { conn, scope, holds, pending, sent, ordered, tiers } => {
+                self.expect(&conn, Expected { scope, holds, pending, sent, ordered, tiers })?;
             }
 
             Op::Class { name, settings } => self.add_class(&name, *settings.unwrap_or_default())?,
@@ -41,21 +41,23 @@ impl Player<'_> {
                 self.net.disconnect(connection)?;
                 self.transport.forget(connection);
             }
-            Op::View { conn, pos, slot, dir, fov, scale, target, space } => {
-                let target = self.optional_object(target)?;
-                let view = match pos {
-                    Some(pos) => {
-                        let mut view = View::at(self.point(pos)?).scale(scale.unwrap_or(1.0));
-                        view.direction = dir.map(|dir| self.point(dir)).transpose()?;
-                        view.fov = fov;
-                        view.target = target;
-                        Some(view.space(space.unwrap_or(0)))
-                    }
-                    None => None,
-                };
+            Op::View { conn, pos, slot, dir, fov, scale, target, space, r#box, cone } => {
+                let view = self
+                    .view(ViewFields { pos, slot, dir, fov, scale, space, r#box, cone }, target)?;
                 self.net.set_view_slot(self.connection(&conn)?, slot.unwrap_or(0), view)?;
             }
             Op::Budget { conn, bytes } => self.net.set_budget(self.connection(&conn)?, bytes)?,
+            Op::BudgetControl { conn, min, max } => {
+                let control = match (min, max) {
+                    (Some(min), Some(max)) => Some(BudgetControl::new(min, max)),
+                    (None, None) => None,
+                    _ => return Err(PlayError::new("give both `min` and `max`, or neither")),
+                };
+                self.net.set_budget_control(self.connection(&conn)?, control)?;
+            }
+            Op::Spectate { conn, player } => {
+                self.net.spectate(self.connection(&conn)?, self.optional_connection(player)?)?;
+            }
             Op::Cap { conn, objects } => self.net.set_cap(self.connection(&conn)?, objects)?,
 
             Op::Spawn {
@@ -99,6 +101,7 @@ impl Player<'_> {
             Op::TearOff { obj, conn: Some(conn) } => {
                 self.net.tear_off_for(self.object(&obj)?, self.connection(&conn)?)?;
             }
+            Op::Emit { obj, ttl } => self.net.emit(self.object(&obj)?, ttl)?,
             Op::Move { obj, pos, space } => {
                 let object = self.object(&obj)?;
                 self.net.set_position(object, self.point(pos)?)?;
@@ -123,6 +126,7 @@ impl Player<'_> {
                     None => self.net.set_cull_distance(object, distance)?,
                 }
             }
+            Op::Radius { obj, value } => self.net.set_radius(self.object(&obj)?, value)?,
             Op::Linger { obj, value } => self.net.set_linger(self.object(&obj)?, value)?,
             Op::Attach { obj, to: None } => self.net.detach(self.object(&obj)?)?,
             Op::Attach { obj, to: Some(to) } => {
@@ -145,6 +149,12 @@ impl Player<'_> {
             Op::GroupDefault { group, value } => {
                 self.net.set_group_default(self.group(&group)?, value)?;
             }
+            Op::GroupTier { group, tier } => self.net.set_group_tier(self.group(&group)?, tier)?,
+            Op::GroupView { group, pos, slot, dir, fov, scale, target, space, r#box, cone } => {
+                let view = self
+                    .view(ViewFields { pos, slot, dir, fov, scale, space, r#box, cone }, target)?;
+                self.net.set_group_view(self.group(&group)?, slot.unwrap_or(0), view)?;
+            }
             Op::Add { group, obj } => {
                 self.net.add_to_group(self.group(&group)?, self.object(&obj)?)?;
             }
@@ -156,7 +166,10 @@ impl Player<'_> {
             }
             Op::AllowAll { group, value } => self.net.allow_all(self.group(&group)?, value)?,
 
-            Op::Dirty { obj } => self.net.mark_dirty(self.object(&obj)?)?,
+            Op::Dirty { obj, tier: None } => self.net.mark_dirty(self.object(&obj)?)?,
+            Op::Dirty { obj, tier: Some(tier) } => {
+                self.net.mark_dirty_at_tier(self.object(&obj)?, tier)?
+            }
             Op::Force { obj } => self.net.force_update(self.object(&obj)?)?,
             Op::Flush { obj } => self.net.flush(self.object(&obj)?)?,
             Op::Priority { obj, value } => self.net.set_priority(self.object(&obj)?, value)?,
@@ -180,6 +193,9 @@ impl Player<'_> {
 
             Op::Send { conn, items, peek, close } => {
                 self.send(&conn, &items, peek == Some(true), close == Some(true))?;
+            }
+            Op::Charge { conn, bytes } => {
+                self.net.outbox(self.connection(&conn)?)?.charge(bytes as usize)
             }
             Op::Ack { conn, tick, packet } => self.report(&conn, tick, packet, true)?,
             Op::Lost { conn, tick, packet } => self.report(&conn, tick, packet, false)?,
@@ -221,6 +237,36 @@ impl Player<'_> {
         };
         self.names.connections.insert(name, id);
         Ok(())
+    }
+
+    fn view(&self, fields: ViewFields, target: Option<Name>) -> Outcome<Option<View>> {
+        let target = self.optional_object(target)?;
+        let Some(position) = fields.pos else { return Ok(None) };
+        let mut view = View::at(self.point(position)?)
+            .scale(fields.scale.unwrap_or(1.0))
+            .space(fields.space.unwrap_or(0));
+        view.direction = fields.dir.map(|dir| self.point(dir)).transpose()?;
+        view.fov = fields.fov;
+        view.target = target;
+        view.shape = match (fields.r#box, fields.cone) {
+            (None, None) => None,
+            (Some(extents), None) => Some(Shape::Box { half_extents: self.half_extents(extents)? }),
+            (None, Some(degrees)) => Some(Shape::Cone { degrees }),
+            (Some(_), Some(_)) => {
+                return Err(PlayError::new("give at most one of `box` and `cone`"));
+            }
+        };
+        Ok(Some(view))
+    }
+
+    /// Two numbers are on the ground, and leave the height open.
+    fn half_extents(&self, extents: Point) -> Outcome<[f32; 3]> {
+        let given = self.point(extents)?;
+        if let Point::Space(_) = extents {
+            return Ok(given);
+        }
+        let is_ground = self.point(Point::Ground([1.0; 2]))?.map(|it| it > 0.0);
+        Ok(std::array::from_fn(|axis| if is_ground[axis] { given[axis] } else { f32::MAX }))
     }
 
     fn spawn(&mut self, name: Name, object: Object, bytes: Option<u32>) -> Outcome {

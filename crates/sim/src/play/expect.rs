@@ -18,6 +18,7 @@ pub(super) struct Expected {
     pub(super) pending: Option<Vec<Name>>,
     pub(super) sent: Option<Vec<String>>,
     pub(super) ordered: Option<bool>,
+    pub(super) tiers: Option<Vec<(Name, u8)>>,
 }
 
 /// An `expect` line that did not hold. It prints, on several lines and without the line number,
@@ -71,6 +72,9 @@ impl Player<'_> {
         if let Some(sent) = expected.sent {
             mismatches.extend(self.compare_sent(connection, sent, expected.ordered == Some(true)));
         }
+        if let Some(tiers) = expected.tiers {
+            mismatches.extend(self.compare_tiers(connection, &tiers));
+        }
         self.expectations += 1;
         if !mismatches.is_empty() {
             let report = mismatches.iter().flat_map(|each| self.describe(conn, connection, each));
@@ -93,6 +97,23 @@ impl Player<'_> {
             differing: expected.symmetric_difference(&found).cloned().collect(),
             expected: list(expected),
             found: list(found),
+        })
+    }
+
+    /// Only the objects that are named are looked at.
+    fn compare_tiers(&self, connection: ConnectionId, expected: &[(Name, u8)]) -> Option<Mismatch> {
+        let tier_of = |name: &Name| self.net.tier(connection, self.names.object(name)?).ok()?;
+        let wrong: Vec<_> =
+            expected.iter().filter(|(name, tier)| tier_of(name) != Some(*tier)).collect();
+        let describe = |name: &Name, tier: Option<u8>| match tier {
+            Some(tier) => format!("{name} at {tier}"),
+            None => format!("{name} out of scope"),
+        };
+        (!wrong.is_empty()).then(|| Mismatch {
+            field: "tiers",
+            expected: list(wrong.iter().map(|(name, tier)| describe(name, Some(*tier)))),
+            found: list(wrong.iter().map(|(name, _)| describe(name, tier_of(name)))),
+            differing: wrong.iter().map(|(name, _)| name.clone()).collect(),
         })
     }
 
@@ -150,9 +171,16 @@ impl Expected {
             if self.ordered == Some(true) {
                 return Err(PlayError::new("`ordered` needs `sent`"));
             }
-            if [&self.scope, &self.holds, &self.pending].iter().all(|names| names.is_none()) {
-                return Err(PlayError::new("give `scope`, `holds`, `pending` or `sent`"));
+            let has_names =
+                [&self.scope, &self.holds, &self.pending].iter().any(|names| names.is_some());
+            if !has_names && self.tiers.as_ref().is_none_or(Vec::is_empty) {
+                return Err(PlayError::new("give `scope`, `holds`, `pending`, `sent` or `tiers`"));
             }
+        }
+        if let Some((name, tier)) = self.tiers.iter().flatten().find(|&&(_, tier)| tier > 3) {
+            return Err(PlayError::new(format!(
+                "the tier of {name} must be from 0 to 3, not {tier}"
+            )));
         }
         for item in self.sent.iter().flatten() {
             let Some((kind, _)) = item.split_once(' ') else {
@@ -168,7 +196,7 @@ impl Expected {
     }
 }
 
-fn list(names: impl IntoIterator<Item = Name>) -> String {
+fn list(names: impl IntoIterator<Item = impl fmt::Display>) -> String {
     let mut names = names.into_iter();
     let shown: Vec<_> = names.by_ref().take(MAX_LISTED).map(|name| name.to_string()).collect();
     match names.count() {

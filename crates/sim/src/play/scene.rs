@@ -89,7 +89,7 @@ impl SceneOps {
             emit(allow(level_name(toggle.level), toggle.connection, toggle.loaded));
         }
         for &id in world.flushed() {
-            emit(Op::Dirty { obj: id.into() });
+            emit(Op::Dirty { obj: id.into(), tier: None });
             emit(Op::Flush { obj: id.into() });
         }
     }

@@ -141,7 +141,18 @@ pub(super) fn connect(conn: Name) -> Op {
 
 pub(super) fn view(conn: Name, position: [f32; 3], target: Option<Name>) -> Op {
     let pos = Some(Point::Space(position));
-    Op::View { conn, pos, target, slot: None, dir: None, fov: None, scale: None, space: None }
+    Op::View {
+        conn,
+        pos,
+        target,
+        slot: None,
+        dir: None,
+        fov: None,
+        scale: None,
+        space: None,
+        r#box: None,
+        cone: None,
+    }
 }
 
 pub(super) fn move_to(obj: Name, position: [f32; 3]) -> Op {

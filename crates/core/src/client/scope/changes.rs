@@ -77,9 +77,11 @@ impl Scope {
     }
 
     /// Follows an object from a row to another page, and returns that page's row.
-    fn relocate(&mut self, from: RowIndex, relocation: Relocation) -> RowIndex {
-        // There is no `..`, so a new field must say how it follows. Targets go by handle.
-        let Self { rows, lingers, any_displaced: _, has_run: _, targets: _ } = self;
+    pub(super) fn relocate(&mut self, from: RowIndex, relocation: Relocation) -> RowIndex {
+        // There is no `..`, so a new field must say how it follows. Targets go by handle, and
+        // what is revealed is found anew on every tick.
+        let Self { rows, lingers, details, reveals: _, any_displaced: _, has_run: _, targets: _ } =
+            self;
         let to = rows.find_or_add(relocation.to.page());
         if relocation.from.is_in(rows[from].lingering()) {
             lingers.relocate(relocation);
@@ -87,6 +89,7 @@ impl Scope {
         if let Some([old, new]) = rows.pair_mut(from, to) {
             old.relocate(new, relocation);
         }
+        details.relocate([from, to], relocation, rows.len());
         to
     }
 
@@ -117,14 +120,18 @@ impl Scope {
             for object in world.pin_candidates(viewer.connection) {
                 self.recheck(world.index.slot(object), dirty_pages);
             }
-            tick.summary.open_pages().behind_statuses(world, viewer.connection, |page| {
-                self.visit(page, dirty_pages);
-            });
+            let visit = |page| _ = self.visit(page, dirty_pages);
+            if viewer.recipient == viewer.connection {
+                tick.summary.open_pages().behind_statuses(world, viewer.connection, visit);
+            } else {
+                // A spectator comes late to the objects that name its player.
+                tick.summary.open_pages().private_pages().for_each(visit);
+            }
         } else if dirty.contains(Dirty::SPACES) && self.has_lingers() {
             let lingering = self.rows.iter().filter(|(_, row)| row.lingering() != 0);
             dirty_pages.extend(lingering.map(|(page, _)| page));
         }
-        for &object in world.index.connections()[viewer.connection].rechecks() {
+        for &object in world.index.connections()[viewer.recipient].rechecks() {
             self.recheck(world.index.slot(object), dirty_pages);
         }
         if dirty.contains(Dirty::TARGETS) {
@@ -156,8 +163,7 @@ impl Scope {
         let index = &viewer.world.index;
         new.clear();
         for target in viewer.views().filter_map(|view| index.resolve(view.target?).ok()) {
-            let carriers = std::iter::successors(Some(target), |&object| index.carried_by(object));
-            new.extend([target, carriers.last().unwrap_or(target)].map(|object| index.id(object)));
+            new.extend([target, index.last_carrier(target)].map(|object| index.id(object)));
         }
         sort_and_dedup(new);
         if *new == self.targets {

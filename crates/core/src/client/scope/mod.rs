@@ -1,19 +1,39 @@
 //! Works out a connection's scope, 32 objects at a time, in the pages where it may have changed.
+//!
+//! | Step | File | Decides |
+//! |---|---|---|
+//! | `take_changes` | `changes` | Which pages to visit |
+//! | `select` | `reveals`, `row` | What is wanted and allowed, and what lingers |
+//! | `apply_cap` | `cap` | What there is no room for |
+//! | `resolve` | `own_range`, `tiers`, `detail` | What follows into scope, and how much of each object is sent |
+//! | `unite` | `union` | What a spectator's two sights add up to |
+//! | `conclude` | `outcome` | The events, and what the ledger is told |
 
 mod cap;
 mod changes;
+mod detail;
+mod outcome;
+pub(crate) mod own_range;
+mod reveals;
 mod row;
+mod tiers;
+mod union;
 
-use relevancy_bitset::{ones, ones_where};
+use relevancy_bitset::ones_where;
 use relevancy_hysteresis::{Lingers, throttled};
 use relevancy_index::{
-    Flag, ObjectId, PageId, PageTable, RowIndex, Slot, prefetch, prefetch_lines,
+    Features, Flag, ObjectId, ObjectIndex, Page, PageId, PageTable, RowIndex, Slot, prefetch,
+    prefetch_lines,
 };
 
+use detail::Details;
+pub(super) use outcome::Outcome;
+use reveals::Reveals;
 use row::Reselection;
 pub(crate) use row::ScopeRow;
 
-use super::{EventLog, Sources, Want};
+use super::{Sources, Want};
+use crate::World;
 use crate::driver::Viewer;
 use crate::tick::Tick;
 
@@ -36,14 +56,23 @@ pub(super) struct Scratch {
     rows: Vec<RowIndex>,
     targets: Vec<ObjectId>,
     contenders: Vec<cap::Contender>,
-    rescoped: Vec<(PageId, u32)>,
+    details: detail::Scratch,
+    outcome: Outcome,
 }
 
 impl Scratch {
-    /// Each page whose scope the last update changed, with that scope.
+    /// What the last scope's tick has changed.
     #[inline]
-    pub(super) fn rescoped(&self) -> &[(PageId, u32)] {
-        &self.rescoped
+    pub(super) fn outcome(&self) -> &Outcome {
+        &self.outcome
+    }
+
+    /// Starts a scope's tick.
+    #[inline]
+    pub(super) fn clear(&mut self) {
+        self.visits.clear();
+        self.wants.clear();
+        self.outcome.clear();
     }
 }
 
@@ -59,6 +88,9 @@ pub(crate) struct Scope {
     has_run: bool,
     /// The views' targets and what carries them, sorted.
     targets: Vec<ObjectId>,
+    details: Details,
+    /// Present once the game has a class that reveals its carrier.
+    reveals: Option<Box<Reveals>>,
 }
 
 /// Questions.
@@ -104,6 +136,18 @@ impl Scope {
         &self.targets
     }
 
+    /// What is wanted of a page: what the driver wants, and the carriers that are revealed.
+    #[inline]
+    pub(crate) fn want(&self, world: &World, sources: &Sources, page: PageId) -> Want {
+        let want = sources.want(world, page);
+        self.reveals.as_ref().map_or(want, |reveals| reveals.add_to(want, page))
+    }
+
+    /// The attached object that revealed a carrier on the last tick.
+    pub(crate) fn revealed_by(&self, carrier: ObjectIndex) -> Option<ObjectIndex> {
+        Some(self.reveals.as_ref()?.get(carrier)?.1)
+    }
+
     /// The first tick on which a lingering object is gone.
     pub(crate) fn linger_deadline(&self, slot: Slot) -> Option<u64> {
         self.lingers.deadline(slot)
@@ -126,53 +170,70 @@ impl Scope {
             row.check(viewer, &viewer.world.index.store()[page])
                 .map_err(|broken| format!("page {}: {broken}, in {row:x?}", page.get()))?;
         }
-        if self.any_displaced != self.rows().any(|(_, row)| row.displaced() != 0) {
+        if !self.any_displaced && self.rows().any(|(_, row)| row.displaced() != 0) {
             return Err("the cap would not be applied again".to_owned());
         }
-        Ok(())
+        self.check_details(&viewer.world.index)
     }
 }
 
 /// The steps of a tick.
 impl Scope {
-    /// Works out the scope in the dirty pages, and empties that list.
+    /// Applies the rules to what is wanted in the dirty pages, and empties that list.
     #[inline]
-    pub(super) fn update(
+    pub(super) fn select(
         &mut self,
         tick: &Tick<'_>,
         viewer: Viewer<'_>,
         sources: &Sources,
         dirty_pages: &mut Vec<PageId>,
         scratch: &mut Scratch,
-        events: &mut EventLog,
     ) {
-        let cap = viewer.world.index.connections()[viewer.connection].cap();
-        let applies_cap = cap.is_some() || self.any_displaced;
-        scratch.rescoped.clear();
-        if dirty_pages.is_empty() && !applies_cap {
+        scratch.clear();
+        let index = &viewer.world.index;
+        if index.features().contains(Features::REVEALS) {
+            self.find_reveals(viewer, sources, dirty_pages);
+        }
+        if index.features().contains(Features::OWN_RANGE) {
+            let has_own_range =
+                |page: &Page| page.has_traits() && page.traits().own_range.is_some();
+            let led = self.rows().filter(|(_, row)| row.led() != 0).map(|(page, _)| page);
+            dirty_pages.extend(led.filter(|&page| has_own_range(&index.store()[page])));
+        }
+        if dirty_pages.is_empty() {
             return;
         }
+
         self.find_rows(tick, sources, dirty_pages, scratch);
         for (&visit, &want) in scratch.visits.iter().zip(&scratch.wants) {
-            self.select(tick, viewer, visit, want);
+            self.select_row(tick, viewer, visit, want);
         }
         self.lingers.sort();
-        if applies_cap {
-            self.any_displaced = cap::apply(&mut self.rows, viewer, cap, scratch);
-        }
+    }
 
+    /// Sets the scope of the visited rows and of those that follow them, and then every level of detail.
+    #[inline]
+    pub(super) fn resolve(&mut self, viewer: Viewer<'_>, sources: &Sources, scratch: &mut Scratch) {
+        let has_details = viewer.world.index.features().intersects(Features::DETAIL);
         // Links have no cycles, so following them until nothing flips reaches the one right answer.
-        let Scratch { visits, followers, .. } = scratch;
+        let Scratch { visits, followers, details, outcome, .. } = scratch;
         let mut resolved = 0;
         while resolved < visits.len() {
             for &visit in &visits[resolved..] {
-                self.resolve(viewer, visit, followers);
+                let relinked = self.resolve_row(viewer, visit, followers);
+                if has_details && relinked != 0 {
+                    details
+                        .followers
+                        .extend(viewer.world.index.store()[visit.page].objects(relinked));
+                }
             }
             resolved = visits.len();
             sort_and_dedup(followers);
             visits.append(followers);
         }
-        self.report(viewer, scratch, events);
+        if has_details {
+            self.update_details(viewer, sources, details, &mut outcome.details);
+        }
     }
 
     /// Turns pages into visits, for those that have a row or need one.
@@ -186,14 +247,12 @@ impl Scope {
     ) {
         let world = tick.world;
         sort_and_dedup(pages);
-        visits.clear();
-        wants.clear();
         for page in pages.drain(..) {
             let row = self.rows.find(page);
             if let Some(row) = row {
                 prefetch(&self.rows[row]);
             }
-            let want = sources.want(world, page);
+            let want = self.want(world, sources, page);
             // Whoever may be allowed a private object has been given a row for it.
             let public =
                 || world.index.store()[page].alive() & !tick.summary.open_pages().private(page);
@@ -206,7 +265,7 @@ impl Scope {
 
     /// Applies the rules and lingering to what the driver wants.
     #[inline]
-    fn select(&mut self, tick: &Tick<'_>, viewer: Viewer<'_>, visit: Visit, want: Want) {
+    fn select_row(&mut self, tick: &Tick<'_>, viewer: Viewer<'_>, visit: Visit, want: Want) {
         let world = viewer.world;
         let page = &world.index.store()[visit.page];
         let row = &mut self.rows[visit.row];
@@ -221,6 +280,10 @@ impl Scope {
             && !viewer.views().any(|view| Some(view.space) == page.space())
         {
             may_linger = 0;
+        }
+        // What lingers without updates is exempt from the cap, and must not come back by that.
+        if !page.traits().linger_updates {
+            may_linger &= !row.displaced();
         }
         if row.lingering() & !may_linger != 0 {
             self.lingers.cancel(visit.page, !may_linger);
@@ -237,15 +300,22 @@ impl Scope {
         }
     }
 
-    /// Sets a row's scope, and lists the rows of the followers of what entered or left.
+    /// Sets a row's scope, and lists the rows of the followers of what entered or left. Returns the
+    /// lanes whose leaders it has looked at.
     #[inline]
-    fn resolve(&mut self, viewer: Viewer<'_>, visit: Visit, followers: &mut Vec<Visit>) {
+    fn resolve_row(&mut self, viewer: Viewer<'_>, visit: Visit, followers: &mut Vec<Visit>) -> u32 {
         let index = &viewer.world.index;
         let page = &index.store()[visit.page];
-        let now_led = ones_where(self.rows[visit.row].stale_leads(page), |lane| {
+        let stale_leads = self.rows[visit.row].stale_leads(page);
+        let now_led = ones_where(stale_leads, |lane| {
             index.leaders(page.object(lane)).any(|leader| self.contains(index.slot(leader)))
         });
         let flipped = self.rows[visit.row].resolve(viewer, page, now_led);
+        debug_assert!(
+            flipped == 0
+                || page.objects(self.rows[visit.row].scope()).all(|object| viewer.admits(object)),
+            "a forbidden object is in scope: its rule was set without `Index::change_rules`"
+        );
         for leader in page.objects(flipped & page.flagged(Flag::Leads)) {
             for slot in index.followers(leader).map(|follower| index.slot(follower)) {
                 let row = self.rows.find_or_add(slot.page());
@@ -253,37 +323,7 @@ impl Scope {
                 followers.push(Visit { page: slot.page(), row });
             }
         }
-    }
-
-    /// Turns the visited rows' differences into events, and drops the rows that are left empty.
-    #[inline]
-    fn report(&mut self, viewer: Viewer<'_>, scratch: &mut Scratch, events: &mut EventLog) {
-        let Scratch { visits, rows: empty_rows, rescoped, .. } = scratch;
-        let world = viewer.world;
-        empty_rows.clear();
-        for visit in visits.iter() {
-            let page = &world.index.store()[visit.page];
-            let row = &mut self.rows[visit.row];
-            let before = row.report();
-            if before != row.scope() {
-                debug_assert!(
-                    ones(row.scope())
-                        .all(|lane| world.admits(page.object(lane), viewer.connection)),
-                    "a forbidden object is in scope: its rule was set without `Index::change_rules`"
-                );
-                events.push(page, before, row.scope());
-                rescoped.push((visit.page, row.scope()));
-            }
-            if row.known() == 0 {
-                empty_rows.push(visit.row);
-            }
-        }
-        // Removing a row moves the last, so the later ones go first.
-        sort_and_dedup(empty_rows);
-        for &row in empty_rows.iter().rev() {
-            self.rows.swap_remove(row);
-        }
-        self.rows.fit(world.index.pools());
+        stale_leads
     }
 }
 

@@ -5,13 +5,14 @@ use std::ops::Deref;
 use relevancy_bitset::{assign, ones_where};
 use relevancy_index::{Flag, ObjectId, Page, Relocation, check_empty, lane_masks};
 
+use super::own_range;
 use crate::client::Want;
 use crate::driver::Viewer;
 
 lane_masks! {
     /// The steps from what the driver wants to the scope. They follow an object to another page.
     pub(crate) struct ScopeMasks {
-        /// The driver wants it. An attached object counts too, so that its row is here when it is
+        /// The driver wants it, or it is revealed. An attached object counts too, so that its row is here when it is
         /// detached. A private object counts only if it is allowed.
         wanted,
         /// The driver wants it, it is allowed, and nothing carries it.
@@ -109,13 +110,13 @@ impl ScopeRow {
 
     /// Those of some lanes that are allowed. Every way into the scope goes through here.
     #[inline]
-    fn allowed(&mut self, viewer: Viewer<'_>, page: &Page, lanes: u32) -> u32 {
+    pub(super) fn allowed(&mut self, viewer: Viewer<'_>, page: &Page, lanes: u32) -> u32 {
         let lanes = lanes & page.alive();
-        // Only flagged lanes can be forbidden: `Rule` sees to that, and `Scope::report` asserts it.
+        // Only flagged lanes can be forbidden: `Rule` sees to that, and `Scope::resolve` asserts it.
         let has_rules = page.flagged(Flag::HasRules);
         let unchecked = lanes & has_rules & !self.cache.checked;
         for (bit, object) in viewer.world.prefetched_rules(page, unchecked) {
-            assign(&mut self.cache.forbidden, bit, !viewer.world.admits(object, viewer.connection));
+            assign(&mut self.cache.forbidden, bit, !viewer.admits(object));
         }
         self.cache.checked |= unchecked;
         lanes & !(self.cache.forbidden & has_rules)
@@ -172,11 +173,44 @@ impl ScopeRow {
     pub(super) fn resolve(&mut self, viewer: Viewer<'_>, page: &Page, now_led: u32) -> u32 {
         let stale = std::mem::take(&mut self.cache.stale_leads);
         self.masks.led = (self.led & !stale | now_led) & page.alive();
+        let led = self.led & !own_range::too_far(viewer, page, self.led, self.reported);
         let by_itself = (self.selected | self.lingering) & !self.displaced | self.pinned;
         let before = self.scope;
         self.masks.scope =
-            self.allowed(viewer, page, by_itself & !page.flagged(Flag::Carried) | self.led);
+            self.allowed(viewer, page, by_itself & !page.flagged(Flag::Carried) | led);
         before ^ self.scope
+    }
+
+    /// Takes some lanes out of everything but the scope that was last reported.
+    pub(super) fn forget(&mut self, lanes: u32) {
+        let ScopeMasks { wanted, selected, lingering, displaced, pinned, led, scope, reported: _ } =
+            &mut self.masks;
+        for mask in [wanted, selected, lingering, displaced, pinned, led, scope] {
+            *mask &= !lanes;
+        }
+    }
+
+    /// Adds the row of one of a spectator's sights to that of their union.
+    pub(super) fn unite(&mut self, other: &Self) {
+        let ScopeMasks { wanted, selected, lingering, displaced, pinned, led, scope, reported: _ } =
+            &mut self.masks;
+        *wanted |= other.wanted;
+        *selected |= other.selected;
+        *lingering = (*lingering | other.lingering) & !*selected;
+        *displaced |= other.displaced;
+        *pinned |= other.pinned;
+        *led |= other.led;
+        *scope |= other.scope;
+        self.cache.listed |= other.cache.listed;
+        self.cache.forbidden |= other.cache.forbidden & other.wanted;
+    }
+
+    /// A row that has only the scope that this one last reported.
+    pub(super) fn as_reported(&self) -> Self {
+        Self {
+            masks: ScopeMasks { reported: self.reported, ..ScopeMasks::EMPTY },
+            cache: Cache::default(),
+        }
     }
 
     /// Notes that the scope has been reported, and returns the one that was reported before.
@@ -192,7 +226,7 @@ impl ScopeRow {
             self.masks;
         let Cache { listed: _, checked, forbidden, stale_pins, stale_leads } = self.cache;
         let cached = checked & self.known() & page.alive();
-        let is_forbidden = |lane| !viewer.world.admits(page.object(lane), viewer.connection);
+        let is_forbidden = |lane| !viewer.admits(page.object(lane));
         check_empty([
             (u32::from(self.known() == 0), "an empty row was kept"),
             (self.any() & !page.alive(), "it remembers a lane with no live object"),
