@@ -96,6 +96,26 @@ pub enum Condition {
     LongDrain,
     /// A tick moved at least 200 still objects to other lanes, as when cells widen or narrow.
     Repacking,
+    /// A client applied an update at a tier above 0.
+    CoarseUpdate,
+    /// An update brought a client the fields that a coarser tier had left out.
+    FinerTier,
+    /// An event was offered to a client that had never been sent its object.
+    EventForStranger,
+    /// An object was found to linger without updates.
+    Quiet,
+    /// A carrier was found to be in scope only because it was revealed.
+    Revealed,
+    /// A carried object was found to be beyond its own range.
+    BeyondOwnRange,
+    /// A client kept a copy that was forbidden.
+    ForbiddenCopyKept,
+    /// A view was given a box or a cone.
+    ShapedView,
+    /// A group's view was set.
+    SharedView,
+    /// A connection began to spectate.
+    Spectator,
 }
 
 /// How often each condition was met.

@@ -48,9 +48,9 @@ impl Options {
         let kinds = match self.kind {
             Some(kind) => vec![kind],
             None if seed.is_multiple_of(SEEDS_PER_LARGE_GAME) => {
-                vec![Kind::Basic, Kind::Cramped, Kind::Large]
+                vec![Kind::Basic, Kind::Cramped, Kind::Rich, Kind::Large]
             }
-            None => vec![Kind::Basic, Kind::Cramped],
+            None => vec![Kind::Basic, Kind::Cramped, Kind::Rich],
         };
         let available = InstructionSet::available();
         let mut runs = Vec::new();
@@ -61,8 +61,8 @@ impl Options {
                 run.instructions = available[(seed % available.len() as u64) as usize];
                 run.threads = match kind {
                     Kind::Large => 1 + (seed % 3) as usize,
-                    Kind::Basic | Kind::Cramped if seed.is_multiple_of(7) => 2,
-                    Kind::Basic | Kind::Cramped => 1,
+                    Kind::Basic | Kind::Cramped | Kind::Rich if seed.is_multiple_of(7) => 2,
+                    Kind::Basic | Kind::Cramped | Kind::Rich => 1,
                 };
                 // A real game has no stress, which takes other paths through the engine.
                 run.stress = seed % 11 != 10;

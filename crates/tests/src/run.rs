@@ -18,7 +18,9 @@ pub enum Kind {
     Basic,
     /// The wide set of calls and loops in a small world, where rules collide.
     Cramped,
-    /// The wide set among thousands of objects and over a hundred connections.
+    /// As `Cramped`, with tiers, events, shapes, shared views, spectators and budget control.
+    Rich,
+    /// The wide set among thousands of objects and over a hundred connections. Every fourth is rich.
     Large,
 }
 
@@ -83,7 +85,7 @@ impl Run {
     pub fn play_with(self, prepare: impl FnOnce(&mut Replicator)) -> Result<Outcome, Failure> {
         let play = || match self.kind {
             Kind::Basic => basic::play(self, prepare),
-            Kind::Cramped | Kind::Large => wide::play(self, prepare),
+            Kind::Cramped | Kind::Rich | Kind::Large => wide::play(self, prepare),
         };
         catch_unwind(AssertUnwindSafe(play))
             .map_err(|panic| Failure { run: self, what: message_of(&*panic) })

@@ -20,6 +20,19 @@ pub(super) fn scope(net: &Replicator, connection: ConnectionId, expected: &Scope
     }
 }
 
+pub(super) fn tiers(net: &Replicator, connection: ConnectionId, expected: &Scope) {
+    for &object in expected.objects() {
+        let Some(tier) = expected.tier(object) else { continue };
+        if net.tier(connection, object) != Ok(Some(tier)) {
+            let why = net.explain(connection, object).unwrap();
+            panic!(
+                "tick {}, {connection}: {object} should be at tier {tier}, and is {why}",
+                net.world().tick()
+            );
+        }
+    }
+}
+
 pub(super) fn events(
     net: &Replicator,
     connection: ConnectionId,
@@ -43,14 +56,14 @@ pub(super) fn events(
 pub(super) fn every_pair(
     net: &Replicator,
     facts: &Facts<'_>,
-    home: &Household<'_>,
+    homes: &[Household<'_>],
     expected: &Scope,
 ) {
-    let connection = home.head.id();
+    let connection = homes[0].head();
     let allowed = Set::from_iter(net.stage(connection, Stage::Allowed).unwrap());
     for fact in facts.iter() {
         let in_scope = expected.contains(fact.id);
-        let is_allowed = home.is_allowed(fact);
+        let is_allowed = homes.iter().any(|home| home.is_allowed(fact));
         let why = net.explain(connection, fact.id).unwrap();
         let is_said_to_be_allowed = !why.reason.is_forbidden() && why.reason != Reason::TornOff;
         let is_right = why.in_scope == in_scope

@@ -2,8 +2,8 @@
 
 use relevancy::{Class, ConnectionId, GroupRef, ObjectId, ObjectRef, World};
 
-use super::DriverRules;
 use super::driver_rules::Gate;
+use super::{Body, DriverRules};
 use crate::Map;
 
 pub(super) struct Fact<'a> {
@@ -20,6 +20,7 @@ pub(super) struct Fact<'a> {
     pub(super) carrier: Option<ObjectId>,
     /// Its own, or else its profile's, or else its class's.
     pub(super) cull_distance: f32,
+    pub(super) radius: f32,
     pub(super) linger: u32,
     pub(super) paths: Vec<Vec<Gate>>,
 }
@@ -42,13 +43,27 @@ impl<'a> Fact<'a> {
             carrier: carrier_of(object),
             cull_distance: cull_distance.unwrap_or(class.cull_distance),
             linger: rules.own_linger(object.id()).or(profile_linger).unwrap_or(class.linger),
+            radius: object.radius(),
             paths: rules.paths(object),
         }
+    }
+
+    /// Its body, if it has a position.
+    pub(super) fn body(&self, world: &World) -> Option<Body> {
+        Some(Body::new(world, self.class, self.radius, self.space, self.position?))
     }
 
     /// Whether any path to it goes by distance. If so, caps and spaces bear on its lingering.
     pub(super) fn is_ranged(&self) -> bool {
         self.paths.iter().any(|path| path.contains(&Gate::InRange))
+    }
+}
+
+/// What is carried follows its carrier alone, whatever it depends on.
+fn leaders_of(fact: &Fact<'_>) -> Vec<ObjectId> {
+    match fact.carrier {
+        Some(carrier) => vec![carrier],
+        None => fact.object.dependencies().map(|(on, _)| on).collect(),
     }
 }
 
@@ -69,12 +84,7 @@ impl<'a> Facts<'a> {
         let numbers = all.iter().enumerate().map(|(number, fact)| (fact.id, number)).collect();
         let mut followers = Map::<_, Vec<_>>::default();
         for fact in &all {
-            // What is carried follows its carrier alone, whatever it depends on.
-            let leaders = match fact.carrier {
-                Some(carrier) => vec![carrier],
-                None => fact.object.dependencies().map(|(on, _)| on).collect(),
-            };
-            for leader in leaders {
+            for leader in leaders_of(fact) {
                 followers.entry(leader).or_default().push(fact.id);
             }
         }
@@ -91,6 +101,11 @@ impl<'a> Facts<'a> {
 
     pub(super) fn get(&self, object: ObjectId) -> &Fact<'a> {
         self.find(object).expect("facts name only live objects")
+    }
+
+    /// The end of the chain of parents and carriers that starts with an object.
+    pub(super) fn last_carrier<'b>(&'b self, fact: &'b Fact<'a>) -> &'b Fact<'a> {
+        fact.carrier.map_or(fact, |carrier| self.last_carrier(self.get(carrier)))
     }
 
     pub(super) fn followers(&self, leader: ObjectId) -> impl Iterator<Item = &Fact<'a>> {

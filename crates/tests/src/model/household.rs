@@ -4,25 +4,45 @@ use relevancy::{
     Audience, ConnectionId, ConnectionRef, GroupKind, GroupRef, ObjectId, Relevance, View, World,
 };
 
-use super::DriverRules;
 use super::driver_rules::Gate;
 use super::facts::{Fact, carrier_of};
+use super::{Body, DriverRules};
 
 /// A connection that gets output, with its split-screen children.
 pub(super) struct Household<'a> {
     pub(super) world: &'a World,
-    pub(super) head: ConnectionRef<'a>,
+    head: ConnectionRef<'a>,
+    /// Who gets the output: the head, or a connection that spectates it.
+    recipient: ConnectionRef<'a>,
     rules: &'a DriverRules,
     members: Vec<ConnectionId>,
     /// Each view that serves it, with the member whose cull distances apply there.
     views: Vec<(View, ConnectionId)>,
-    /// For each view's target, the object that carries it in the end.
+    /// Each view's target, and the object that carries it in the end.
     targets: Vec<ObjectId>,
 }
 
 impl<'a> Household<'a> {
-    pub(super) fn new(world: &'a World, rules: &'a DriverRules, head: ConnectionRef<'a>) -> Self {
-        let members = Vec::from_iter(std::iter::once(head.id()).chain(head.children()));
+    /// A connection's own, and then that of the player whom it spectates.
+    pub(super) fn all(
+        world: &'a World,
+        rules: &'a DriverRules,
+        connection: ConnectionId,
+    ) -> Vec<Self> {
+        let recipient = world.connection(connection).unwrap();
+        let heads = std::iter::once(connection).chain(recipient.spectating());
+        heads
+            .map(|head| Self::new(world, rules, world.connection(head).unwrap(), recipient))
+            .collect()
+    }
+
+    fn new(
+        world: &'a World,
+        rules: &'a DriverRules,
+        head: ConnectionRef<'a>,
+        recipient: ConnectionRef<'a>,
+    ) -> Self {
+        let members = family(head);
         let mut views = Vec::new();
         for viewer in world.connections() {
             if members.contains(&viewer.id()) {
@@ -31,16 +51,35 @@ impl<'a> Household<'a> {
                 views.extend(viewer.views().map(|(_, view)| (view, head.id())));
             }
         }
+        for group in world.groups().filter(|group| group.views().next().is_some()) {
+            let mut heads = world.connections().filter(|it| it.parent().is_none());
+            if allows(group, head) || head.is_replay() && heads.any(|other| allows(group, other)) {
+                views.extend(group.views().map(|(_, view)| (view, head.id())));
+            }
+        }
+
         let carrier = |&object: &ObjectId| carrier_of(world.object(object).unwrap());
-        let targets = views
-            .iter()
-            .filter_map(|(view, _)| std::iter::successors(view.target, carrier).last())
-            .collect();
-        Self { world, head, rules, members, views, targets }
+        let last_carriers =
+            views.iter().filter_map(|(view, _)| std::iter::successors(view.target, carrier).last());
+        let targets =
+            views.iter().filter_map(|(view, _)| view.target).chain(last_carriers).collect();
+        Self { world, head, recipient, rules, members, views, targets }
+    }
+
+    pub(super) fn head(&self) -> ConnectionId {
+        self.head.id()
+    }
+
+    pub(super) fn cap(&self) -> Option<u32> {
+        self.recipient.cap()
     }
 
     /// Whether the object's own rules allow it. Those of its parents are not looked at.
     pub(super) fn is_allowed(&self, fact: &Fact<'_>) -> bool {
+        self.allows_before_a_tear_off(fact) && !fact.object.is_torn_off_for(self.recipient.id())
+    }
+
+    pub(super) fn allows_before_a_tear_off(&self, fact: &Fact<'_>) -> bool {
         let in_set = |set: &[ConnectionId]| self.members.iter().any(|member| set.contains(member));
         let in_audience = match fact.object.audience() {
             Audience::Everyone => true,
@@ -54,7 +93,65 @@ impl<'a> Household<'a> {
             && in_audience
             && self.verdicts(fact, GroupKind::Exclusion).all(|allows| allows)
             && (!is_in_a_room || self.verdicts(fact, GroupKind::Room).any(|allows| allows))
-            && !fact.object.is_torn_off_for(self.head.id())
+            && !self.shuts_out_the_recipient(fact)
+    }
+
+    /// The rules that hold for a spectator even where it looks through its player.
+    fn shuts_out_the_recipient(&self, fact: &Fact<'_>) -> bool {
+        let is_excepted = match fact.object.audience() {
+            Audience::Except(set) => {
+                family(self.recipient).iter().any(|member| set.contains(member))
+            }
+            _ => false,
+        };
+        let mut levels =
+            fact.groups.iter().filter(|group| group.kind() == Some(GroupKind::Exclusion));
+        is_excepted || levels.any(|&level| !allows(level, self.recipient))
+    }
+
+    /// The finest tier that anything but the driver and its leaders gives an object.
+    pub(super) fn pinned_tier(&self, fact: &Fact<'_>) -> Option<u8> {
+        if self.owns(fact) || self.targets.contains(&fact.id) {
+            return Some(0);
+        }
+        let teams = fact.groups.iter().filter(|group| group.kind() == Some(GroupKind::Inclusion));
+        teams.filter(|&&team| self.verdict(team)).map(|team| team.tier()).min()
+    }
+
+    /// The tier that distance gives an object which had the tier `before`.
+    pub(super) fn tier_by_distance(&self, fact: &Fact<'_>, before: Option<u8>) -> u8 {
+        let body = fact.body(self.world);
+        let distances = self.cull_distances(fact).filter_map(|(view, cull_distance)| {
+            let body = body
+                .filter(|body| body.is_in_range(&view, cull_distance + fact.class.leave_margin))?;
+            body.scaled_distance(&view)
+        });
+        let distance = distances.fold(f32::INFINITY, f32::min);
+        let passed = (0..).zip(&fact.class.tiers).filter(|&(finer, tier)| {
+            let was_finer = before.is_some_and(|before| before <= finer);
+            distance > if was_finer { tier.beyond * 1.1 } else { tier.beyond }
+        });
+        passed.count() as u8
+    }
+
+    /// Whether a subobject or an attached object is near enough, measured at its last carrier.
+    pub(super) fn has_in_own_range(
+        &self,
+        fact: &Fact<'_>,
+        carrier: &Fact<'_>,
+        was_in_scope: bool,
+    ) -> bool {
+        if !fact.class.own_range || fact.carrier.is_none() || !self.world.config().cull {
+            return true;
+        }
+        let Some(position) = carrier.position else { return false };
+        let body = Body::new(self.world, fact.class, fact.radius, carrier.space, position);
+        let margin = if was_in_scope { fact.class.leave_margin } else { 0.0 };
+        self.cull_distances(fact).any(|(view, own)| {
+            let cull_distance =
+                if fact.object.parent().is_some() { fact.class.cull_distance } else { own };
+            body.is_in_range(&view, cull_distance + margin)
+        })
     }
 
     /// Whether it is wanted whatever the driver says: as owned, as a target or through a group.
@@ -77,7 +174,8 @@ impl<'a> Household<'a> {
 
     /// The squared distance to the nearest view in its space, if it has a position and there is one.
     pub(super) fn nearest_view(&self, fact: &Fact<'_>) -> Option<f32> {
-        self.views.iter().filter_map(|(view, _)| squared_distance(fact, view)).reduce(f32::min)
+        let body = fact.body(self.world)?;
+        self.views.iter().filter_map(|(view, _)| body.squared_distance(view)).reduce(f32::min)
     }
 
     fn passes(&self, path: &[Gate], fact: &Fact<'_>, margin: f32) -> bool {
@@ -95,12 +193,8 @@ impl<'a> Household<'a> {
     }
 
     fn is_in_range(&self, fact: &Fact<'_>, margin: f32) -> bool {
-        self.views.iter().any(|(view, member)| {
-            squared_distance(fact, view).is_some_and(|squared| {
-                let range = (self.cull_distance(fact, *member) + margin) * view.scale;
-                squared <= range * range
-            })
-        })
+        let Some(body) = fact.body(self.world) else { return false };
+        self.cull_distances(fact).any(|(view, distance)| body.is_in_range(&view, distance + margin))
     }
 
     pub(super) fn views(&self) -> impl Iterator<Item = View> {
@@ -129,16 +223,15 @@ impl<'a> Household<'a> {
     }
 
     fn verdict(&self, group: GroupRef<'_>) -> bool {
-        group.status(self.head.id()).unwrap_or(group.allows_by_default())
-            || self.head.children().any(|child| group.status(child) == Some(true))
+        allows(group, self.head)
     }
 }
 
-/// The arithmetic is the one that the manual promises, so the result is exact.
-fn squared_distance(fact: &Fact<'_>, view: &View) -> Option<f32> {
-    let position = fact.position.filter(|_| fact.space == view.space)?;
-    let dx = position[0] - view.position[0];
-    let dy = position[1] - view.position[1];
-    let dz = position[2] - view.position[2];
-    Some((dx * dx + dy * dy) + dz * dz)
+fn family(head: ConnectionRef<'_>) -> Vec<ConnectionId> {
+    std::iter::once(head.id()).chain(head.children()).collect()
+}
+
+fn allows(group: GroupRef<'_>, head: ConnectionRef<'_>) -> bool {
+    group.status(head.id()).unwrap_or(group.allows_by_default())
+        || head.children().any(|child| group.status(child) == Some(true))
 }

@@ -3,14 +3,17 @@
 //! It reads the facts back as a game can, and decides every pair of a connection and an object
 //! from scratch on every tick. It shares no code with the library.
 
+mod body;
 mod compare;
 mod driver_rules;
 mod facts;
 mod household;
 mod scope;
+mod sight;
 
-use relevancy::{ConnectionId, Item, ObjectRef, Replicator, Role, View, World};
+use relevancy::{ConnectionId, Item, ObjectId, ObjectRef, Replicator, Role, View, World};
 
+pub(crate) use body::Body;
 pub(crate) use driver_rules::DriverRules;
 pub(crate) use scope::Scope;
 
@@ -59,6 +62,29 @@ impl Model {
         self.digest.value()
     }
 
+    /// Who is to get the tear-off of a root object, if it is emitted now and a tick follows at once.
+    pub(crate) fn audience_of_event(
+        &self,
+        world: &World,
+        rules: &DriverRules,
+        object: ObjectId,
+    ) -> Vec<ConnectionId> {
+        let facts = Facts::read(world, rules);
+        let fact = facts.get(object);
+        let heads = world.connections().filter(|it| it.parent().is_none()).map(|it| it.id());
+        let gets_it = |&head: &ConnectionId| {
+            let homes = Household::all(world, rules, head);
+            let before = self.scope(head);
+            let next = before.next(&facts, &homes, world.tick() + 1, Some(object));
+            if next.contains(object) {
+                return next.tier(object).is_some();
+            }
+            let is_allowed = homes.iter().any(|home| home.allows_before_a_tear_off(fact));
+            before.tier(object).is_some() && fact.class.linger_updates && is_allowed
+        };
+        heads.filter(gets_it).collect()
+    }
+
     /// Works out the scopes of the tick that has just run, and compares the library's with them.
     /// No fact may have changed since that tick.
     pub(crate) fn check_tick(&mut self, net: &Replicator, rules: &DriverRules, handles: &Handles) {
@@ -68,13 +94,14 @@ impl Model {
         let earlier = std::mem::take(&mut self.scopes);
         let heads = world.connections().filter(|connection| connection.parent().is_none());
         for (number, head) in heads.enumerate() {
-            let home = Household::new(world, rules, head);
+            let homes = Household::all(world, rules, head.id());
             let before = earlier.get(&head.id()).unwrap_or(&self.empty);
-            let scope = before.next(&facts, &home);
+            let scope = before.next(&facts, &homes, world.tick(), None);
             compare::scope(net, head.id(), &scope);
+            compare::tiers(net, head.id(), &scope);
             compare::events(net, head.id(), before, &scope, handles);
             if self.audit.includes(number, world.tick()) {
-                compare::every_pair(net, &facts, &home, &scope);
+                compare::every_pair(net, &facts, &homes, &scope);
             }
             let mut keys = Vec::from_iter(scope.objects().iter().map(|&it| facts.get(it).key));
             keys.sort_unstable();
@@ -92,7 +119,7 @@ impl Model {
 
 /// The views that serve a connection.
 pub(crate) fn views(world: &World, rules: &DriverRules, connection: ConnectionId) -> Vec<View> {
-    Household::new(world, rules, world.connection(connection).unwrap()).views().collect()
+    Household::all(world, rules, connection).iter().flat_map(Household::views).collect()
 }
 
 /// The same, each with an object's cull distance for it.
@@ -102,8 +129,12 @@ pub(crate) fn cull_distances(
     connection: ConnectionId,
     object: ObjectRef<'_>,
 ) -> Vec<(View, f32)> {
-    let home = Household::new(world, rules, world.connection(connection).unwrap());
-    home.cull_distances(&Fact::read(world, object, rules)).collect()
+    let fact = Fact::read(world, object, rules);
+    let homes = Household::all(world, rules, connection);
+    // Where a spectator's kept copies are concerned, its player's views have its own cull distances.
+    let own_distance = object.cull_distance_for(connection).unwrap_or(fact.cull_distance);
+    let borrowed = homes[1..].iter().flat_map(Household::views).map(|view| (view, own_distance));
+    homes[0].cull_distances(&fact).chain(borrowed).collect()
 }
 
 /// Checks that an item has the key, the class and the role of its object, if that is alive.

@@ -1,18 +1,18 @@
-//! One connection's scope, worked out stage by stage from the facts and the last tick's.
+//! One connection's scope: the union of its own sight and, for a spectator, its player's.
 
-use relevancy::ObjectId;
+use relevancy::{ConnectionId, ObjectId};
 
 use super::facts::{Fact, Facts};
 use super::household::Household;
-use crate::{Map, Set};
+use super::sight::{Scene, Sight};
+use crate::Set;
 
 #[derive(Default)]
 pub(crate) struct Scope {
-    /// The allowed root objects that the driver wants.
+    /// Each with the connection whose sight it is.
+    sights: Vec<(ConnectionId, Sight)>,
     selected: Set<ObjectId>,
-    /// Those that it no longer wants, each with the last tick on which it lingers.
-    lingering: Map<ObjectId, u64>,
-    /// Those of both that the cap has no room for.
+    lingering: Set<ObjectId>,
     displaced: Set<ObjectId>,
     objects: Set<ObjectId>,
 }
@@ -32,84 +32,80 @@ impl Scope {
     }
 
     pub(crate) fn lingering(&self) -> impl ExactSizeIterator<Item = ObjectId> {
-        self.lingering.keys().copied()
+        self.lingering.iter().copied()
     }
 
     pub(crate) fn displaced(&self) -> &Set<ObjectId> {
         &self.displaced
     }
 
-    /// The scope on the tick after this one's.
-    pub(super) fn next(&self, facts: &Facts<'_>, home: &Household<'_>) -> Self {
+    /// The tier at which an object is sent. It is `None` if that is quiet, or not in scope.
+    pub(crate) fn tier(&self, object: ObjectId) -> Option<u8> {
+        let sending = self.sights.iter().filter(|(_, sight)| !sight.quiet.contains(&object));
+        sending.filter_map(|(_, sight)| sight.tiers.get(&object).copied()).min()
+    }
+
+    /// The scope on a tick that follows this one's.
+    pub(super) fn next(
+        &self,
+        facts: &Facts<'_>,
+        homes: &[Household<'_>],
+        tick: u64,
+        emitted: Option<ObjectId>,
+    ) -> Self {
+        let nothing = Sight::default();
+        let scenes = Vec::from_iter(homes.iter().map(|home| {
+            let before = self.sights.iter().find(|(head, _)| *head == home.head());
+            Scene {
+                facts,
+                home,
+                before: before.map_or(&nothing, |(_, sight)| sight),
+                tick,
+                emitted,
+            }
+        }));
+        let mut sights = Vec::from_iter(scenes.iter().map(|&scene| Sight::select(scene)));
+        apply_cap(&scenes, &mut sights);
+
         let mut next = Self::default();
-        next.select(self, facts, home);
-        next.linger(self, facts, home);
-        next.apply_cap(self, facts, home);
-        next.gather(facts, home);
+        for (scene, mut sight) in scenes.into_iter().zip(sights) {
+            sight.gather(scene);
+            next.selected.extend(&sight.selected);
+            next.lingering.extend(sight.lingering.keys());
+            next.displaced.extend(&sight.displaced);
+            next.objects.extend(sight.tiers.keys());
+            next.sights.push((scene.home.head(), sight));
+        }
+        next.lingering.retain(|object| !next.selected.contains(object));
         next
     }
+}
 
-    fn select(&mut self, before: &Self, facts: &Facts<'_>, home: &Household<'_>) {
-        for fact in facts.iter().filter(|fact| fact.carrier.is_none()) {
-            let margin = fact.class.leave_margin;
-            let has_margin = margin > 0.0 && before.selected.contains(&fact.id);
-            if home.selects(fact, if has_margin { margin } else { 0.0 }) && home.is_allowed(fact) {
-                self.selected.insert(fact.id);
-            }
-        }
-    }
+fn apply_cap(scenes: &[Scene<'_>], sights: &mut [Sight]) {
+    let Some(cap) = scenes[0].home.cap() else { return };
+    let pairs = || scenes.iter().copied().zip(&*sights);
+    let by_sight =
+        Vec::from_iter(pairs().map(|(scene, sight)| Vec::from_iter(sight.contenders(scene))));
 
-    fn linger(&mut self, before: &Self, facts: &Facts<'_>, home: &Household<'_>) {
-        let now = home.world.tick();
-        for object in before.selected_or_lingering() {
-            if self.selected.contains(&object) {
-                continue;
-            }
-            let Some(fact) = facts.find(object) else { continue };
-            let starting_now = now - 1 + u64::from(fact.linger);
-            let last_tick = before.lingering.get(&object).copied().unwrap_or(starting_now);
-            let is_forgotten = fact.carrier.is_some()
-                || !home.is_allowed(fact)
-                || fact.is_ranged() && home.nearest_view(fact).is_none();
-            if now <= last_tick && !is_forgotten {
-                self.lingering.insert(object, last_tick);
-            }
-        }
-    }
+    // One that was in scope counts as 10% nearer, which makes its squared distance 81%.
+    let weighted_distance = |fact: &Fact<'_>| {
+        let distances = scenes.iter().filter_map(|scene| scene.home.nearest_view(fact));
+        let was_in_scope = scenes.iter().any(|scene| scene.before.tiers.contains_key(&fact.id));
+        let factor =
+            if was_in_scope { 8100.0 } else { 10_000.0 } / f64::from(fact.class.cap_weight).powi(2);
+        f64::from(distances.fold(f32::INFINITY, f32::min)) * factor
+    };
+    let counted = by_sight
+        .iter()
+        .flatten()
+        .filter(|fact| !pairs().any(|(scene, sight)| sight.has_uncapped(scene, fact)));
+    let mut contenders = Vec::from_iter(counted.map(|&fact| (weighted_distance(fact), fact)));
+    contenders.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.key.cmp(&b.1.key)));
+    contenders.dedup_by_key(|(_, fact)| fact.id);
 
-    fn apply_cap(&mut self, before: &Self, facts: &Facts<'_>, home: &Household<'_>) {
-        let Some(cap) = home.head.cap() else { return };
-        let is_wanted_by_range_alone = |fact: &&Fact<'_>| {
-            fact.is_ranged() && !home.selects_at_any_distance(fact) && !home.is_pinned(fact)
-        };
-        // One that was in scope counts as 10% nearer, which makes its squared distance 81%.
-        let weight = |fact: &Fact<'_>| {
-            let squared = home.nearest_view(fact).expect("it is wanted by range");
-            f64::from(squared) * if before.contains(fact.id) { 81.0 } else { 100.0 }
-        };
-        let wanted = self.selected_or_lingering().map(|object| facts.get(object));
-        let mut contenders: Vec<_> =
-            wanted.filter(is_wanted_by_range_alone).map(|fact| (weight(fact), fact)).collect();
-        contenders.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.key.cmp(&b.1.key)));
-        self.displaced = contenders.iter().skip(cap as usize).map(|(_, fact)| fact.id).collect();
-    }
-
-    /// Takes the root objects that are wanted for their own sake, and all that follows them.
-    fn gather(&mut self, facts: &Facts<'_>, home: &Household<'_>) {
-        let by_driver = self.selected_or_lingering().filter(|it| !self.displaced.contains(it));
-        let pinned = facts
-            .iter()
-            .filter(|fact| fact.carrier.is_none() && home.is_pinned(fact) && home.is_allowed(fact));
-        let mut arrivals = Vec::from_iter(by_driver.chain(pinned.map(|fact| fact.id)));
-        while let Some(object) = arrivals.pop() {
-            if self.objects.insert(object) {
-                let followers = facts.followers(object).filter(|fact| home.is_allowed(fact));
-                arrivals.extend(followers.map(|fact| fact.id));
-            }
-        }
-    }
-
-    fn selected_or_lingering(&self) -> impl Iterator<Item = ObjectId> {
-        self.selected.iter().copied().chain(self.lingering())
+    let displaced = Set::from_iter(contenders.iter().skip(cap as usize).map(|(_, fact)| fact.id));
+    for (sight, own) in sights.iter_mut().zip(by_sight) {
+        sight.displaced =
+            own.iter().map(|fact| fact.id).filter(|id| displaced.contains(id)).collect();
     }
 }

@@ -4,6 +4,7 @@
 //! |---|---|
 //! | `setting`, `population` | The config, and what is in the world from the start |
 //! | `calls` | The random calls that basic games lack, the drivers' own among them |
+//! | `events` | The events whose exact audience is checked |
 //! | `herd` | The moves that make a large world's cells widen and narrow |
 //! | `state` | The fields of each object, and the messages that carry them |
 //! | `sending` | The loops over outboxes, and what interrupts them |
@@ -14,6 +15,7 @@
 //! | `survey` | The signs that a world is as large as it is meant to be |
 
 mod calls;
+mod events;
 mod herd;
 mod network;
 mod peer;
@@ -80,6 +82,10 @@ impl Game {
         } else {
             setting::random_config(&mut rng)
         };
+        let is_rich = run.kind == Kind::Rich || is_large && run.seed % 4 == 2;
+        if is_rich {
+            setting::enrich(&mut config, &mut rng);
+        }
         if is_large {
             setting::enlarge(&mut config, &mut rng);
         }
@@ -87,7 +93,7 @@ impl Game {
         let mut net = run.replicator(config, &mut rng);
         prepare(&mut net);
 
-        let mut network = Network::new(net.world(), rng.fork());
+        let mut network = Network::new(net.world(), is_rich, rng.fork());
         network.tally.coverage.note_if(is_ready_config, Condition::ReadyConfig);
         let mut server = Server::new(net, network, terrain, rng);
         if is_large {
@@ -126,7 +132,11 @@ impl Game {
 
     /// Runs a tick, and checks all that it has decided.
     fn tick(&mut self) {
+        let event = self.emit_before_the_tick();
         self.server.tick();
+        if let Some(event) = event {
+            self.check_audience(event);
+        }
         let Server { net, clients: network, handles, .. } = &mut self.server;
         self.model.check_tick(net, &network.rules, handles);
         network.begin_tick(net);

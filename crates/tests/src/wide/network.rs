@@ -31,18 +31,21 @@ pub(super) struct Network {
     pub(super) fast_shared: Set<ObjectId>,
     /// A peer has a tally of its own, since it may be on any thread. That is added here when it goes.
     pub(super) tally: Tally,
+    /// Whether it uses the features that are off by default.
+    pub(super) is_rich: bool,
     rng: Rng,
 }
 
 impl Network {
-    pub(super) fn new(world: &World, rng: Rng) -> Self {
+    pub(super) fn new(world: &World, is_rich: bool, rng: Rng) -> Self {
         Self {
-            state: GameState::new(world.tick()),
+            state: GameState::new(world),
             peers: BTreeMap::new(),
             rules: DriverRules::default(),
             next_tick: NextTick::default(),
             fast_shared: Set::default(),
             tally: Tally::default(),
+            is_rich,
             rng,
         }
     }
@@ -84,8 +87,14 @@ impl Network {
 
 impl Clients for Network {
     fn change(&mut self, net: &mut Replicator, object: ObjectId) -> Result<(), Error> {
-        net.mark_dirty(object)?;
-        self.state.change(object, self.rng.pick(&Field::GAMES_OWN));
+        net.world().object(object)?;
+        let field = self.rng.pick(&Field::GAMES_OWN);
+        if self.is_rich {
+            net.mark_dirty_at_tier(object, field.coarsest_tier())?;
+        } else {
+            net.mark_dirty(object)?;
+        }
+        self.state.change(object, field);
         Ok(())
     }
 

@@ -1,7 +1,7 @@
 //! The config of a wide game.
 
 use fastrand::Rng;
-use relevancy::{Config, Delivery, Section};
+use relevancy::{BudgetControl, Config, Delivery, Section, Tier};
 
 use crate::choose::Choose;
 use crate::setting;
@@ -108,4 +108,26 @@ pub(super) fn enlarge(config: &mut Config, rng: &mut Rng) {
     config.cull = true;
     // A game ends by waiting this long. It still exceeds the slowest link's round trip.
     config.ack_timeout = 12;
+}
+
+/// Gives the classes of a config sizes, tiers and the other settings that are off by default.
+pub(super) fn enrich(config: &mut Config, rng: &mut Rng) {
+    let meter = config.units_per_meter;
+    let names = Vec::from_iter(config.classes.names().map(str::to_owned));
+    for (number, name) in names.iter().enumerate() {
+        let class = config.classes.get_mut(name).unwrap();
+        class.radius = Some(rng.pick(&[0.0, 0.0, 0.5, 20.0, 130.0]) * meter);
+        class.ignore_height = Some(rng.one_in(4));
+        class.ignore_view_scale = Some(rng.one_in(4));
+        class.own_range = Some(rng.one_in(3));
+        class.reveals_carrier = Some(rng.bool());
+        class.linger_updates = Some(!rng.one_in(3));
+        class.keep_when_forbidden = Some(rng.bool());
+        class.cap_weight = Some(rng.pick(&[1.0, 1.0, 0.5, 4.0, f32::INFINITY]));
+        let count = rng.usize(usize::from(number == 0)..=3);
+        let tiers = [20.0, 50.0, 90.0]
+            .map(|meters| Tier::beyond(meters * meter).period(rng.pick(&[1, 1, 3])));
+        class.tiers = Some(tiers[..count].to_vec());
+    }
+    config.budget_control = rng.one_in(3).then(|| BudgetControl::new(60, 900));
 }

@@ -22,6 +22,20 @@ impl Field {
     /// The fields that the library knows nothing of, so that the game must mark them dirty.
     pub(super) const GAMES_OWN: [Self; 3] = [Self::Health, Self::Ammo, Self::Outfit];
 
+    /// The last tier that has it.
+    pub(super) fn coarsest_tier(self) -> u8 {
+        match self {
+            Self::Health => 0,
+            Self::Ammo => 1,
+            Self::Position | Self::Space | Self::Owner | Self::Outfit => 3,
+        }
+    }
+
+    /// Those that a tier has.
+    pub(super) fn of_tier(tier: u8) -> impl Iterator<Item = Self> {
+        Self::ALL.into_iter().filter(move |field| field.coarsest_tier() >= tier)
+    }
+
     fn bytes(self) -> usize {
         match self {
             Self::Position | Self::Outfit => 12,
@@ -33,6 +47,9 @@ impl Field {
 
 /// The value of each field, by its place in [`Field::ALL`].
 pub(super) type Values = [u128; Field::ALL.len()];
+
+/// The value of a field that a client lacks.
+pub(super) const MISSING: u128 = u128::MAX;
 
 /// The bytes of an item that has no field.
 const ID_BYTES: usize = 4;
@@ -92,11 +109,11 @@ impl Entity {
         self.in_level
     }
 
-    /// The first field in which a copy lacks a change that belongs to `tick` or an earlier one.
-    pub(super) fn stale_field(&self, copy: &Values, tick: u64) -> Option<Field> {
-        Field::ALL.into_iter().find(|&field| {
+    /// The first field of a tier in which a copy lacks a change that belongs to `tick` or an earlier one.
+    pub(super) fn stale_field(&self, copy: &Values, tier: u8, tick: u64) -> Option<Field> {
+        Field::of_tier(tier).find(|&field| {
             let at = field as usize;
-            self.changed_on[at] <= tick && copy[at] != self.values[at]
+            copy[at] == MISSING || self.changed_on[at] <= tick && copy[at] != self.values[at]
         })
     }
 
@@ -138,14 +155,34 @@ pub(super) struct GameState {
     entities: Map<ObjectId, Entity>,
     /// Each object that was torn off, for one connection or for all.
     tear_offs: Set<(ObjectId, Option<ConnectionId>)>,
+    /// The last tick on which each event may be sent.
+    expiries: Map<ObjectId, u64>,
+    /// Without tiers, a `since` of 0 need not bring the fields that are in the level file.
+    has_tiers: bool,
     /// The last tick. A change made now belongs to the next.
     tick: u64,
 }
 
 impl GameState {
-    /// The state of an empty world, in which so many ticks have passed.
-    pub(super) fn new(tick: u64) -> Self {
-        Self { entities: Map::default(), tear_offs: Set::default(), tick }
+    pub(super) fn new(world: &World) -> Self {
+        let has_tiers = world.classes().any(|(_, class)| !class.tiers.is_empty());
+        Self {
+            entities: Map::default(),
+            tear_offs: Set::default(),
+            expiries: Map::default(),
+            has_tiers,
+            tick: world.tick(),
+        }
+    }
+
+    /// Notes the time to live of an object that has just been emitted.
+    pub(super) fn expire_after(&mut self, object: ObjectId, ttl: u32) {
+        self.expiries.insert(object, self.tick + u64::from(ttl));
+    }
+
+    /// Whether an object was emitted, and its time has run out.
+    pub(super) fn has_expired(&self, object: ObjectId) -> bool {
+        self.expiries.get(&object).is_some_and(|&last_tick| last_tick < self.tick)
     }
 
     /// The number of objects that have been spawned and not released.
@@ -235,6 +272,7 @@ impl GameState {
     }
 
     pub(super) fn release(&mut self, object: ObjectId, key: u64) {
+        self.expiries.remove(&object);
         let released = self.entities.remove(&object).map(|entity| entity.key);
         assert_eq!(released, Some(key), "{object} was released twice, or with the wrong key");
     }
@@ -247,11 +285,12 @@ impl GameState {
         assert_eq!(item.key, entity.key, "tick {}: {item:?} has the wrong key", self.tick);
         let is_asked_for = |&field: &Field| match item.kind {
             ItemKind::Spawn | ItemKind::TearOff => true,
+            ItemKind::Update { since: 0 } if self.has_tiers => true,
             ItemKind::Update { since } => entity.changed_on[field as usize] > since,
             ItemKind::FastShared => field == Field::Position,
             ItemKind::Despawn { .. } => false,
         };
-        let fields = Field::ALL.into_iter().filter(is_asked_for);
+        let fields = Field::of_tier(item.tier).filter(is_asked_for);
         Message {
             item,
             written_on: self.tick,

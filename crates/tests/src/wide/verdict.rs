@@ -4,7 +4,7 @@ use relevancy::{ConnectionId, Delivery, ObjectId, ObjectRef, OnLeave, Replicator
 
 use super::network::Network;
 use super::peer::Peer;
-use super::state::GameState;
+use super::state::{Field, GameState, MISSING};
 use crate::server::Server;
 use crate::{Condition, Set};
 
@@ -56,8 +56,11 @@ fn check_scope_is_held(
         let Some(copy) = peer.client.copy_of(object, entity.in_level()) else {
             panic!("in the end, {connection} lacks {object}, which is in its scope");
         };
+        let tier = net.tier(connection, object).unwrap().unwrap();
+        let missing = Field::of_tier(tier).find(|&field| copy[field as usize] == MISSING);
+        assert_eq!(missing, None, "in the end, {connection} lacks a field of {object}");
         if !world.object(object).unwrap().is_dormant_for(connection) {
-            let stale = entity.stale_field(&copy, world.tick());
+            let stale = entity.stale_field(&copy, tier, world.tick());
             assert_eq!(stale, None, "in the end, {connection} has a stale field of {object}");
             peer.tally.coverage.note(Condition::FinalCopy);
         }
@@ -81,7 +84,7 @@ fn check_the_rest_may_be_kept(
             None => true,
             Some(root) if root.is_torn_off_for(connection) => true,
             Some(root) => {
-                allowed.contains(&object)
+                (allowed.contains(&object) || root.class().keep_when_forbidden)
                     && (root.is_preplaced() || root.class().on_leave != OnLeave::Despawn)
             }
         };

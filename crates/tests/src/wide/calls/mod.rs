@@ -3,6 +3,7 @@
 mod iris;
 mod moves;
 mod repgraph;
+mod rich;
 mod settings;
 
 use relevancy::{ConnectionId, Error, ObjectId, Replicator};
@@ -50,16 +51,26 @@ pub(super) struct NextTick {
     positions: Map<ObjectId, [f32; 3]>,
     /// What `tear_off_through` has queued.
     tear_offs: Vec<(ObjectId, ConnectionId)>,
+    /// The object to emit at the last moment.
+    event: Option<ObjectId>,
+}
+
+impl NextTick {
+    /// There is none if a fact is to change within the tick, since the model could not foresee that.
+    pub(super) fn take_event(&mut self) -> Option<ObjectId> {
+        self.event.take().filter(|_| self.positions.is_empty() && self.tear_offs.is_empty())
+    }
 }
 
 impl Server<Network> {
     pub(super) fn make_any_call(&mut self) {
-        self.call_one_of(CALLS);
+        let is_rich = self.clients.is_rich && self.rng.one_in(4);
+        self.call_one_of(if is_rich { rich::CALLS } else { CALLS });
     }
 
     /// Ticks, and checks that the calls that waited for that have taken effect.
     pub(super) fn tick(&mut self) {
-        let NextTick { positions, tear_offs } = std::mem::take(&mut self.clients.next_tick);
+        let NextTick { positions, tear_offs, .. } = std::mem::take(&mut self.clients.next_tick);
         if positions.is_empty() {
             self.net.tick();
         } else {

@@ -117,7 +117,19 @@ impl Account {
 
     /// Renews the budget, just after a tick.
     pub(crate) fn begin_tick(&mut self, net: &Replicator, state: &GameState) {
-        let budget = net.world().connection(self.connection).unwrap().budget();
+        let set = net.world().connection(self.connection).unwrap();
+        let budget = match set.budget_control() {
+            Some(control) => {
+                let controlled = net.link(self.connection).unwrap().budget.unwrap();
+                let limited = |bound: u32| bound.min(set.budget().unwrap_or(u32::MAX));
+                assert!(
+                    (limited(control.min)..=limited(control.max)).contains(&controlled),
+                    "a budget of {controlled} under {control:?}"
+                );
+                Some(controlled)
+            }
+            None => set.budget(),
+        };
         self.balance = budget.map_or(i64::MAX, |bytes| self.balance.min(0) + i64::from(bytes));
         self.sent_on_this_tick.clear();
         self.is_past_despawns = false;
@@ -142,6 +154,10 @@ impl Account {
                 self.forbidden_tear_offs.insert(id);
             }
         }
+    }
+
+    pub(super) fn charge(&mut self, bytes: usize) {
+        self.balance -= bytes as i64;
     }
 
     pub(super) fn resync(&mut self) {
@@ -184,7 +200,7 @@ impl Account {
 
     fn breach_of_permission(
         &self,
-        Item { kind, object, .. }: Item,
+        Item { kind, object, tier, .. }: Item,
         world: &World,
         frame: Frame<'_>,
     ) -> Option<&'static str> {
@@ -193,6 +209,14 @@ impl Account {
         match kind {
             ItemKind::Spawn | ItemKind::Update { .. } | ItemKind::FastShared if !in_scope => {
                 Some("is for an object that is not in scope")
+            }
+            ItemKind::Spawn | ItemKind::Update { .. } | ItemKind::FastShared
+                if frame.model.scope(self.connection).tier(object) != Some(tier) =>
+            {
+                Some("is for an object that is quiet, or has another tier")
+            }
+            ItemKind::TearOff if frame.state.has_expired(object) => {
+                Some("is for an event that has expired")
             }
             ItemKind::Despawn { .. } | ItemKind::TearOff if in_scope => {
                 Some("is for an object that is in scope")

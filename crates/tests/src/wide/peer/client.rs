@@ -3,7 +3,7 @@
 use relevancy::{Acks, ConnectionId, ItemKind, ObjectId, PacketReceiver};
 
 use super::link::Packet;
-use crate::wide::state::{Field, Message, Reference, Values};
+use crate::wide::state::{Field, MISSING, Message, Reference, Values};
 use crate::{Condition, Coverage, Map, Set};
 
 /// A client's copy of an object.
@@ -23,6 +23,8 @@ pub(crate) struct Client {
     subobjects: Map<ObjectId, Vec<ObjectId>>,
     /// The preplaced objects that it has removed.
     removed: Set<ObjectId>,
+    /// The object that each short id stands for, from its spawn until its removal.
+    by_wire_id: Map<u32, ObjectId>,
 }
 
 impl Client {
@@ -33,6 +35,7 @@ impl Client {
             replicas: Map::default(),
             subobjects: Map::default(),
             removed: Set::default(),
+            by_wire_id: Map::default(),
         }
     }
 
@@ -56,6 +59,7 @@ impl Client {
         self.replicas.clear();
         self.subobjects.clear();
         self.removed.clear();
+        self.by_wire_id.clear();
     }
 
     /// Applies a packet unless it is out of date. Returns whether it did.
@@ -73,6 +77,10 @@ impl Client {
     }
 
     fn apply(&mut self, message: &Message, coverage: &mut Coverage) -> Result<(), String> {
+        let object = message.item.object;
+        if let Some(other) = self.by_wire_id.get(&object.wire()).filter(|&&other| other != object) {
+            return Err(format!("has the short id of {other}, which the client holds"));
+        }
         if let Some(other) = message.reference {
             if !self.has(other) {
                 return Err(format!("names the key {}, which the client lacks", other.key));
@@ -91,9 +99,15 @@ impl Client {
                 coverage.note(Condition::Spawn);
             }
             ItemKind::Update { since } => {
+                let lacks = |copy: Values| {
+                    Field::of_tier(message.item.tier).any(|it| copy[it as usize] == MISSING)
+                };
+                let lacked_fields = self.copy_of(object, message.in_level).is_some_and(lacks);
                 self.update(message, since)?;
                 let is_partial = (1..Field::ALL.len()).contains(&message.fields.len());
                 coverage.note_if(is_partial, Condition::PartialUpdate);
+                coverage.note_if(message.item.tier > 0, Condition::CoarseUpdate);
+                coverage.note_if(lacked_fields, Condition::FinerTier);
             }
             ItemKind::FastShared => {
                 self.write_fields(message)?;
@@ -127,8 +141,9 @@ impl Client {
             self.subobjects.entry(parent.object).or_default().push(message.item.object);
         }
         let blank =
-            Replica { values: Values::default(), as_of: message.written_on, is_preplaced: false };
+            Replica { values: [MISSING; _], as_of: message.written_on, is_preplaced: false };
         self.replicas.insert(message.item.object, blank);
+        self.by_wire_id.insert(message.item.object.wire(), message.item.object);
         self.write_fields(message).map(drop)
     }
 
@@ -139,9 +154,13 @@ impl Client {
             return Err(format!("is for a copy that is as of tick {}", replica.as_of));
         }
         replica.as_of = message.written_on;
+        // Like a game that hides what it can no longer trust, it drops the fields of finer tiers.
+        for field in Field::ALL.into_iter().filter(|it| it.coarsest_tier() < message.item.tier) {
+            replica.values[field as usize] = MISSING;
+        }
         let is_wrong =
             |&field: &Field| replica.values[field as usize] != message.truth[field as usize];
-        match Field::ALL.into_iter().find(is_wrong) {
+        match Field::of_tier(message.item.tier).find(is_wrong) {
             Some(field) => Err(format!("leaves the field {field:?} wrong")),
             None => Ok(()),
         }
@@ -161,6 +180,7 @@ impl Client {
     }
 
     fn remove(&mut self, message: &Message) {
+        self.by_wire_id.remove(&message.item.object.wire());
         self.replicas.remove(&message.item.object);
         if message.in_level.is_some() {
             self.removed.insert(message.item.object);
@@ -169,7 +189,9 @@ impl Client {
 
     fn remove_subobjects(&mut self, parent: ObjectId) {
         for subobject in self.subobjects.remove(&parent).unwrap_or_default() {
-            self.replicas.remove(&subobject);
+            if self.replicas.remove(&subobject).is_some() {
+                self.by_wire_id.remove(&subobject.wire());
+            }
             self.remove_subobjects(subobject);
         }
     }

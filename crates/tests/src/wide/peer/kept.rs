@@ -1,9 +1,11 @@
 //! Where one client's kept copies stand, and when it must and must not be told to remove them.
 
-use relevancy::{ConnectionId, ObjectId, ObjectRef, OnLeave, Replicator, SendStatus, View};
+use relevancy::{
+    ConnectionId, GroupKind, ObjectId, ObjectRef, OnLeave, Replicator, SendStatus, View, World,
+};
 
 use super::Account;
-use crate::model::{self, DriverRules, Model};
+use crate::model::{self, Body, DriverRules, Model};
 use crate::{Condition, Coverage, Map};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -17,6 +19,10 @@ impl Place {
         Some(Self { position: object.position()?, space: object.space() })
     }
 
+    fn body(self, world: &World, object: ObjectRef<'_>) -> Body {
+        Body::new(world, object.class(), object.radius(), self.space, self.position)
+    }
+
     fn is_within(self, range: f32, view: &View) -> bool {
         view.space == self.space && view.distance_squared(self.position) <= range * range
     }
@@ -27,6 +33,8 @@ struct KeptCopy {
     place: Option<Place>,
     /// Whether the last tick found it out of scope, with no despawn on its way.
     is_kept: bool,
+    /// Whether it has been forbidden while it was kept.
+    was_forbidden: bool,
 }
 
 /// The copies of the root objects whose class has `on_leave: Keep` and no `keep_for`. Other copies
@@ -64,6 +72,7 @@ impl KeptCopies {
                 panic!("tick {}, {connection}: {object} {fault}, and is {why}", net.world().tick());
             }
             copy.is_kept = is_kept;
+            copy.was_forbidden |= why.reason.is_forbidden();
             is_kept
         });
         for &id in scope.objects() {
@@ -74,7 +83,13 @@ impl KeptCopies {
                 && object.parent().is_none()
                 && !object.is_preplaced()
             {
-                self.0.insert(id, KeptCopy { place: Place::of(object), is_kept: false });
+                // A quiet copy stays where it was last sent.
+                let frozen =
+                    self.0.get(&id).filter(|_| scope.tier(id).is_none()).map(|copy| copy.place);
+                if frozen.is_some() || scope.tier(id).is_some() {
+                    let place = frozen.unwrap_or(Place::of(object));
+                    self.0.insert(id, KeptCopy { place, is_kept: false, was_forbidden: false });
+                }
             }
         }
     }
@@ -90,21 +105,33 @@ impl KeptCopy {
         is_kept: bool,
         coverage: &mut Coverage,
     ) -> Option<&'static str> {
-        let can_see = |place: Place| {
-            let mut views =
-                model::cull_distances(net.world(), rules, connection, object).into_iter();
-            views.any(|(view, cull_distance)| place.is_within(cull_distance * view.scale, &view))
-        };
-        let is_phantom = self.place != Place::of(object) && self.place.is_some_and(can_see);
+        let world = net.world();
+        let views = model::cull_distances(world, rules, connection, object);
+        let body = self.place.map(|place| place.body(world, object));
+        let is_seen =
+            body.is_some_and(|body| views.iter().any(|(view, cull)| body.is_in_range(view, *cull)));
+        let is_phantom = self.place != Place::of(object) && is_seen;
         coverage.note_if(is_phantom && self.is_kept, Condition::Phantom);
-        let may_go = || {
-            let reason = net.explain(connection, object.id()).unwrap().reason;
-            reason.is_forbidden() || object.is_torn_off_for(connection)
-        };
+
+        let is_forbidden = net.explain(connection, object.id()).unwrap().reason.is_forbidden();
+        let is_excluded = object
+            .groups()
+            .flat_map(|group| world.group(group))
+            .any(|group| group.kind() == Some(GroupKind::Exclusion) && !group.allows(connection));
+        let range = destruction_distance(world);
+        let is_close = range.is_infinite()
+            || body.is_none_or(|body| {
+                views.iter().any(|(view, cull)| body.is_within(view, range.max(*cull)))
+            });
+        let may_wait =
+            self.is_kept && object.class().keep_when_forbidden && !is_excluded && !is_close;
+        let must_go = is_phantom || (is_forbidden || self.was_forbidden) && !may_wait;
+        coverage.note_if(is_kept && is_forbidden, Condition::ForbiddenCopyKept);
         if is_kept {
-            is_phantom.then_some("is left as a phantom")
+            must_go.then_some("is left as a phantom, or though it is forbidden")
         } else {
-            (!is_phantom && !may_go()).then_some("is despawned though it should be kept")
+            (!must_go && !object.is_torn_off_for(connection))
+                .then_some("is despawned though it should be kept")
         }
     }
 
@@ -117,12 +144,15 @@ impl KeptCopy {
         is_kept: bool,
         coverage: &mut Coverage,
     ) -> Option<&'static str> {
-        let config = net.world().config();
-        let range = config.destruction_distance.unwrap_or(300.0 * config.units_per_meter);
+        let range = destruction_distance(net.world());
         let views = model::views(net.world(), rules, connection);
         let is_close =
             self.place.is_none_or(|place| views.iter().any(|view| place.is_within(range, view)));
         coverage.note_if(is_close && self.is_kept, Condition::CloseToDestroyedCopy);
         (is_kept && is_close).then_some("is still kept though a view is close to its copy")
     }
+}
+
+fn destruction_distance(world: &World) -> f32 {
+    world.config().destruction_distance.unwrap_or(300.0 * world.config().units_per_meter)
 }

@@ -71,6 +71,12 @@ impl Peer {
         self.draft = None;
     }
 
+    /// Takes note of other traffic, which may leave no room for the item that has been written.
+    pub(super) fn charge(&mut self, bytes: usize) {
+        self.account.charge(bytes);
+        self.draft = None;
+    }
+
     /// Has the client apply the packets that have arrived, and report on them.
     pub(super) fn receive(&mut self, now: u64) {
         for packet in self.link.arrived_packets(now) {

@@ -52,7 +52,7 @@ impl Game {
         let reference = network.state.reference(object);
         let holds = |connection: &ConnectionId| network.peers[connection].account.holds(reference);
         let mut expected = Vec::from_iter(network.peers.keys().copied());
-        expected.retain(|it| self.model.scope(*it).contains(object) && (opens || holds(it)));
+        expected.retain(|it| self.model.scope(*it).tier(object).is_some() && (opens || holds(it)));
 
         let mut recipients = net.recipients(object).unwrap();
         recipients.sort_unstable();

@@ -45,6 +45,18 @@ impl Game {
         let is_up_to_date = answers.why.delivery == Some(SendStatus::UpToDate);
         network.tally.coverage.note_if(is_up_to_date, Condition::UpToDate);
 
+        network
+            .tally
+            .coverage
+            .note_if(answers.why.delivery == Some(SendStatus::Quiet), Condition::Quiet);
+        network
+            .tally
+            .coverage
+            .note_if(matches!(answers.why.reason, Reason::Revealed { .. }), Condition::Revealed);
+        network.tally.coverage.note_if(
+            matches!(answers.why.reason, Reason::BeyondOwnRange { .. }),
+            Condition::BeyondOwnRange,
+        );
         let fault = self
             .fault_in_holding(&answers)
             .or_else(|| self.fault_in_explanation(&answers))
@@ -72,7 +84,10 @@ impl Game {
             return Some("`holds` does not follow from what was sent");
         }
         // Whether a yes is true shows when the client looks up the references in its messages.
-        let may_be_unsure = holds && (is_acked || is_torn_off);
+        // A kept copy that was forbidden waits for a spawn, even on a reliable link.
+        let may_start_over =
+            self.server.net.world().classes().any(|(_, class)| class.keep_when_forbidden);
+        let may_be_unsure = holds && (is_acked || is_torn_off || may_start_over);
         (surely_holds != holds && !may_be_unsure).then_some("`surely_holds` contradicts `holds`")
     }
 
@@ -98,6 +113,7 @@ impl Game {
             _ if was_just_sent && !account.was_just_resynced() => false,
             SendStatus::Absent => !holds,
             SendStatus::Kept => holds && !in_scope,
+            SendStatus::Quiet => in_scope && self.model.scope(connection).tier(object).is_none(),
             SendStatus::UpToDate | SendStatus::Dormant => holds && in_scope,
             SendStatus::Queued { over_budget, .. } => over_budget != account.has_budget_left(),
             _ => true,
@@ -116,7 +132,7 @@ impl Game {
         match client.copy_of(answers.object, entity.in_level()) {
             None => Some("the client lacks the object"),
             Some(copy) => entity
-                .stale_field(&copy, net.world().tick())
+                .stale_field(&copy, answers.why.tier, net.world().tick())
                 .map(|_| "the client has a stale field"),
         }
     }
