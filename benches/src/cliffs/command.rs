@@ -104,6 +104,7 @@ fn measures(comparison: Comparison) -> &'static [Measure] {
     match comparison {
         Comparison::Everything => &[TICK, WHOLE_RUN, HEAP],
         Comparison::WholeRun => &[WHOLE_RUN, HEAP],
+        Comparison::Tick => &[TICK],
         Comparison::Calls => &[("ms for a tick's calls", |cost| cost.tick_ms)],
         Comparison::PerObjectInScope => {
             &[("ns an object in scope", |cost| cost.tick_ms * 1e6 / cost.objects_in_scope as f64)]

@@ -8,6 +8,7 @@ mod command;
 mod events;
 mod extremes;
 mod game;
+mod gameplay;
 mod trial;
 mod worlds;
 
@@ -39,9 +40,11 @@ enum Comparison {
     Calls,
     /// The time of a tick for each object in a scope. The control's scopes are smaller.
     PerObjectInScope,
+    /// The time of a tick. The control is the same scene, and has less to do.
+    Tick,
 }
 
-const CLIFFS: [Cliff; 11] = [
+const CLIFFS: [Cliff; 13] = [
     Cliff::new("rooms", worlds::rooms, 2_000),
     Cliff { limit: 3.0, ..Cliff::new("replay", worlds::replay, 2_000) },
     Cliff::new("town", worlds::town, 2_000),
@@ -53,6 +56,8 @@ const CLIFFS: [Cliff; 11] = [
     Cliff::of_calls("recipients", events::recipients),
     Cliff::of_cells("cells", cells::unbounded),
     Cliff::of_cells("cells-bounded", cells::bounded),
+    Cliff { comparison: Comparison::Tick, ..Cliff::new("gameplay", gameplay::all_features, 200) },
+    Cliff { comparison: Comparison::Tick, ..Cliff::new("shots", gameplay::shots, 100) },
 ];
 
 impl Cliff {
@@ -88,6 +93,9 @@ mod tests {
                 assert!(!control.contains(&0), "{name}");
                 if cliff.comparison == Comparison::PerObjectInScope {
                     assert!(own.iter().zip(&control).all(|(cells, exact)| cells > exact), "{name}");
+                } else if cliff.name == "gameplay" {
+                    let [own, control] = [own, control].map(|sizes| sizes.iter().sum::<usize>());
+                    assert!(own > control * 9 / 10, "{name}: {own} against {control}");
                 } else {
                     assert_eq!(own[..control.len()], control, "{name}");
                 }

@@ -42,6 +42,11 @@ impl Ours {
         Self::populate(net, job, setup).expect("the world is valid")
     }
 
+    /// For calls of the caller's own between ticks.
+    pub(crate) fn replicator_mut(&mut self) -> &mut Replicator {
+        &mut self.game.net
+    }
+
     pub(crate) fn into_replicator(self) -> Replicator {
         self.game.net
     }

@@ -236,8 +236,7 @@ impl Ledger {
 
     /// Spends some of the budget on what is no item.
     pub fn charge(&mut self, cx: &Context<'_>, bytes: u32) {
-        let budget = self.gate.packets().link().budget(&cx.index.connections()[cx.connection]);
-        self.offer.charge(bytes, budget, cx.clock);
+        self.offer.charge(bytes, cx.clock);
     }
 
     /// Forces the spawn of an object that waits for one, on this very tick if there is budget left.

@@ -30,8 +30,26 @@ impl Subscriber for Counter {
 }
 
 #[test]
-fn being_in_over_128_groups_is_warned_of_once() {
+fn each_trap_is_warned_of_once() {
     tracing::subscriber::set_global_default(Counter).unwrap();
+    being_in_over_128_groups();
+    WARNINGS.store(0, Relaxed);
+    a_cull_distance_that_is_ignored();
+}
+
+fn a_cull_distance_that_is_ignored() {
+    let text = r#"(classes: {
+        "Pawn": (), "Bag": (), "Ring": (cull_distance: 5, own_range: true), "Hat": (cull_distance: 5),
+    })"#;
+    let mut net = Replicator::new(&Config::from_ron(text).unwrap()).unwrap();
+    let pawn = net.spawn(Object::new(net.class("Pawn").unwrap())).unwrap();
+    for (class, warnings) in [("Bag", 0), ("Ring", 0), ("Hat", 1), ("Hat", 1)] {
+        net.spawn(Object::new(net.class(class).unwrap()).parent(pawn)).unwrap();
+        assert_eq!(WARNINGS.load(Relaxed), warnings, "after a {class}");
+    }
+}
+
+fn being_in_over_128_groups() {
     let mut net =
         Replicator::new(&Config::from_ron(r#"(classes: {"Pawn": ()})"#).unwrap()).unwrap();
     let pawns = [(); 2].map(|()| net.spawn(Object::new(net.class("Pawn").unwrap())).unwrap());

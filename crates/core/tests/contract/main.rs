@@ -9,6 +9,7 @@ mod booking;
 mod cap;
 mod config;
 mod dormancy;
+mod events;
 mod explain;
 mod extremes;
 mod kept_copies;
@@ -24,7 +25,11 @@ mod recorder;
 mod rules;
 mod run_time;
 mod scope;
+mod spectators;
 mod stage;
+mod tiers;
+mod views;
+mod wire;
 
 /// The driver of every [`stage::Stage`].
 type TestedDriver = minimal_driver::Minimal;

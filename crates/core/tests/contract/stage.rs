@@ -23,6 +23,8 @@ const CLASSES: &str = r#"
     "Walker": (cull_distance: 100, leave_margin: 20, linger: 2),
     "Bag": (relevance: OwnerOnly),
     "Turret": (extends: "Prop", owner_sees: false),
+    "Soldier": (extends: "Prop", tiers: [(beyond: 20), (beyond: 50, period: 3)]),
+    "Spy": (extends: "Walker", linger_updates: false),
 "#;
 
 pub(crate) const ACKED: &str = "delivery: Acked,";

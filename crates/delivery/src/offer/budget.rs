@@ -1,34 +1,56 @@
-/// The bytes that may still be sent on this tick. Below 0, it is a debt for the next ones.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Budget(i64);
+/// The bytes that may still be sent on one tick.
+#[derive(Clone, Copy)]
+pub(super) struct Budget {
+    /// Below 0, it is a debt for the next ticks.
+    balance: i64,
+    tick: u64,
+    bytes_per_tick: Option<u32>,
+}
+
+/// A connection has no budget until its first tick.
+impl Default for Budget {
+    fn default() -> Self {
+        Self { balance: 0, tick: 0, bytes_per_tick: Some(0) }
+    }
+}
 
 impl Budget {
-    /// Starts a tick, so many after the last. A debt is carried over, and what was left unused is not.
+    /// Starts a tick. A debt is carried over, and what was left unused is not.
     #[inline]
-    pub(super) fn renew(&mut self, bytes: Option<u32>, ticks: u64) {
-        self.0 = bytes.map_or(i64::MAX, |bytes| {
-            let paid = u64::from(bytes).saturating_mul(ticks - 1);
-            self.0.saturating_add_unsigned(paid).min(0) + i64::from(bytes)
-        });
+    pub(super) fn renew(&mut self, bytes_per_tick: Option<u32>, tick: u64) {
+        debug_assert!(!self.is_in_debt() || tick == self.tick + 1, "a debtor skips no tick");
+        let balance =
+            bytes_per_tick.map_or(i64::MAX, |bytes| self.balance.min(0) + i64::from(bytes));
+        *self = Self { balance, tick, bytes_per_tick };
+    }
+
+    /// Starts a tick that the connection was left out of, and returns whether it was. Its budget is
+    /// as on its last tick, since a change would have woken it.
+    pub(super) fn catch_up(&mut self, tick: u64) -> bool {
+        let was_left_out = self.tick != tick;
+        if was_left_out {
+            self.renew(self.bytes_per_tick, tick);
+        }
+        was_left_out
     }
 
     #[inline]
     pub(super) fn spend(&mut self, bytes: u64) {
-        self.0 = self.0.saturating_sub_unsigned(bytes);
+        self.balance = self.balance.saturating_sub_unsigned(bytes);
     }
 
     #[inline]
     pub(super) fn left(self) -> u64 {
-        self.0.max(0).unsigned_abs()
+        self.balance.max(0).unsigned_abs()
     }
 
     #[inline]
     pub(super) fn remains(self) -> bool {
-        self.0 > 0
+        self.balance > 0
     }
 
     #[inline]
     pub(super) fn is_in_debt(self) -> bool {
-        self.0 < 0
+        self.balance < 0
     }
 }

@@ -67,8 +67,7 @@ pub(crate) struct Offer {
     packet_is_open: bool,
     /// The bytes of the packet that is being written, with what has been charged on its tick.
     packet_bytes: u64,
-    /// The tick that `budget` is for.
-    budget_tick: u64,
+
     fast: FastPath,
     positions: Positions,
 }
@@ -98,7 +97,8 @@ impl Offer {
     pub(crate) fn open(&mut self, state: &mut State, cx: &Context<'_>, budget: Option<u32>) {
         debug_assert!(!self.has_items() && !self.packet_is_open);
         self.tick = cx.clock.tick();
-        self.renew_budget(budget, cx.clock);
+        self.budget.renew(budget, self.tick);
+        self.packet_bytes = 0;
         let wanted = MIN_BATCH.max(std::mem::take(&mut self.taken));
         if !state.waits().is_empty() && self.budget.remains() {
             self.fill_stack(state, cx, wanted);
@@ -108,19 +108,11 @@ impl Offer {
         self.fast.open(state, cx.settings.fast_budget);
     }
 
-    /// Brings the budget up to a tick. A connection with nothing to do may have skipped many.
-    #[inline]
-    fn renew_budget(&mut self, bytes: Option<u32>, clock: Clock) {
-        let ticks = clock.tick() - std::mem::replace(&mut self.budget_tick, clock.tick());
-        if ticks > 0 {
-            self.budget.renew(bytes, ticks);
+    /// Spends some of the budget on what is no item.
+    pub(crate) fn charge(&mut self, bytes: u32, clock: Clock) {
+        if self.budget.catch_up(clock.tick()) {
             self.packet_bytes = 0;
         }
-    }
-
-    /// Spends some of the budget on what is no item.
-    pub(crate) fn charge(&mut self, bytes: u32, budget: Option<u32>, clock: Clock) {
-        self.renew_budget(budget, clock);
         self.budget.spend(bytes.into());
         self.packet_bytes = self.packet_bytes.saturating_add(bytes.into());
     }
@@ -251,9 +243,12 @@ impl Offer {
 
     pub(crate) fn next_item(&mut self, gate: &mut Gate, cx: &Context<'_>) -> Option<Item> {
         let (at, kind) = match self.on_offer {
-            // The game may have written it already, whatever has been acked or forced since.
-            OnOffer::Other(at, kind) => (at, kind),
-            OnOffer::Nothing | OnOffer::Plain => self.find_next(gate, cx)?,
+            // The game may have written it already, whatever has been acked or forced since. Only a
+            // charge that spends the budget takes it back.
+            OnOffer::Other(at, kind) if self.budget.remains() || kind == ItemKind::FastShared => {
+                (at, kind)
+            }
+            OnOffer::Nothing | OnOffer::Plain | OnOffer::Other(..) => self.find_next(gate, cx)?,
         };
         self.on_offer = OnOffer::Other(at, kind);
         let state = &gate.for_top_item().state;

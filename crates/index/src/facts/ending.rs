@@ -39,6 +39,9 @@ impl Index {
         debug_assert!(ending.torn_off, "that flag is what marks it as ending");
         self.end(object, ending);
         self.emitted.push(object);
+        if self.carried_by(object).is_some() {
+            self.connections.note_carrier_change();
+        }
         if let Some(ticks) = ttl {
             self.expiries.insert(object, self.tick + u64::from(ticks));
         }

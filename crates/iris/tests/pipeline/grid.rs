@@ -1,6 +1,6 @@
 //! The grid filter.
 
-use iris::{IrisControl, View};
+use iris::{IrisControl, Shape, View};
 
 use crate::game::{Game, cause};
 
@@ -58,6 +58,21 @@ fn cells_mode_follows_overrides_and_the_views_scale() {
     assert_eq!(game.next_scope(), [own, personal]);
     game.look(View::at([0.0; 3]).scale(41.0));
     assert_eq!(game.next_scope(), [own, personal, plain]);
+}
+
+#[test]
+fn cells_mode_adds_the_radius_and_tests_a_shaped_view_exactly() {
+    let mut game = grid("mode: Cells, cell_size: (1000, 1000)");
+    let [near, large, small] = [50.0, 1500.0, 1500.0].map(|x| game.add("Pawn", x));
+    game.set_radius(large, Some(401.0)).unwrap();
+    game.set_radius(small, Some(399.0)).unwrap();
+    assert_eq!(game.next_scope(), [near, large]);
+
+    game.look(View::at([0.0; 3]).shape(Shape::Box { half_extents: [49.0; 3] }));
+    for _ in 0..3 {
+        game.tick();
+    }
+    assert_eq!(game.next_scope(), []);
 }
 
 #[test]

@@ -8,12 +8,15 @@ use relevancy::{ObjectId, PacketReceiver};
 use renet::{ConnectionConfig, DefaultChannel, RenetClient};
 use renet_netcode::{ClientAuthentication, NetcodeClientTransport};
 
-use crate::wire::{self, Thing};
+use crate::wire::{self, Message, Thing};
 use crate::{PROTOCOL, Result, TICK, check};
 
 pub(crate) struct Bot {
     pub(crate) player: u16,
-    pub(crate) things: BTreeMap<ObjectId, Thing>,
+    /// By their ids on the wire.
+    pub(crate) things: BTreeMap<u32, Thing>,
+    /// Those that it has shown. A game can forget each once its time to live has long passed.
+    pub(crate) sparks: BTreeMap<ObjectId, [f32; 2]>,
     /// The items that it should never have been sent, those that it lost included.
     pub(crate) leaks: usize,
     receiver: PacketReceiver,
@@ -39,6 +42,7 @@ impl Bot {
         Ok(Self {
             player,
             things: BTreeMap::new(),
+            sparks: BTreeMap::new(),
             leaks: 0,
             receiver: PacketReceiver::new(),
             heading: rng.u8(..),
@@ -69,18 +73,29 @@ impl Bot {
     fn receive(&mut self, mut packet: &[u8]) {
         let Some(id) = wire::take(&mut packet).map(u16::from_le_bytes) else { return };
         let apply = self.rng.f64() >= self.loss && self.receiver.accept(id);
-        while let Some((id, state)) = wire::read_item(&mut packet) {
+        while let Some(message) = Message::read(&mut packet) {
             // A secret in a packet that is lost has still been on the wire.
-            if state.is_some_and(|thing| check::is_secret(&thing, self.player)) {
+            if matches!(message, Message::Put { thing, .. } if check::is_secret(&thing, self.player))
+            {
                 self.leaks += 1;
             }
-            if !apply {
-                continue;
+            if apply {
+                self.apply(message);
             }
-            match state {
-                Some(thing) => self.things.insert(id, thing),
-                None => self.things.remove(&id),
-            };
+        }
+    }
+
+    fn apply(&mut self, message: Message) {
+        match message {
+            Message::Put { id, thing } => {
+                self.things.insert(id, thing);
+            }
+            Message::Remove { id } => {
+                self.things.remove(&id);
+            }
+            Message::Spark { handle, position } => {
+                self.sparks.entry(handle).or_insert(position);
+            }
         }
     }
 }

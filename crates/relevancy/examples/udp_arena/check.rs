@@ -1,5 +1,7 @@
 //! What each client ought to hold, worked out from the game's rules without asking Relevancy.
 
+use std::collections::BTreeMap;
+
 use crate::bot::Bot;
 use crate::game::{Game, team_of, within};
 use crate::wire::{Kind, Thing};
@@ -22,25 +24,37 @@ fn is_wanted(thing: &Thing, pawn: &Thing) -> bool {
     }
 }
 
+/// Whether a copy has the present value of each field that its player must have.
+fn is_current(copy: &Thing, thing: &Thing, pawn: &Thing) -> bool {
+    let needs_gold =
+        matches!(thing.kind, Kind::Inventory | Kind::Trap) || within(30.0, thing, pawn);
+    if needs_gold { copy == thing } else { copy.at_tier(1) == thing.at_tier(1) }
+}
+
 /// Every way in which a bot's copy is wrong, once the server has nothing left to send.
 pub(crate) fn faults(game: &Game, bot: &Bot) -> Vec<String> {
     let Some(player) = game.players.get(&bot.player) else {
         return vec!["is not connected".to_owned()];
     };
     let pawn = &game.things[&player.pawn];
-    let due = |thing: &Thing| !is_secret(thing, bot.player) && is_wanted(thing, pawn);
+    let things = game.things.iter().map(|(id, thing)| (id.wire(), thing));
+    let due: BTreeMap<_, _> = things
+        .filter(|(_, thing)| !is_secret(thing, bot.player) && is_wanted(thing, pawn))
+        .collect();
     let mut faults = Vec::new();
     if bot.leaks > 0 {
         faults.push(format!("was sent secrets {} times", bot.leaks));
     }
-    for (id, thing) in game.things.iter().filter(|(_, thing)| due(thing)) {
+    for (id, thing) in &due {
         match bot.things.get(id) {
             None => faults.push(format!("lacks {thing:?}")),
-            Some(copy) if copy != thing => faults.push(format!("has {copy:?} for {thing:?}")),
+            Some(copy) if !is_current(copy, thing, pawn) => {
+                faults.push(format!("has {copy:?} for {thing:?}"))
+            }
             Some(_) => {}
         }
     }
-    let extra = bot.things.iter().filter(|(id, _)| !game.things.get(id).is_some_and(due));
+    let extra = bot.things.iter().filter(|(id, _)| !due.contains_key(id));
     faults.extend(extra.map(|(_, copy)| format!("should not have {copy:?}")));
     faults
 }

@@ -18,13 +18,15 @@ const TEAMS: u16 = 4;
 /// In metres a tick.
 const PAWN_SPEED: f32 = 1.0;
 const REACH: f32 = 5.0;
+/// The ticks after which a spark is no longer worth showing.
+const SPARK_TTL: u32 = 10;
 
 pub(crate) fn team_of(player: u16) -> usize {
     usize::from(player % TEAMS)
 }
 
 struct Team {
-    /// Shown to the team at any distance.
+    /// Shown to the team at any distance, without their gold.
     pawns: GroupId,
     /// Hidden from everyone else.
     traps: GroupId,
@@ -41,6 +43,8 @@ pub(crate) struct Player {
 pub(crate) struct Game {
     pub(crate) net: Replicator,
     pub(crate) things: BTreeMap<ObjectId, Thing>,
+    /// Where each spark that may still be sent has flown.
+    pub(crate) sparks: BTreeMap<ObjectId, [f32; 2]>,
     pub(crate) players: BTreeMap<u16, Player>,
     teams: Vec<Team>,
     rng: fastrand::Rng,
@@ -52,11 +56,19 @@ impl Game {
         let mut teams = Vec::new();
         for _ in 0..TEAMS {
             let pawns = net.create_group(Group::new(GroupKind::Inclusion))?;
+            net.set_group_tier(pawns, 1)?;
             let traps = net.create_group(Group::new(GroupKind::Exclusion))?;
             teams.push(Team { pawns, traps });
         }
         let rng = fastrand::Rng::with_seed(1);
-        let mut game = Self { net, things: BTreeMap::new(), players: BTreeMap::new(), teams, rng };
+        let mut game = Self {
+            net,
+            things: BTreeMap::new(),
+            sparks: BTreeMap::new(),
+            players: BTreeMap::new(),
+            teams,
+            rng,
+        };
         for _ in 0..CRITTERS {
             game.spawn(Kind::Critter, None)?;
         }
@@ -74,7 +86,7 @@ impl Game {
         }
         let id = self.net.spawn(object)?;
         let player = owner.map_or(0, |(player, _)| player);
-        self.things.insert(id, Thing { kind, player, position: [x, y], gold: 100 });
+        self.things.insert(id, Thing { kind, player, position: [x, y], gold: Some(100) });
         Ok(id)
     }
 
@@ -128,23 +140,32 @@ impl Game {
         Ok(())
     }
 
+    /// Shows a spark, once, to everyone in range.
+    fn spark(&mut self, [x, y]: [f32; 2]) -> Result<()> {
+        let id = self.net.spawn(Object::new(self.net.class("Spark")?).at([x, y, 0.0]))?;
+        self.sparks.insert(id, [x, y]);
+        Ok(self.net.emit(id, SPARK_TTL)?)
+    }
+
     /// Catches a critter, or takes a coin from a chest.
     fn loot(&mut self, id: ObjectId, inventory: ObjectId) -> Result<()> {
         match self.things.get_mut(&id) {
-            Some(Thing { kind: Kind::Critter, .. }) => {
+            Some(&mut Thing { kind: Kind::Critter, position, .. }) => {
+                self.spark(position)?;
                 self.destroy(id)?;
                 self.spawn(Kind::Critter, None)?;
             }
-            Some(Thing { kind: Kind::Chest, gold: gold @ 1.., .. }) => {
+            Some(Thing { kind: Kind::Chest, gold: Some(gold @ 1..), .. }) => {
                 *gold -= 1;
-                self.net.mark_dirty(id)?;
+                // Those who are too far away to see the gold are sent nothing.
+                self.net.mark_dirty_at_tier(id, 0)?;
                 // A chest is dormant, so its change is held back without this.
                 self.net.flush(id)?;
             }
             _ => return Ok(()),
         }
-        if let Some(inventory) = self.things.get_mut(&inventory) {
-            inventory.gold += 1;
+        if let Some(Thing { gold: Some(gold), .. }) = self.things.get_mut(&inventory) {
+            *gold += 1;
         }
         Ok(self.net.mark_dirty(inventory)?)
     }

@@ -141,6 +141,8 @@ fn run(options: &Options) -> Result<()> {
     println!("sent to each client  {sent:>8} bytes a second");
     println!("sending everything   {everything:>8} bytes a second");
     println!("largest packet       {:>8} bytes", arena.server.largest_packet);
+    let sparks: usize = arena.bots.iter().map(|bot| bot.sparks.len()).sum();
+    println!("sparks shown         {sparks:>8}");
 
     arena.run_until_quiet()?;
     let faults = arena.faults();

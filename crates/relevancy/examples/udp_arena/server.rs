@@ -8,7 +8,11 @@ use renet::{ConnectionConfig, DefaultChannel, RenetServer, ServerEvent};
 use renet_netcode::{NetcodeServerTransport, ServerAuthentication, ServerConfig};
 
 use crate::game::Game;
-use crate::{PROTOCOL, Result, TICK, wire};
+use crate::wire::{self, Message};
+use crate::{PROTOCOL, Result, TICK};
+
+/// About what IP, UDP, renet and the packet's id add to the items.
+const HEADERS: usize = 60;
 
 pub(crate) struct Server {
     pub(crate) address: SocketAddr,
@@ -64,23 +68,32 @@ impl Server {
 
     pub(crate) fn send(&mut self, game: &mut Game) -> Result<()> {
         game.net.tick();
+        // A spark may be offered until it is released.
+        for gone in game.net.released() {
+            game.sparks.remove(&gone.object);
+        }
         for (&id, player) in &game.players {
             let mut outbox = game.net.outbox(player.connection)?;
             loop {
                 let mut packet = outbox.packet_id().wire().to_le_bytes().to_vec();
                 let filled = outbox.fill_packet(&mut packet, wire::MAX_PACKET, |item, packet| {
-                    let state = match item.kind {
-                        ItemKind::Despawn { .. } => None,
-                        ItemKind::Spawn
-                        | ItemKind::Update { .. }
-                        | ItemKind::TearOff
-                        | ItemKind::FastShared => game.things.get(&item.object),
+                    let id = item.object.wire();
+                    let message = match item.kind {
+                        ItemKind::Spawn | ItemKind::Update { .. } | ItemKind::FastShared => {
+                            Message::Put { id, thing: game.things[&item.object].at_tier(item.tier) }
+                        }
+                        ItemKind::Despawn { .. } => Message::Remove { id },
+                        ItemKind::TearOff => Message::Spark {
+                            handle: item.object,
+                            position: game.sparks[&item.object],
+                        },
                     };
-                    wire::write_item(packet, item.object, state);
+                    message.write(packet);
                 });
                 if !filled {
                     break;
                 }
+                outbox.charge(HEADERS);
                 self.bytes_sent += packet.len();
                 self.largest_packet = self.largest_packet.max(packet.len());
                 self.renet.send_message(id.into(), DefaultChannel::Unreliable, packet);

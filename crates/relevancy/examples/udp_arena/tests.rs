@@ -3,7 +3,7 @@
 use relevancy::ObjectId;
 
 use super::*;
-use crate::wire::Kind;
+use crate::wire::{Kind, Message};
 
 fn start(driver: DriverKind, loss: f64) -> Arena {
     Arena::start(&Options { driver, clients: 8, loss, seconds: 1 }).unwrap()
@@ -16,8 +16,9 @@ fn play(arena: &mut Arena) {
     arena.run_until_quiet().unwrap();
 }
 
-fn held(bot: &Bot, kind: Kind) -> ObjectId {
-    *bot.things.iter().find(|(_, thing)| thing.kind == kind).unwrap().0
+fn held(arena: &Arena, bot: usize, kind: Kind) -> ObjectId {
+    let is_held = |id: &ObjectId| arena.bots[bot].things.contains_key(&id.wire());
+    *arena.game.things.iter().find(|(id, thing)| thing.kind == kind && is_held(id)).unwrap().0
 }
 
 fn assert_fault(arena: &Arena, start: &str) {
@@ -32,6 +33,10 @@ fn every_driver_converges_despite_loss() {
         play(&mut arena);
         assert_eq!(arena.faults(), [""; 0], "{driver:?}");
         assert!((1000..=1200).contains(&arena.server.largest_packet));
+        assert!(arena.bots.iter().any(|bot| !bot.sparks.is_empty()));
+        assert_eq!(arena.game.sparks.len(), 0, "each has been released");
+        let mut copies = arena.bots.iter().flat_map(|bot| bot.things.values());
+        assert!(copies.any(|copy| copy.gold.is_none()));
     }
 }
 
@@ -39,13 +44,13 @@ fn every_driver_converges_despite_loss() {
 fn the_check_catches_stale_missing_and_extra_copies() {
     let mut arena = start(DriverKind::Iris, 0.0);
     play(&mut arena);
-    let chest = held(&arena.bots[0], Kind::Chest);
-    arena.game.things.get_mut(&chest).unwrap().gold += 1;
+    let chest = held(&arena, 0, Kind::Chest);
+    arena.game.things.get_mut(&chest).unwrap().player += 1;
     arena.game.net.mark_dirty(chest).unwrap(); // The flush is forgotten.
-    let critter = held(&arena.bots[1], Kind::Critter);
+    let critter = held(&arena, 1, Kind::Critter);
     arena.game.things.remove(&critter); // So is the call to destroy.
-    let pawn = held(&arena.bots[2], Kind::Pawn);
-    arena.bots[2].things.remove(&pawn);
+    let pawn = held(&arena, 2, Kind::Pawn);
+    arena.bots[2].things.remove(&pawn.wire());
     arena.run_until_quiet().unwrap();
 
     assert_fault(&arena, "client 0 has Thing { kind: Chest");
@@ -57,7 +62,7 @@ fn the_check_catches_stale_missing_and_extra_copies() {
 fn the_check_catches_a_leak_that_was_undone() {
     let mut arena = start(DriverKind::Iris, 0.0);
     play(&mut arena);
-    let inventory = held(&arena.bots[0], Kind::Inventory);
+    let inventory = held(&arena, 0, Kind::Inventory);
     let owner = arena.game.players[&0].connection;
     let spy = arena.game.players[&1].connection;
     arena.game.net.set_owner(inventory, Some(spy)).unwrap();
@@ -70,12 +75,19 @@ fn the_check_catches_a_leak_that_was_undone() {
 }
 
 #[test]
-fn an_item_is_as_long_as_the_report_assumes() {
-    let thing = wire::Thing { kind: Kind::Trap, player: 3, position: [1.0, 2.0], gold: 4 };
-    let id = ObjectId::from_bits(9);
-    let mut packet = Vec::new();
-    wire::write_item(&mut packet, id, Some(&thing));
-    assert_eq!(packet.len(), wire::PUT_LEN);
-    assert_eq!(wire::read_item(&mut &packet[..]), Some((id, Some(thing))));
-    assert_eq!(wire::read_item(&mut &packet[..wire::PUT_LEN - 1]), None);
+fn a_message_reads_back_and_is_as_long_as_the_report_assumes() {
+    let thing = wire::Thing { kind: Kind::Trap, player: 3, position: [1.0, 2.0], gold: Some(4) };
+    let id = 0xab_cdef;
+    for (message, length) in [
+        (Message::Put { id, thing }, wire::PUT_LEN),
+        (Message::Put { id, thing: thing.at_tier(1) }, wire::PUT_LEN - 4),
+        (Message::Remove { id }, 4),
+        (Message::Spark { handle: ObjectId::from_bits(9), position: [5.0, 6.0] }, 17),
+    ] {
+        let mut packet = Vec::new();
+        message.write(&mut packet);
+        assert_eq!(packet.len(), length);
+        assert_eq!(Message::read(&mut &packet[..]), Some(message));
+        assert_eq!(Message::read(&mut &packet[..length - 1]), None);
+    }
 }

@@ -5,9 +5,9 @@ use std::sync::Mutex;
 
 use fastrand::Rng;
 use relevancy::{
-    Acks, Audience, ClassConfig, Config, ConnectionId, Delivery, DriverKind, Group, GroupId,
-    GroupKind, IrisControl, Item, Object, ObjectId, Order, Outbox, PacketId, RepGraphControl,
-    Replicator, View,
+    Acks, Audience, BudgetControl, ClassConfig, Config, ConnectionId, Delivery, DriverKind, Group,
+    GroupId, GroupKind, IrisControl, Item, Object, ObjectId, Order, Outbox, PacketId,
+    RepGraphControl, Replicator, Shape, View,
 };
 use relevancy_core::internal::ReplicatorInternals;
 
@@ -19,6 +19,10 @@ const CONFIG: &str = r#"(
         "Sun": (cull_distance: inf, period: 2),
         "Bag": (relevance: OwnerOnly),
         "Part": (relevance: Manual),
+        "Mech": (
+            extends: "Pawn", radius: 4, own_range: true, reveals_carrier: true, linger_updates: false,
+            cap_weight: inf, tiers: [(beyond: 15), (beyond: 40, period: 2)],
+        ),
     },
     iris: (hysteresis: (throttle: 1)),
     repgraph: (classes: {"Pawn": (fast_shared: true)}),
@@ -28,7 +32,7 @@ const CONFIG: &str = r#"(
 pub(crate) type Output = BTreeMap<usize, (Vec<usize>, Vec<usize>, Vec<String>)>;
 
 pub(crate) fn describe(item: &Item, bytes: u32) -> String {
-    format!("{:?} {} {:?} {bytes}", item.kind, item.object.index(), item.role)
+    format!("{:?} {} {:?} {} {bytes}", item.kind, item.object.index(), item.role, item.tier)
 }
 
 pub(crate) struct Game {
@@ -102,17 +106,19 @@ impl Game {
     }
 
     fn call(&mut self) {
-        match self.rng.u8(..12) {
+        match self.rng.u8(..13) {
             0 | 1 => self.spawn(),
             2 => self.client_call(),
             3 => self.group_call(),
             4..7 => self.rule_call(),
+            7 => self.gameplay_call(),
             _ => self.update(),
         }
     }
 
     fn spawn(&mut self) {
-        let class = self.rng.choice(["Pawn", "Pawn", "Chest", "Sun", "Bag", "Part", "Late"]);
+        let class =
+            self.rng.choice(["Pawn", "Pawn", "Mech", "Chest", "Sun", "Bag", "Part", "Late"]);
         let class = class.unwrap();
         if self.net.class(class).is_err() {
             let settings = ClassConfig::new().extends("Pawn").cull_distance(75.0);
@@ -211,6 +217,29 @@ impl Game {
         };
     }
 
+    fn gameplay_call(&mut self) {
+        let (object, connection, player) = (self.object(), self.connection(), self.connection());
+        let view = View::at(self.position()).facing([0.0, 1.0, 0.0]);
+        let (net, rng) = (&mut self.net, &mut self.rng);
+        let (on, group) = (rng.bool(), pick(rng, &self.groups, 4, GroupId::from_bits(0)));
+        let shape = if rng.bool() {
+            Shape::Cone { degrees: 100.5 }
+        } else {
+            Shape::Box { half_extents: [40.0, 30.5, 9.0] }
+        };
+        let _ = match rng.u8(..9) {
+            0 => net.emit(object, rng.u32(1..4)),
+            1 => net.set_radius(object, on.then_some(12.5)),
+            2 => net.mark_dirty_at_tier(object, rng.u8(..3)),
+            3 => net.set_view(connection, view.shape(shape)),
+            4 => net.set_group_tier(group, rng.u8(..4)),
+            5 => net.set_group_view(group, 1, on.then_some(view.shape(shape))),
+            6 => net.spectate(connection, on.then_some(player)),
+            7 => net.set_budget_control(connection, on.then_some(BudgetControl::new(30, 120))),
+            _ => net.outbox(connection).map(|mut outbox| outbox.charge(70)),
+        };
+    }
+
     fn update(&mut self) {
         let (object, at) = (self.object(), self.position());
         let (net, rng) = (&mut self.net, &mut self.rng);
@@ -236,6 +265,7 @@ fn use_outbox(outbox: &mut Outbox<'_>, rng: &mut Rng) -> (Vec<String>, Vec<Packe
             0 => break,
             1 | 2 => outbox.skip(),
             3 | 4 => closed.extend(outbox.close_packet()),
+            5 => outbox.charge(9),
             bytes => {
                 outbox.sent(bytes as usize);
                 sent.push(describe(&item, bytes));

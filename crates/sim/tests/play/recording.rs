@@ -99,7 +99,7 @@ fn facts(net: &Replicator) -> Vec<String> {
     let count = |test: &dyn Fn(_) -> bool| world.connections().filter(|it| test(it.id())).count();
     let objects = world.objects().map(|it| {
         let audience = std::mem::discriminant(&it.audience());
-        let range = (it.space(), it.cull_distance(), it.linger());
+        let range = (it.space(), it.cull_distance(), it.linger(), it.radius());
         let own = (range, it.priority(), it.period(), it.is_dormant());
         let rules = (it.owner().is_some(), it.role_swap(), audience, it.is_preplaced());
         let links = (it.parent().map(place), it.attached_to().map(place), it.dependents().count());
@@ -112,12 +112,21 @@ fn facts(net: &Replicator) -> Vec<String> {
         format!("{} {own:?} {rules:?} {links:?} {personal:?}", place(it.id()))
     });
     let connections = world.connections().map(|it| {
-        let views = it.views().map(|(slot, view)| (slot, view.position, view.target.map(place)));
+        let views = it
+            .views()
+            .map(|(slot, view)| (slot, view.position, view.shape, view.target.map(place)));
         let own = (it.budget(), it.cap(), it.is_replay(), it.children().count());
-        format!("{own:?} {:?}", views.collect::<Vec<_>>())
+        let gameplay = (it.budget_control(), it.spectating().is_some());
+        format!("{own:?} {gameplay:?} {:?}", views.collect::<Vec<_>>())
     });
     let groups = world.groups().map(|it| {
-        let own = (it.kind(), it.allows_by_default(), it.members().count());
+        let own = (
+            it.kind(),
+            it.allows_by_default(),
+            it.members().count(),
+            it.tier(),
+            Vec::from_iter(it.views()),
+        );
         format!("{} {own:?} {}", it.name(), count(&|client| it.allows(client)))
     });
     let mut facts: Vec<_> = objects.chain(connections).chain(groups).collect();

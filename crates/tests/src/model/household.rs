@@ -66,6 +66,21 @@ impl<'a> Household<'a> {
         Self { world, head, recipient, rules, members, views, targets }
     }
 
+    /// Stops pinning a carrier for the sake of targets that end with the root object `emitted`.
+    pub(super) fn end_targets(&mut self, emitted: ObjectId) {
+        let chain = |target| {
+            std::iter::successors(Some(target), |&object| {
+                carrier_of(self.world.object(object).unwrap())
+            })
+        };
+        let targets = self.views.iter().filter_map(|(view, _)| view.target);
+        let carriers = targets.clone().filter_map(|target| {
+            let last = chain(target).last()?;
+            (last == emitted || chain(target).all(|link| link != emitted)).then_some(last)
+        });
+        self.targets = targets.chain(carriers).collect();
+    }
+
     pub(super) fn head(&self) -> ConnectionId {
         self.head.id()
     }

@@ -73,7 +73,10 @@ impl Model {
         let fact = facts.get(object);
         let heads = world.connections().filter(|it| it.parent().is_none()).map(|it| it.id());
         let gets_it = |&head: &ConnectionId| {
-            let homes = Household::all(world, rules, head);
+            let mut homes = Household::all(world, rules, head);
+            for home in &mut homes {
+                home.end_targets(object);
+            }
             let before = self.scope(head);
             let next = before.next(&facts, &homes, world.tick() + 1, Some(object));
             if next.contains(object) {

@@ -63,7 +63,7 @@ impl Sight {
             if !scene.driver_wants(rider) && !home.is_pinned(rider) {
                 continue;
             }
-            let pinned = home.pinned_tier(rider).filter(|_| home.is_pinned(rider));
+            let pinned = home.pinned_tier(rider);
             let tier = finest_for(
                 rider,
                 scene.driver_tier(rider).into_iter().chain(pinned).min().unwrap(),

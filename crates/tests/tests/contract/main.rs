@@ -15,6 +15,7 @@ mod core_tests {
     mod cap;
     pub(crate) mod config;
     mod dormancy;
+    mod events;
     mod explain;
     mod extremes;
     mod kept_copies;
@@ -29,7 +30,11 @@ mod core_tests {
     mod rules;
     mod run_time;
     mod scope;
+    mod spectators;
     pub(crate) mod stage;
+    mod tiers;
+    mod views;
+    mod wire;
 }
 
 use core_tests::{config, stage};

@@ -3,6 +3,7 @@
 mod basic;
 mod cramped;
 mod large;
+mod rich;
 
 use relevancy_tests::{Condition, Coverage, Outcome, Run};
 

@@ -163,7 +163,12 @@ impl Scope {
         let index = &viewer.world.index;
         new.clear();
         for target in viewer.views().filter_map(|view| index.resolve(view.target?).ok()) {
-            new.extend([target, index.last_carrier(target)].map(|object| index.id(object)));
+            new.push(index.id(target));
+            // An emitted target is gone when this tick ends, so it holds no live carrier in scope.
+            let carrier = index.last_carrier(target);
+            if !index.has_ended(target) || index.has_ended(carrier) {
+                new.push(index.id(carrier));
+            }
         }
         sort_and_dedup(new);
         if *new == self.targets {

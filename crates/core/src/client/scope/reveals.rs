@@ -150,7 +150,10 @@ impl Scope {
         let tiers = tiers::of(viewer, id, reasons, &self.targets);
         for lane in ones(riders) {
             let is_listed = (reasons.listed | reasons.pinned) >> lane & 1 != 0;
-            reveals.climb(viewer, page.object(lane), tiers.get(lane), is_listed);
+            let rider = page.object(lane);
+            // Owning an object gives tier 0 even where it does not pin it.
+            let is_owned = viewer.world.index.is_owned_by(rider, viewer.connection);
+            reveals.climb(viewer, rider, if is_owned { 0 } else { tiers.get(lane) }, is_listed);
         }
     }
 }

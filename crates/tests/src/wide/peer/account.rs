@@ -1,6 +1,8 @@
 //! What the game has sent to one client, and whether each item was one that it may be offered.
 
-use relevancy::{ConnectionId, DespawnReason, Item, ItemKind, ObjectId, Replicator, World};
+use relevancy::{
+    ConnectionId, Delivery, DespawnReason, Item, ItemKind, ObjectId, Replicator, World,
+};
 
 use super::Frame;
 use crate::model::check_item;
@@ -118,18 +120,19 @@ impl Account {
     /// Renews the budget, just after a tick.
     pub(crate) fn begin_tick(&mut self, net: &Replicator, state: &GameState) {
         let set = net.world().connection(self.connection).unwrap();
-        let budget = match set.budget_control() {
-            Some(control) => {
-                let controlled = net.link(self.connection).unwrap().budget.unwrap();
-                let limited = |bound: u32| bound.min(set.budget().unwrap_or(u32::MAX));
-                assert!(
-                    (limited(control.min)..=limited(control.max)).contains(&controlled),
-                    "a budget of {controlled} under {control:?}"
-                );
-                Some(controlled)
-            }
-            None => set.budget(),
-        };
+        let budget =
+            match set.budget_control().filter(|_| net.world().config().delivery != Delivery::Off) {
+                Some(control) => {
+                    let controlled = net.link(self.connection).unwrap().budget.unwrap();
+                    let limited = |bound: u32| bound.min(set.budget().unwrap_or(u32::MAX));
+                    assert!(
+                        (limited(control.min)..=limited(control.max)).contains(&controlled),
+                        "a budget of {controlled} under {control:?}"
+                    );
+                    Some(controlled)
+                }
+                None => set.budget(),
+            };
         self.balance = budget.map_or(i64::MAX, |bytes| self.balance.min(0) + i64::from(bytes));
         self.sent_on_this_tick.clear();
         self.is_past_despawns = false;
