@@ -71,9 +71,9 @@ fn the_offer_follows_the_capacity_down_and_back_up() {
 
             game.harness.set_link(link(narrow));
             let fall = game.play(2);
-            assert!(fall.last().unwrap().budget < narrow, "{case}: {fall:?}");
-            let drained = fall[TICK_RATE / 2..].iter().any(|sample| sample.queued < narrow.into());
-            assert!(drained, "{case}: {fall:?}");
+            let has_adapted = |sample: &Sample| sample.offered < narrow && sample.queued == 0;
+            assert!(fall.iter().any(has_adapted), "{case}: {fall:?}");
+            assert!(mean_offer(&fall[TICK_RATE..]) < narrow, "{case}: {fall:?}");
 
             // It has to probe now and then, and must neither flood the link nor leave it idle.
             let steady = game.play(20);
@@ -82,9 +82,16 @@ fn the_offer_follows_the_capacity_down_and_back_up() {
             let longest = steady.iter().map(|sample| sample.queued).max().unwrap();
             assert!(longest < u64::from(narrow) * TICK_RATE as u64 / 3, "{case}: {longest}");
 
-            game.harness.set_link(link(MAX));
-            let rise = game.play(5);
-            assert!(rise.last().unwrap().budget >= MAX * 9 / 10, "{case}: {rise:?}");
+            // The capacity returns at each point of the probing in turn.
+            for ticks in (0..150).step_by(10) {
+                game.harness.set_link(link(narrow));
+                for _ in 0..60 + ticks {
+                    game.tick();
+                }
+                game.harness.set_link(link(MAX));
+                let rise = game.play(5);
+                assert!(rise.last().unwrap().budget >= MAX * 9 / 10, "{case}, {ticks}: {rise:?}");
+            }
             game.harness.settle(&mut game.net).unwrap();
         }
     }

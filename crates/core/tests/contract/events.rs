@@ -47,7 +47,7 @@ fn a_lost_event_goes_again_until_it_expires() {
 fn an_event_needs_a_tick_to_live() {
     on_each_driver("", |game| {
         let shot = game.add("shot", "Prop");
-        assert!(game.emit(shot, 0).unwrap_err().to_string().contains("ttl"));
+        assert!(game.emit(shot, 0).unwrap_err().to_string().contains("time to live"));
         assert_eq!(game.next_scope(), ["shot"]);
     });
 }

@@ -18,7 +18,11 @@ impl Budget {
     /// Starts a tick. A debt is carried over, and what was left unused is not.
     #[inline]
     pub(super) fn renew(&mut self, bytes_per_tick: Option<u32>, tick: u64) {
-        debug_assert!(!self.is_in_debt() || tick == self.tick + 1, "a debtor skips no tick");
+        // A replicator that resumes a recording starts at a later tick than 1.
+        debug_assert!(
+            !self.is_in_debt() || tick == self.tick + 1 || self.tick == 0,
+            "a debtor skips no tick"
+        );
         let balance =
             bytes_per_tick.map_or(i64::MAX, |bytes| self.balance.min(0) + i64::from(bytes));
         *self = Self { balance, tick, bytes_per_tick };

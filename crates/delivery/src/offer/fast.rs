@@ -33,8 +33,8 @@ impl FastPath {
 
     /// Starts a tick, with the items in the order of their slots from the cursor on.
     #[inline]
-    pub(super) fn open(&mut self, state: &State, bytes: u32) {
-        self.budget.renew(Some(bytes), 1);
+    pub(super) fn open(&mut self, state: &State, bytes: u32, tick: u64) {
+        self.budget.renew(Some(bytes), tick);
         if !self.budget.remains() {
             return;
         }

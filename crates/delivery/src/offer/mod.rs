@@ -105,7 +105,7 @@ impl Offer {
         }
         // Out of a long backlog, a ranking yields anything up to twice what was wanted.
         self.stack.fit(if self.has_more { 2 * wanted } else { 0 }, cx.index.pools());
-        self.fast.open(state, cx.settings.fast_budget);
+        self.fast.open(state, cx.settings.fast_budget, self.tick);
     }
 
     /// Spends some of the budget on what is no item.

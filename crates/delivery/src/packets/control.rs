@@ -4,22 +4,23 @@
 //! grow. If it has a short one, it loses far more packets than a poor radio does. Either way it is
 //! busy just then, so the rate at which it delivers is its capacity.
 //!
-//! ```text
-//!             a queue                  the queue is gone
-//!   Growing ───────────▶ Draining ────────────────────────▶ Holding
-//!     ▲  │               half the capacity                  ▲  │ just under the capacity
-//!     │  └──────────────────────────────────────────────────┘  │
-//!     │                    heavy loss                          │
-//!     └────────────────────────────────────────────────────────┘
-//!                          after a while
-//! ```
+//! | Phase | Budget | Follows |
+//! |---|---|---|
+//! | Draining | a quarter of the capacity | a queue |
+//! | Holding | just under it | the end of that queue, or heavy loss |
+//! | Probing | just over it | a while of holding |
+//! | Growing | rises to `max` | a probe that met neither a queue nor heavy loss |
+//!
+//! A queue is heard of only a round trip after it has formed. A budget that grew meanwhile would
+//! lengthen it ever faster, which is why a probe is flat.
 //!
 //! Nothing changes on a tick without a report. So the budget depends on the ticks and the reports
 //! alone, and not on which ticks an idle connection was left out of.
 
 use relevancy_index::BudgetControl;
 
-/// The link is judged in rounds of at least so many seconds, and of at least one round trip.
+/// The link is judged in rounds of so many seconds. After a cut they last at least one round trip,
+/// so that it can show.
 const ROUND_SECONDS: f32 = 0.2;
 /// If no round trip of a round is within so many seconds of the shortest, there is a queue.
 const QUEUE_SECONDS: f32 = 0.05;
@@ -33,14 +34,17 @@ const RANDOM_LOSS: f32 = 0.12;
 /// that many less than once in 100,000 packets.
 const EXCESS_LOSSES: f32 = 6.0;
 /// The shares of the capacity that are sent while a queue drains, and afterwards.
-const DRAINING_SHARE: f32 = 0.5;
+const DRAINING_SHARE: f32 = 0.25;
 const HOLDING_SHARE: f32 = 0.85;
-const HOLDING_SECONDS: f32 = 0.75;
+const HOLDING_SECONDS: f32 = 1.2;
+const PROBING_SHARE: f32 = 1.25;
+/// A probe lasts so long, for a queue to form, and three rounds more, for that to be seen.
+const PROBING_SECONDS: f32 = 0.5;
 /// A game that has little to send delivers little, whatever the link could carry. So one round never
 /// puts the capacity below this share of the budget.
 const MIN_CAPACITY_SHARE: f32 = 0.25;
 /// In a second, a budget grows by this share of itself or that share of `max`, whichever is more.
-const GROWTH: f32 = 0.7;
+const GROWTH: f32 = 1.0;
 const MIN_GROWTH: f32 = 1.0 / 6.0;
 
 /// What became of one packet.
@@ -57,6 +61,9 @@ enum Phase {
         round_trip: u64,
     },
     Holding {
+        until: u64,
+    },
+    Probing {
         until: u64,
     },
 }
@@ -151,7 +158,11 @@ impl Controller {
             }
             self.grow(now);
             let began = *self.round.began.get_or_insert(now - 1);
-            if now - began >= self.round_ticks() {
+            let length = match self.phase {
+                Phase::Growing | Phase::Probing { .. } => self.ticks(ROUND_SECONDS),
+                Phase::Draining { .. } | Phase::Holding { .. } => self.round_ticks(),
+            };
+            if now - began >= length {
                 self.judge(now - began, now);
             }
             self.heard_on = now;
@@ -169,8 +180,19 @@ impl Controller {
     }
 
     fn grow(&mut self, now: u64) {
-        if matches!(self.phase, Phase::Holding { until } if now >= until) {
-            self.phase = Phase::Growing;
+        match self.phase {
+            Phase::Holding { until } if now >= until => {
+                let ticks = self
+                    .ticks(PROBING_SECONDS)
+                    .saturating_add(self.round_ticks().saturating_mul(3));
+                self.phase = Phase::Probing { until: now.saturating_add(ticks) };
+                self.budget = self.capacity * PROBING_SHARE;
+            }
+            Phase::Probing { until } if now >= until => self.phase = Phase::Growing,
+            Phase::Growing
+            | Phase::Draining { .. }
+            | Phase::Holding { .. }
+            | Phase::Probing { .. } => {}
         }
         if matches!(self.phase, Phase::Growing) && self.round.bytes > 0 {
             let seconds = (now - self.heard_on).min(self.round_ticks()) as f32 / self.tick_rate;
@@ -195,7 +217,7 @@ impl Controller {
         // A delay that stays as it is may be a longer route, and then says nothing of the capacity.
         let has_grown = queued.is_some_and(|ticks| match self.phase {
             Phase::Draining { round_trip } => ticks > round_trip,
-            Phase::Growing | Phase::Holding { .. } => true,
+            Phase::Growing | Phase::Holding { .. } | Phase::Probing { .. } => true,
         });
         if has_grown || is_lossy {
             self.capacity = delivered;

@@ -150,6 +150,7 @@ impl Herd {
             let budget = server.rng.pick(&[None, None, Some(500)]);
             server.call(|server| server.net.set_view_slot(scout, 2, Some(view)));
             server.call(|server| server.net.set_budget(scout, budget));
+            server.call(|server| server.net.set_budget_control(scout, None));
             if let Some(beacons) = self.beacons {
                 server.call(|server| server.net.allow(beacons, scout, true));
             }
