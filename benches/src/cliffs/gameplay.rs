@@ -55,7 +55,8 @@ fn turn_on_features(mut config: Config) -> Config {
         ("Shot", ClassConfig::new()),
     ]
     .to_vec();
-    let still = config.classes["Still"].clone().ignore_height(true).ignore_view_scale(true);
+    let still = config.classes.get("Still").cloned().unwrap_or_default();
+    let still = still.ignore_height(true).ignore_view_scale(true);
     classes.push(("Still", still.on_leave(OnLeave::KeepIfDormant).keep_when_forbidden(true)));
     classes.into_iter().fold(config, |config, (name, class)| config.with_class(name, class))
 }

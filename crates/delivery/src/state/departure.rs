@@ -403,16 +403,30 @@ fn fate(rows: &Rows, cx: &Context<'_>, object: ObjectIndex, just_left: bool) -> 
         if can_wait { Fate::HideWhenClose } else { Fate::Despawn { destroyed: false } }
     } else if is_destroyed || is_torn_off_here && !is_preplaced {
         if just_left { Fate::Despawn { destroyed: true } } else { Fate::DespawnWhenClose }
-    } else if index.root(object) != object
-        || is_preplaced
-        || index.is_kept_by(object, cx.connection)
-    {
-        // A subobject is despawned with its root, when that one's fate says so.
+    } else if is_preplaced {
+        Fate::Keep
+    } else if index.root(object) != object {
+        subobject_fate(rows, cx, object)
+    } else if index.is_kept_by(object, cx.connection) {
         Fate::Keep
     } else if !just_left && index.class_of(object).on_leave == OnLeave::KeepIfDormant {
         Fate::DespawnWhenClose
     } else {
         Fate::Despawn { destroyed: false }
+    }
+}
+
+/// The fate of a subobject that is alive and allowed.
+fn subobject_fate(rows: &Rows, cx: &Context<'_>, object: ObjectIndex) -> Fate {
+    let index = cx.index;
+    let root = index.root(object);
+    let is_beyond_own_range = rows.test(index.slot(root), Masks::scope);
+    let is_kept = || index.has(root, Flag::Preplaced) || index.is_kept_by(root, cx.connection);
+    if is_beyond_own_range && !is_kept() {
+        Fate::Despawn { destroyed: false }
+    } else {
+        // It is despawned with its root, when that one's fate says so.
+        Fate::Keep
     }
 }
 

@@ -114,9 +114,21 @@ impl Details {
 #[derive(Default)]
 pub(super) struct Scratch {
     /// The objects whose leaders may give them another level.
-    pub(super) followers: VecDeque<ObjectIndex>,
+    followers: VecDeque<ObjectIndex>,
     /// What the connection owns and does not see for that alone.
     owned: SparseSet<PageId>,
+}
+
+impl Scratch {
+    /// Notes some lanes whose leaders may be others now.
+    pub(super) fn note_relinked(&mut self, index: &Index, page: PageId, lanes: u32) {
+        let page = &index.store()[page];
+        self.followers.extend(page.objects(lanes));
+        // A lane that has just become led may hold the right level as a leftover. Then no change
+        // would show, though that level did not count before.
+        let leaders = page.objects(lanes & page.flagged(Flag::Leads));
+        self.followers.extend(leaders.flat_map(|leader| index.followers(leader)));
+    }
 }
 
 impl Scope {

@@ -222,9 +222,7 @@ impl Scope {
             for &visit in &visits[resolved..] {
                 let relinked = self.resolve_row(viewer, visit, followers);
                 if has_details && relinked != 0 {
-                    details
-                        .followers
-                        .extend(viewer.world.index.store()[visit.page].objects(relinked));
+                    details.note_relinked(&viewer.world.index, visit.page, relinked);
                 }
             }
             resolved = visits.len();
