@@ -67,7 +67,7 @@ impl SpatialObject {
             position: object.position()?,
             space: object.space(),
             cull_distance: object.cull_distance(),
-            leave_margin: object.class().leave_margin,
+            leave_margin: leave_margin(object),
         })
     }
 
@@ -85,6 +85,12 @@ impl SpatialObject {
     }
 }
 
+/// An object that has just been attached was selected on the last tick, but has no margin: it could
+/// reveal its carrier by it.
+fn leave_margin(object: ObjectRef<'_>) -> f32 {
+    if object.attached_to().is_some() { 0.0 } else { object.class().leave_margin }
+}
+
 impl Legacy {
     fn select_by_range(&self, selection: &mut Selection<'_>, wanted: &mut Vec<ObjectId>) {
         let viewer = selection.viewer();
@@ -97,7 +103,7 @@ impl Legacy {
         let unusual = self.unusual.iter().flat_map(|&object| viewer.world().object(object));
         for object in viewer.exceptions().chain(unusual) {
             let margin =
-                if selection.was_selected(object.id()) { object.class().leave_margin } else { 0.0 };
+                if selection.was_selected(object.id()) { leave_margin(object) } else { 0.0 };
             let mut distances = viewer.cull_distances(object);
             selection.set(
                 object.id(),

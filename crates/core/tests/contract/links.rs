@@ -61,3 +61,19 @@ fn a_dependent_is_in_scope_by_itself_or_through_any_number_of_links() {
         assert_eq!(game.next_scope(), ["second"]);
     });
 }
+
+#[test]
+fn a_subobject_beyond_its_own_range_is_despawned_or_kept_as_its_root_would_be() {
+    for (class, is_kept) in [("Prop", false), ("Tower", true)] {
+        on_each_driver("", |game| {
+            let wearer = game.add("wearer", class);
+            let ring = game.add_with("ring", "Ring", |ring| ring.parent(wearer));
+            assert_eq!(game.step(), ["spawn wearer", "spawn ring"]);
+            game.look_from(50.0);
+            assert_eq!(game.step(), if is_kept { vec![] } else { vec!["despawn ring"] });
+            assert_eq!(game.holds(game.player, ring), Ok(is_kept));
+            game.look_from(0.0);
+            assert_eq!(game.step(), if is_kept { vec![] } else { vec!["spawn ring"] });
+        });
+    }
+}

@@ -25,6 +25,7 @@ const CLASSES: &str = r#"
     "Turret": (extends: "Prop", owner_sees: false),
     "Soldier": (extends: "Prop", tiers: [(beyond: 20), (beyond: 50, period: 3)]),
     "Spy": (extends: "Walker", linger_updates: false),
+    "Ring": (cull_distance: 10, leave_margin: 0, own_range: true),
 "#;
 
 pub(crate) const ACKED: &str = "delivery: Acked,";

@@ -18,6 +18,22 @@ fn a_charge_is_paid_off_like_an_overshoot_even_by_an_idle_connection() {
 }
 
 #[test]
+fn idle_ticks_pay_off_a_charge() {
+    on_each_driver("budget: 100,", |game| {
+        let (thing, player) = (game.add("thing", "Thing"), game.player);
+        assert_eq!(game.step(), ["spawn thing"]);
+        game.tick();
+        game.tick();
+        game.outbox(player).unwrap().charge(400);
+        game.tick();
+        game.tick();
+        game.mark_dirty(thing).unwrap();
+        assert_eq!(game.step(), NOTHING);
+        assert_eq!(game.step(), ["update thing since 1"]);
+    });
+}
+
+#[test]
 fn a_charge_that_spends_the_budget_takes_back_the_item_on_offer() {
     on_each_driver("budget: 100,", |game| {
         let (thing, player) = (game.add("thing", "Thing"), game.player);

@@ -18,14 +18,17 @@ impl Budget {
     /// Starts a tick. A debt is carried over, and what was left unused is not.
     #[inline]
     pub(super) fn renew(&mut self, bytes_per_tick: Option<u32>, tick: u64) {
-        // A replicator that resumes a recording starts at a later tick than 1.
-        debug_assert!(
-            !self.is_in_debt() || tick == self.tick + 1 || self.tick == 0,
-            "a debtor skips no tick"
-        );
-        let balance =
-            bytes_per_tick.map_or(i64::MAX, |bytes| self.balance.min(0) + i64::from(bytes));
+        let debt = if self.is_in_debt() { self.debt_left_by(tick) } else { 0 };
+        let balance = bytes_per_tick.map_or(i64::MAX, |bytes| debt + i64::from(bytes));
         *self = Self { balance, tick, bytes_per_tick };
+    }
+
+    /// The balance that is carried into a tick. An idle connection can be charged, and is still left
+    /// out of ticks. Each of those pays off its share.
+    fn debt_left_by(self, tick: u64) -> i64 {
+        let skipped = tick.saturating_sub(self.tick + 1);
+        let paid = skipped.saturating_mul(self.bytes_per_tick.map_or(u64::MAX, u64::from));
+        self.balance.saturating_add_unsigned(paid).min(0)
     }
 
     /// Starts a tick that the connection was left out of, and returns whether it was. Its budget is
