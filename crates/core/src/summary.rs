@@ -1,6 +1,6 @@
 //! What a tick works out once, for all connections.
 
-use relevancy_index::{Flag, PageId, Slot, TickVec};
+use relevancy_index::{Features, Flag, PageId, Slot, TickVec};
 
 use crate::World;
 use crate::driver::Route;
@@ -20,6 +20,8 @@ pub(crate) struct Summary {
     open_pages: OpenPages,
     /// Sorted.
     links: TickVec<Link>,
+    /// By page. It is empty until a class reveals its carrier.
+    rider_pages: Vec<bool>,
     any_records: bool,
     records_close_to_all: Vec<PageId>,
     /// The number of sources on the last tick.
@@ -52,6 +54,12 @@ impl Summary {
         &links[..links.partition_point(|link| link.leader.page() == page)]
     }
 
+    /// Whether a page may hold an attached object that reveals its carrier.
+    #[inline]
+    pub(crate) fn may_have_riders(&self, page: PageId) -> bool {
+        self.rider_pages.get(page.get()) == Some(&true)
+    }
+
     /// Whether there may be any destruction record.
     #[inline]
     pub(crate) fn any_records(&self) -> bool {
@@ -77,6 +85,9 @@ impl Summary {
         self.links.reset();
         if !world.index.store().touched().is_empty() {
             self.find_links(world);
+            if world.index.features().contains(Features::REVEALS) {
+                self.find_riders(world);
+            }
             self.find_records(world);
         }
     }
@@ -96,6 +107,17 @@ impl Summary {
         // A connection may have no row for a follower's page. It finds the link from the leader's.
         for link in self.links.iter() {
             world.index.touch_page(link.leader.page());
+        }
+    }
+
+    /// Attaching an object touches its page, and so does its arrival in another.
+    fn find_riders(&mut self, world: &World) {
+        let store = world.index.store();
+        self.rider_pages.resize(store.bound(), false);
+        for &id in store.touched().as_slice() {
+            let page = &store[id];
+            self.rider_pages[id.get()] =
+                page.traits().reveals_carrier && page.flagged(Flag::Carried) != 0;
         }
     }
 

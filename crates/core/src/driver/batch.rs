@@ -124,6 +124,9 @@ fn surface_distances_squared(world: &World, page: &Page, point: [f32; 3]) -> Lan
         #[inline(always)]
         || {
             let mut squares = page.distances_squared(point);
+            if page.max_radius() == 0.0 {
+                return squares;
+            }
             let distances = page.surface_distances(&squares);
             // A point keeps its exact square, so that its result does not depend on its page.
             for lane in 0..LANES {

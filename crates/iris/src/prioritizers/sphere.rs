@@ -1,6 +1,6 @@
-use relevancy_core::ConfigError;
-use relevancy_core::driver::lanes::{self, Across, Kernel, max};
+use relevancy_core::driver::lanes::{self, Across, Kernel, max, min};
 use relevancy_core::driver::{Batch, LANES, Lanes, Settings, Viewer};
+use relevancy_core::{ConfigError, View};
 use serde::{Deserialize, Serialize};
 
 use super::{Ramp, check_non_negative};
@@ -51,6 +51,8 @@ pub(super) struct Sphere {
     outside: f32,
     /// No view that is farther away can raise a priority.
     reach: f32,
+    /// Whether the priority never rises with distance, so that the nearest view decides.
+    nearest_decides: bool,
     owner_boost: f32,
 }
 
@@ -72,7 +74,20 @@ impl Sphere {
         let ramp = Ramp::new([inner, outer], [settings.inner_priority, settings.outer_priority]);
         let outside = settings.outside_priority;
         let is_least = outside <= ramp.at(inner) && outside <= ramp.at(outer);
-        Ok(Self { ramp, outside, reach: if is_least { outer } else { f32::INFINITY }, owner_boost })
+        let reach = if is_least { outer } else { f32::INFINITY };
+        let nearest_decides = is_least && ramp.slope <= 0.0;
+        Ok(Self { ramp, outside, reach, nearest_decides, owner_boost })
+    }
+
+    #[inline(always)]
+    fn priorities_at(&self, across: impl Across, squares: &Lanes) -> Lanes {
+        let Self { ramp, outside, .. } = *self;
+        let distances = across.roots(squares);
+        let mut inside = [0.0; LANES];
+        for lane in 0..LANES {
+            inside[lane] = ramp.at(distances[lane]);
+        }
+        across.select(across.at_most(&distances, &[ramp.end; LANES]), &inside, &[outside; LANES])
     }
 }
 
@@ -80,26 +95,18 @@ impl Prioritizer for Sphere {
     fn prioritize(&self, viewer: Viewer<'_>, batch: Batch<'_>, priorities: &mut Lanes) {
         let instructions = viewer.world().instruction_set();
         let mut views = viewer.views_near(batch, self.reach);
-        // Most connections have one view, so the first writes straight into the result.
-        match views.next() {
-            Some(view) => {
-                let kernel =
-                    OneView { sphere: self, batch: &batch, eye: view.position, priorities };
-                lanes::run(instructions, kernel);
-            }
-            None => *priorities = [self.outside; LANES],
-        }
-        for view in views {
-            let mut others = [0.0; LANES];
-            let kernel = OneView {
-                sphere: self,
-                batch: &batch,
-                eye: view.position,
-                priorities: &mut others,
-            };
-            lanes::run(instructions, kernel);
-            for lane in 0..LANES {
-                priorities[lane] = max(others[lane], priorities[lane]);
+        match (views.next(), views.next()) {
+            (None, _) => *priorities = [self.outside; LANES],
+            (Some(view), None) => lanes::run(
+                instructions,
+                OneView { sphere: self, batch: &batch, eye: view.position, priorities },
+            ),
+            (Some(first), Some(second)) => {
+                let others = std::iter::once(second).chain(views);
+                *priorities = lanes::run(
+                    instructions,
+                    ManyViews { sphere: self, batch: &batch, first, others },
+                );
             }
         }
         if self.owner_boost != 0.0 {
@@ -124,16 +131,41 @@ impl Kernel for OneView<'_> {
     #[inline(always)]
     fn run(self, across: impl Across) {
         let Self { sphere, batch, eye, priorities } = self;
-        let Sphere { ramp, outside, .. } = *sphere;
-        let distances = across.roots(&batch.distances_squared(eye));
-        let mut inside = [0.0; LANES];
-        for lane in 0..LANES {
-            inside[lane] = ramp.at(distances[lane]);
+        *priorities = sphere.priorities_at(across, &batch.distances_squared(eye));
+    }
+}
+
+/// Gives the highest priorities that any of several views gives a batch.
+struct ManyViews<'a, Views> {
+    sphere: &'a Sphere,
+    batch: &'a Batch<'a>,
+    first: &'a View,
+    others: Views,
+}
+
+impl<'v, Views: Iterator<Item = &'v View>> Kernel for ManyViews<'_, Views> {
+    type Output = Lanes;
+
+    #[inline(always)]
+    fn run(self, across: impl Across) -> Lanes {
+        let Self { sphere, batch, first, others } = self;
+        let mut nearest = batch.distances_squared(first.position);
+        if sphere.nearest_decides {
+            for view in others {
+                let squares = batch.distances_squared(view.position);
+                for lane in 0..LANES {
+                    nearest[lane] = min(squares[lane], nearest[lane]);
+                }
+            }
+            return sphere.priorities_at(across, &nearest);
         }
-        *priorities = across.select(
-            across.at_most(&distances, &[ramp.end; LANES]),
-            &inside,
-            &[outside; LANES],
-        );
+        let mut highest = sphere.priorities_at(across, &nearest);
+        for view in others {
+            let priorities = sphere.priorities_at(across, &batch.distances_squared(view.position));
+            for lane in 0..LANES {
+                highest[lane] = max(priorities[lane], highest[lane]);
+            }
+        }
+        highest
     }
 }

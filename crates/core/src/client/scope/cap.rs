@@ -65,9 +65,16 @@ fn apply<const N: usize>(
         });
         for &Contender { sight, row, slot, .. } in &contenders[cap..] {
             for (number, (scope, scratch)) in sights.iter_mut().enumerate() {
-                let row = if number == sight { Some(row) } else { scope.rows.find(slot.page()) };
+                let is_counted = |&row: &RowIndex| {
+                    slot.is_in(counted(&scope.rows[row], &index.store()[slot.page()]))
+                };
+                let row = if number == sight {
+                    Some(row)
+                } else {
+                    scope.rows.find(slot.page()).filter(is_counted)
+                };
                 if let Some(row) = row {
-                    displace(viewer, scope, scratch, row, slot);
+                    displace(scope, scratch, row, slot);
                 }
             }
         }
@@ -123,19 +130,12 @@ fn find_contenders(
     }
 }
 
-fn displace(
-    viewer: Viewer<'_>,
-    scope: &mut Scope,
-    scratch: &mut Scratch,
-    at: RowIndex,
-    slot: Slot,
-) {
+#[inline]
+fn displace(scope: &mut Scope, scratch: &mut Scratch, at: RowIndex, slot: Slot) {
     let row = &mut scope.rows[at];
-    if slot.is_in(counted(row, &viewer.world.index.store()[slot.page()])) {
-        if row.displaced() == 0 {
-            scratch.visits.push(Visit { page: slot.page(), row: at });
-        }
-        row.set_displaced(slot.bit(), true);
-        scope.any_displaced = true;
+    if row.displaced() == 0 {
+        scratch.visits.push(Visit { page: slot.page(), row: at });
     }
+    row.set_displaced(slot.bit(), true);
+    scope.any_displaced = true;
 }

@@ -1,8 +1,8 @@
 //! How much of each object in scope a connection is sent: its tier, or nothing while it is quiet.
 //!
 //! Each reason for being in scope gives an object a *level*, and the best counts. Its own reasons
-//! depend on distances, so they are worked out on every tick, by the page. What its leaders give it
-//! is kept, and looked at again only when one of theirs changes.
+//! depend on distances, so they are worked out on every tick, for each page that has tiers. What its
+//! leaders give it is kept, and looked at again only when one of theirs changes.
 
 use std::collections::VecDeque;
 
@@ -13,7 +13,7 @@ use relevancy_index::{
 };
 
 use super::tiers::{self, Reasons};
-use super::{Scope, ScopeRow};
+use super::{Scope, ScopeRow, Visit};
 use crate::client::Sources;
 use crate::driver::Viewer;
 
@@ -52,6 +52,8 @@ pub(super) struct DetailRow {
     led: Levels,
     /// What the connection was last told. A quiet lane keeps the tier that it had.
     told: Levels,
+    /// Whether its levels follow from its scope's row alone, and so hold until that is visited.
+    is_settled: bool,
 }
 
 /// That of a row which was there before the game used any detail.
@@ -61,6 +63,7 @@ impl Default for DetailRow {
             own: Levels::NONE,
             led: Levels::NONE,
             told: Levels { tiers: TierMasks::FINEST, quiet: 0 },
+            is_settled: false,
         }
     }
 }
@@ -74,7 +77,8 @@ impl DetailRow {
     }
 
     fn relocate(&mut self, new: &mut Self, relocation: Relocation) {
-        let Self { own, led, told } = self;
+        let Self { own, led, told, is_settled: _ } = self;
+        new.is_settled = false;
         own.relocate(&mut new.own, relocation);
         led.relocate(&mut new.led, relocation);
         told.relocate(&mut new.told, relocation);
@@ -160,6 +164,7 @@ impl Scope {
         &mut self,
         viewer: Viewer<'_>,
         sources: &Sources,
+        visits: &[Visit],
         scratch: &mut Scratch,
         changed: &mut Vec<PageDetail>,
     ) {
@@ -170,13 +175,20 @@ impl Scope {
         }
         self.details.0.resize(self.rows.len(), DetailRow::default());
 
+        for visit in visits {
+            self.details.0[visit.row.get()].is_settled = false;
+        }
+
         let all = index.connections();
         let owned = all.with_children(viewer.connection).flat_map(|member| all[member].owned());
         let slots =
             owned.filter(|&root| !index.class_of(root).owner_sees).map(|root| index.slot(root));
         scratch.owned.refill(slots.map(|slot| (slot.page(), slot.bit())));
 
-        for row in self.rows.indices().filter(|&row| self.rows[row].scope() != 0) {
+        for row in self.rows.indices() {
+            if self.details.0[row.get()].is_settled || self.rows[row].scope() == 0 {
+                continue;
+            }
             let id = self.rows.page(row);
             let mut own = self.own_levels(viewer, sources, row);
             own.tiers.refine(scratch.owned.word(id), TierMasks::FINEST);
@@ -196,9 +208,22 @@ impl Scope {
         }
 
         for row in self.rows.indices() {
-            let levels = self.details.0[row.get()].levels(&self.rows[row]);
-            self.tell(index, row, levels, changed);
+            if !self.details.0[row.get()].is_settled {
+                let levels = self.details.0[row.get()].levels(&self.rows[row]);
+                self.tell(index, row, levels, changed);
+                self.details.0[row.get()].is_settled = self.can_settle(index, row);
+            }
         }
+    }
+
+    /// Whether no distance, group or other object bears on a row's levels.
+    #[inline]
+    fn can_settle(&self, index: &Index, at: RowIndex) -> bool {
+        let (id, row) = (self.rows.page(at), &self.rows[at]);
+        let page = &index.store()[id];
+        !(page.has_traits() && page.traits().has_tiers())
+            && row.pinned() | row.led() | row.lingering() == 0
+            && self.reveals.as_ref().is_none_or(|reveals| reveals.lanes(id) == 0)
     }
 
     #[inline]

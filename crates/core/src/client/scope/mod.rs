@@ -192,7 +192,7 @@ impl Scope {
         scratch.clear();
         let index = &viewer.world.index;
         if index.features().contains(Features::REVEALS) {
-            self.find_reveals(viewer, sources, dirty_pages);
+            self.find_reveals(tick, viewer, sources, dirty_pages);
         }
         if index.features().contains(Features::OWN_RANGE) {
             let has_own_range =
@@ -230,7 +230,7 @@ impl Scope {
             visits.append(followers);
         }
         if has_details {
-            self.update_details(viewer, sources, details, &mut outcome.details);
+            self.update_details(viewer, sources, visits, details, &mut outcome.details);
         }
     }
 

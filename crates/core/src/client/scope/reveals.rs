@@ -10,6 +10,7 @@ use super::tiers::{self, Reasons};
 use super::{Scope, sort_and_dedup};
 use crate::client::{Sources, Want};
 use crate::driver::Viewer;
+use crate::tick::Tick;
 
 /// The best of the reasons for which a carrier is revealed.
 #[derive(Clone, Copy, PartialEq)]
@@ -83,6 +84,7 @@ impl Scope {
     /// Finds the revealed carriers, and adds the pages in which they have changed to the dirty ones.
     pub(super) fn find_reveals(
         &mut self,
+        tick: &Tick<'_>,
         viewer: Viewer<'_>,
         sources: &Sources,
         dirty_pages: &mut Vec<PageId>,
@@ -94,10 +96,8 @@ impl Scope {
         // A rider that is new to the connection has no row yet, and its page is dirty.
         let mut pages = std::mem::take(&mut reveals.rider_pages);
         pages.clear();
-        pages.extend(self.rows.pages().iter().chain(&*dirty_pages).filter(|&&page| {
-            let page = &index.store()[page];
-            page.has_traits() && page.traits().reveals_carrier && page.flagged(Flag::Carried) != 0
-        }));
+        let known = self.rows.pages().iter().chain(&*dirty_pages);
+        pages.extend(known.filter(|&&page| tick.summary.may_have_riders(page)));
         sort_and_dedup(&mut pages);
         for &page in &pages {
             self.reveal_from(viewer, sources, page, &mut reveals);
