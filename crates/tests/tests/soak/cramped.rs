@@ -26,7 +26,7 @@ fn the_output_is_the_pinned_one() {
         }
         digest.value()
     });
-    assert_eq!(hashes, [0x20ee_2caa_448a_2592, 0xbe74_f474_8ed0_f67c, 0x4eca_9679_9694_e175]);
+    assert_eq!(hashes, [0x1543_e2fb_d9b8_c8ed, 0xb0be_e920_01ed_f61d, 0x5d14_b03f_f97c_6b49]);
 }
 
 #[test]

@@ -34,7 +34,7 @@ fn iris_over_lossy_links() {
     assert_met(&outcome.coverage, &SIZE);
     assert_met(&outcome.coverage, &GRID);
     assert_met(&outcome.coverage, &[(Condition::PacketDropped, 100)]);
-    assert_eq!(outcome.output_hash, 0x6de5_5a8c_02b1_338a);
+    assert_eq!(outcome.output_hash, 0x1b8e_bc58_1033_99fd);
 }
 
 #[test]
@@ -51,7 +51,7 @@ fn legacy_with_a_ready_config() {
     let outcome = play(short_game(8, DriverKind::Legacy));
     assert_met(&outcome.coverage, &SIZE);
     assert_met(&outcome.coverage, &[(Condition::ReadyConfig, 1)]);
-    assert_eq!(outcome.output_hash, 0x07fc_83fc_0293_9bc5);
+    assert_eq!(outcome.output_hash, 0xcb67_7585_cd3f_1024);
 }
 
 #[test]

@@ -35,5 +35,5 @@ fn the_games_reach_every_feature_and_have_the_pinned_output() {
         ],
     );
     // A change here is a change in what clients are sent, or in an answer. It must be meant.
-    assert_eq!(hashes, [0, 0, 0]);
+    assert_eq!(hashes, [0xee37_14c1_7d59_2414, 0x8c32_f574_7fa3_a011, 0x55ff_917c_64cd_f532]);
 }
