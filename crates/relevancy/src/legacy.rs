@@ -173,6 +173,7 @@ impl Driver for Legacy {
                 Relevance::Spatial if is_unusual => self.unusual.push(object.id()),
                 Relevance::Spatial => self.spatial.extend(SpatialObject::new(object)),
                 Relevance::OwnerOnly => self.owner_only.push(object.id()),
+                Relevance::Always | Relevance::Manual => {}
                 _ => {}
             }
         }
