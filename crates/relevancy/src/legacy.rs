@@ -173,7 +173,9 @@ impl Driver for Legacy {
                 Relevance::Spatial if is_unusual => self.unusual.push(object.id()),
                 Relevance::Spatial => self.spatial.extend(SpatialObject::new(object)),
                 Relevance::OwnerOnly => self.owner_only.push(object.id()),
+                // Their routes alone decide, so `select` needs no list of them.
                 Relevance::Always | Relevance::Manual => {}
+                // An object of an unknown relevance is hidden.
                 _ => {}
             }
         }
