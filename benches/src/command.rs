@@ -28,7 +28,7 @@ use crate::report::{self, Row};
   cargo xtask bench --trace match.csv --scale 100")]
 pub struct Bench {
     /// The scenes to run. By default all, unless there is a trace.
-    #[arg(value_name = "SCENE", value_parser = PossibleValuesParser::new(Scene::all().iter().map(Scene::name)))]
+    #[arg(value_name = "SCENE", value_parser = PossibleValuesParser::new(crate::scenes().map(Scene::name)))]
     scenes: Vec<String>,
     /// Runs a movement trace, with Z up and a cull distance of 15000.
     #[arg(long, value_name = "FILE")]
@@ -65,7 +65,7 @@ impl Bench {
     pub fn run(&self, out: &mut dyn Write) -> Result<()> {
         let trace = self.trace.as_deref().map(|path| self.read_trace(path)).transpose()?;
         let mut rows = Vec::new();
-        for scene in Scene::all().iter().filter(|scene| self.includes_scene(scene)) {
+        for scene in crate::scenes().filter(|scene| self.includes_scene(scene)) {
             let name = scene.name();
             let feed = || Box::new(SceneFeed::new(scene)) as _;
             rows.extend(self.measure(

@@ -4,12 +4,13 @@ use std::path::Path;
 
 /// The folders of `crates/` that are published, which is all but `tests`. Each may depend only on
 /// those before it.
-pub(crate) const LAYERS: [&str; 14] = [
+pub(crate) const LAYERS: [&str; 15] = [
     "bitset",
     "index",
     "grid",
     "groups",
     "hysteresis",
+    "occlusion",
     "delivery",
     "core",
     "iris",

@@ -14,7 +14,7 @@ use Measure::{AckedOverFull, Heap, SecondThread, TimeOver, VersusLibrary};
 /// Each target, with the scenes that it holds on.
 fn all() -> Vec<(Measure, Vec<&'static str>, Bound)> {
     vec![
-        (AckedOverFull, Scene::all().iter().map(Scene::name).collect(), AtMost(1.3)),
+        (AckedOverFull, crate::scenes().map(Scene::name).collect(), AtMost(1.3)),
         (VersusLibrary(Scope), vec!["royale", "mmo", "planet"], AtLeast(4.5)),
         (VersusLibrary(Scope), vec!["cars", "battle"], AtLeast(3.0)),
         (VersusLibrary(Scope), vec!["crowd"], AtLeast(6.0)),
@@ -143,8 +143,8 @@ mod tests {
 
     #[test]
     fn a_whole_run_decides_every_target_by_the_mean() {
-        let text = targets(&Scene::all().iter().flat_map(rows_of).collect::<Vec<_>>());
+        let text = targets(&crate::scenes().flat_map(rows_of).collect::<Vec<_>>());
         assert!(!text.contains("not run"), "{text}");
-        assert_eq!(text.matches("2.00 MISSED").count(), DRIVERS.len() * Scene::all().len());
+        assert_eq!(text.matches("2.00 MISSED").count(), DRIVERS.len() * crate::scenes().count());
     }
 }

@@ -3,16 +3,19 @@
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum, value_parser};
-use relevancy::{Config, DriverKind};
+use relevancy::{Config, DriverKind, Geometry};
+use relevancy_sim::level::Level;
 use relevancy_sim::play::{InputKind, Options, Player};
 use relevancy_sim::scene::Scene;
 use relevancy_sim::trace::{self, Columns, Decimal, Delimiter, TimeUnit};
 
 use crate::session::{Session, locate};
 use crate::stop::{Outcome, Stop};
+use crate::terminal::print_labeled;
 
 /// What to play, and how.
 #[derive(Args)]
@@ -26,6 +29,9 @@ pub(crate) struct Input {
     /// A RON config, in place of the input's own
     #[arg(long = "config", value_name = "FILE")]
     pub(crate) configs: Vec<PathBuf>,
+    /// A level that blocks sight: an OBJ file, or a CSV of x1,y1,x2,y2
+    #[arg(long, value_name = "FILE")]
+    pub(crate) level: Option<PathBuf>,
     /// The driver, in place of the config's
     #[arg(long = "driver", value_name = "DRIVER", ignore_case = true)]
     pub(crate) drivers: Vec<Driver>,
@@ -36,6 +42,9 @@ pub(crate) struct Input {
     pub(crate) max_ticks: Option<u64>,
     #[command(flatten)]
     trace: TraceFlags,
+    /// That of the level, once it has been read.
+    #[arg(skip)]
+    geometry: OnceLock<Geometry>,
 }
 
 /// Flags that change speed, and never a result.
@@ -52,9 +61,12 @@ pub(crate) struct Machine {
 #[derive(Args, Default, PartialEq)]
 #[command(next_help_heading = "Movement traces")]
 struct TraceFlags {
-    /// Multiply coordinates; default distances are in centimetres
+    /// Multiply coordinates, the level's too; default distances are in centimetres
     #[arg(long, value_name = "N")]
     scale: Option<f64>,
+    /// How far above its position each viewer has its view [default: 0]
+    #[arg(long, value_name = "HEIGHT", allow_negative_numbers = true)]
+    eye_height: Option<f32>,
     /// Make connections of only the first N ids
     #[arg(long, value_name = "N")]
     viewers: Option<usize>,
@@ -117,6 +129,7 @@ impl TraceFlags {
             .delimiter(self.delimiter)
             .decimal(self.decimal)
             .time_unit(self.time_unit);
+        let options = options.eye_height(self.eye_height.unwrap_or(0.0));
         Ok(options.trace(reading).cull_distance(self.cull_distance).linger(self.linger))
     }
 }
@@ -138,7 +151,22 @@ impl Input {
     ) -> Outcome<Options> {
         let options =
             self.machine.options().max_ticks(self.max_ticks).driver(driver.map(Into::into));
-        self.trace.add_to(options.config(config.map(Config::load).transpose()?))
+        let options = options.config(config.map(Config::load).transpose()?);
+        self.trace.add_to(options.level(self.read_level()?))
+    }
+
+    /// It is read once, since `compare` plays several times and the file may be a pipe.
+    fn read_level(&self) -> Outcome<Option<Geometry>> {
+        let Some(path) = self.level.as_deref().filter(|_| self.geometry.get().is_none()) else {
+            return Ok(self.geometry.get().cloned());
+        };
+        let label = path.display().to_string();
+        let level = Level::read(open(path, &label)?, self.trace.scale.unwrap_or(1.0))
+            .map_err(|error| Stop::in_file(&label, error.line(), error.message()))?;
+        for warning in &level.warnings {
+            print_labeled("warning", &format!("{label}: {warning}"));
+        }
+        Ok(Some(self.geometry.get_or_init(|| level.geometry).clone()))
     }
 
     /// Starts playing the scene, or else `file`, which is the one given or a copy of it.
@@ -166,13 +194,7 @@ impl Input {
         if file == Path::new("-") {
             return Ok(Box::new(io::stdin()));
         }
-        match File::open(file) {
-            Ok(_) if file.is_dir() => Err(Stop::in_file(self.label(), None, "this is a folder")),
-            Ok(file) => Ok(Box::new(file)),
-            Err(error) => {
-                Err(Stop::in_file(self.label(), None, format!("cannot be read: {error}")))
-            }
-        }
+        Ok(Box::new(open(file, &self.label())?))
     }
 
     /// What messages call the input.
@@ -182,5 +204,13 @@ impl Input {
             (None, Some(file)) if file != Path::new("-") => file.display().to_string(),
             (None, _) => "<stdin>".to_owned(),
         }
+    }
+}
+
+fn open(path: &Path, label: &str) -> Outcome<File> {
+    match File::open(path) {
+        Ok(_) if path.is_dir() => Err(Stop::in_file(label, None, "this is a folder")),
+        Ok(file) => Ok(file),
+        Err(error) => Err(Stop::in_file(label, None, format!("cannot be read: {error}"))),
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
 
-use relevancy::{ConnectionId, ObjectId, Replicator};
+use relevancy::{ConnectionId, ObjectId, Reason, Replicator};
 use relevancy_index::Map;
 use relevancy_sim::play::{Player, Tick};
 
@@ -22,6 +22,9 @@ pub(crate) struct Summary {
     max_connections: u64,
     scope_total: u64,
     largest_scope: u64,
+    /// Of the pairs of a connection and an occluded object that it has in range and no other claim to.
+    hidden: u64,
+    shown: u64,
     entered: u64,
     left: u64,
     items: BTreeMap<&'static str, u64>,
@@ -59,6 +62,8 @@ impl Summary {
             self.scope_total += stats.in_scope as u64;
             self.largest_scope = self.largest_scope.max(stats.in_scope as u64);
             self.longest_wait = self.longest_wait.max(stats.longest_wait);
+            self.hidden += stats.occluded as u64;
+            self.shown += shown_past_occluders(net, stats.connection);
         }
         self.connection_ticks += connections;
         self.max_connections = self.max_connections.max(connections);
@@ -81,13 +86,25 @@ impl Summary {
         self.ticks > 0
     }
 
-    /// Whether a row of figures is about a kind of item that was never sent.
+    /// Whether a row of figures is about a kind of item that was never sent, or occluders that had
+    /// nothing to hide.
     pub(crate) fn is_idle_row(row: &[String]) -> bool {
         matches!(row, [title, cells @ ..] if title.starts_with(' ') && cells.iter().all(|cell| cell == "0"))
     }
 
     pub(crate) fn median_time(&self) -> Duration {
         self.times.median(self.ticks)
+    }
+
+    fn hidden_share(&self) -> String {
+        match self.hidden + self.shown {
+            0 => count(0),
+            all => format!(
+                "{:.1}% of {}",
+                100.0 * self.hidden as f64 / all as f64,
+                counted(all, "pair")
+            ),
+        }
     }
 
     /// Each figure with its title. The titles are the same for every run.
@@ -100,6 +117,7 @@ impl Summary {
             ("time per tick, worst", time(self.times.worst)),
             ("scope size, mean", mean(self.scope_total)),
             ("scope size, largest", count(self.largest_scope)),
+            ("  hidden by occluders", self.hidden_share()),
             ("entered a scope", count(self.entered)),
             ("left a scope", count(self.left)),
             ("flicker (back within 1 s)", count(self.flicker.returns)),
@@ -114,6 +132,20 @@ impl Summary {
             ("longest wait", counted(self.longest_wait.into(), "tick")),
         ]
     }
+}
+
+/// The objects of occluded classes that a connection has by range alone.
+fn shown_past_occluders(net: &Replicator, connection: ConnectionId) -> u64 {
+    let world = net.world();
+    if world.config().occlusion.is_none() {
+        return 0;
+    }
+    let is_by_range = |id| {
+        let reason = net.explain(connection, id).map(|it| it.reason);
+        matches!(reason, Ok(Reason::InRange(_) | Reason::InMargin(_)))
+    };
+    let scope = net.scope(connection).into_iter().flatten().flat_map(|id| world.object(id));
+    scope.filter(|it| it.class().occluded.is_some() && is_by_range(it.id())).count() as u64
 }
 
 /// Counts the objects that come back into a scope soon after leaving it.

@@ -12,6 +12,8 @@ mod explain;
 pub mod internal;
 #[doc(hidden)]
 pub mod log;
+#[cfg_attr(not(feature = "occlusion"), path = "occlusion/absent.rs")]
+mod occlusion;
 mod open_pages;
 mod placement;
 mod replicator;
@@ -35,8 +37,9 @@ pub mod api {
     pub use relevancy_groups::GroupKind;
     pub use relevancy_index::lanes::InstructionSet;
     pub use relevancy_index::{
-        Audience, BudgetControl, Class, ClassId, ConnectionId, Dormancy, Error, GroupId, Limits,
-        Mobility, Object, ObjectId, OnLeave, Order, Relevance, Shape, Tier, View,
+        Audience, BudgetControl, Class, ClassId, ConnectionId, Dormancy, Error, Geometry, GroupId,
+        Limits, Mobility, Object, ObjectId, Occluded, Occluder, OccluderId, Occlusion, OnLeave,
+        Order, Relevance, Shape, Tier, View,
     };
 
     pub use crate::client::ScopeEvent;
@@ -44,7 +47,7 @@ pub mod api {
     pub use crate::explain::{Explanation, Range, Reason};
     pub use crate::replicator::{Group, Outbox, PacketId, ScopeChanges};
     pub use crate::stats::{ClassStats, ConnectionStats, Stage, Stats};
-    pub use crate::world::{ConnectionRef, GroupRef, ObjectRef, World};
+    pub use crate::world::{ConnectionRef, GroupRef, ObjectRef, OccluderRef, World};
 }
 
 pub use api::*;

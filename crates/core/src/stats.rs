@@ -2,7 +2,7 @@
 
 use relevancy_index::{ClassId, ConnectionId, ConnectionIndex, Slot};
 
-use crate::client::ScopeRow;
+use crate::client::{Hidden, ScopeRow};
 use crate::tick::Engine;
 
 /// A point in a tick at which a connection has a set of objects.
@@ -49,6 +49,8 @@ pub struct ConnectionStats {
     pub forbidden: usize,
     /// The root objects that the driver wants, and the rules allow.
     pub selected: usize,
+    /// The root objects that it would have by range, but for an occluder. They may still linger.
+    pub occluded: usize,
     /// The objects that linger.
     pub lingering: usize,
     /// The objects that its cap has no room for.
@@ -91,6 +93,7 @@ impl Engine {
             connection: self.world.index.connections().id(connection),
             forbidden: count(ScopeRow::forbidden) + self.forbidden_private_objects(connection),
             selected: count(|row| row.selected()),
+            occluded: self.occluded_objects(connection),
             lingering: count(|row| row.lingering()),
             displaced: count(|row| row.displaced()),
             in_scope: count(|row| row.scope()),
@@ -99,6 +102,22 @@ impl Engine {
             bytes: traffic.bytes,
             longest_wait: traffic.longest_wait,
         }
+    }
+
+    fn occluded_objects(&self, connection: ConnectionIndex) -> usize {
+        let (index, client) = (&self.world.index, &self.clients[connection]);
+        let mut objects = Vec::new();
+        for (viewer, sight) in client.sights().each(&self.world, connection) {
+            let hidden = sight.sources().hidden().into_iter().flat_map(Hidden::objects);
+            let live = hidden.flat_map(|id| index.resolve(id));
+            objects.extend(live.filter(|&it| viewer.admits(it) && index.carried_by(it).is_none()));
+        }
+        objects.sort_unstable();
+        objects.dedup();
+        let is_wanted = |object| {
+            client.scope().test(index.slot(object), |row| row.selected() | row.pinned() | row.led())
+        };
+        objects.into_iter().filter(|&object| !is_wanted(object)).count()
     }
 
     /// Most of them are in pages that the connection has no row for.

@@ -166,6 +166,7 @@ impl Engine {
         }
         self.summary.drop_ending(&self.world);
         self.world.index.destroy_emitted();
+        self.world.occluders.end_tick(&self.world.index);
         self.tombstones.release(&mut self.world);
         self.world.grid.end_tick(self.world.index.store_mut());
         self.world.index.end_tick();

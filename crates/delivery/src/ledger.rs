@@ -55,6 +55,11 @@ impl Turn<'_> {
         self.books.state.set_detail(self.cx, detail);
     }
 
+    /// Has the next item of an object in scope go ahead of ordinary ones, if it needs any now.
+    pub fn hurry(&mut self, slot: Slot) {
+        self.books.state.hurry(self.cx, slot);
+    }
+
     /// Tells the client of the destruction records in some lanes that it is close to.
     pub fn note_close_records(&mut self, page: PageId, close: u32) {
         self.books.state.note_close_records(self.cx, page, close);

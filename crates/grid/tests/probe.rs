@@ -116,7 +116,12 @@ fn play(scene: &Scene, instructions: InstructionSet) -> Result<(), TestCaseError
         let viewpoints: Vec<_> = scene
             .views
             .iter()
-            .map(|at| Viewpoint { view: view(at), holder: Default::default(), slot: 0 })
+            .map(|at| Viewpoint {
+                view: view(at),
+                holder: Default::default(),
+                group: None,
+                slot: 0,
+            })
             .collect();
         grid.begin_tick(index.store());
         let query = Query {

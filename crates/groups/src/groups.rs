@@ -228,7 +228,7 @@ impl Groups {
         let group = &mut self.arena[id];
         let had_views = !group.viewpoints.is_empty();
         group.dirty_views |=
-            set_in_slot(&mut group.viewpoints, ConnectionIndex::default(), slot, view);
+            set_in_slot(&mut group.viewpoints, ConnectionIndex::default(), Some(id), slot, view);
         if had_views == group.viewpoints.is_empty() {
             index.enable(Features::SHARED_VIEWS);
             group.notify_allowed(index.connections_mut(), Dirty::GROUPS);

@@ -1,6 +1,6 @@
 use std::fmt::Display;
 
-use crate::{ConnectionId, GroupId, ObjectId};
+use crate::{ConnectionId, GroupId, ObjectId, OccluderId};
 
 /// Why a call was refused. A refused call has changed nothing.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -78,6 +78,12 @@ pub enum Error {
     /// The driver, or one of its filters or nodes, refused the call for this reason.
     #[error("{0}")]
     Refused(String),
+    /// The occluder is gone, or was never in this replicator.
+    #[error("{0} is stale: it was removed, or belongs to another replicator")]
+    StaleOccluder(OccluderId),
+    /// An occluder with this name exists.
+    #[error("an occluder named {0:?} already exists")]
+    DuplicateOccluder(String),
 }
 
 fn hint(nearest: &Option<String>) -> String {

@@ -81,6 +81,10 @@ handle! {
     /// The handle of a group.
     GroupId, "group"
 }
+handle! {
+    /// The handle of an occluder.
+    OccluderId, "occluder"
+}
 
 impl ObjectId {
     /// The object's id on the wire. It fits in three bytes while there are fewer than 16 million

@@ -26,6 +26,7 @@ pub use error::{
 pub use facts::*;
 pub use handle::{
     ClassId, ConnectionId, ConnectionIndex, GroupId, GroupIndex, Handle, ObjectId, ObjectIndex,
+    OccluderId,
 };
 pub use memory::*;
 pub use simd::lanes;

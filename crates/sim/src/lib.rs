@@ -3,7 +3,8 @@
 //! - [`harness`] has simulated clients behind a bad link.
 //! - [`play`] plays a log, a trace or a scene through a replicator.
 //! - [`scene`] has the built-in scenes.
-//! - [`trace`] reads movement traces, and [`text`] reads text files as people save them.
+//! - [`trace`] reads movement traces, [`level`] reads levels, and [`text`] reads text files as people
+//!   save them.
 //!
 //! ```
 //! use relevancy::{Audience, Config, Object, Replicator};
@@ -25,6 +26,7 @@
 #![warn(clippy::wildcard_enum_match_arm)]
 
 pub mod harness;
+pub mod level;
 mod placement;
 pub mod play;
 pub mod scene;

@@ -1,6 +1,7 @@
 // Draws the map.
 
 import { count, freshPen } from "#dom";
+import { drawOccluders } from "#occluders";
 import { Sheet } from "#sheet";
 import { STATES } from "#states";
 
@@ -40,6 +41,7 @@ export class Painter {
     const spots = /** @type {Spot[]} */ ([]).concat(...layers);
     this.#markers(layers, spots.length);
     const step = this.#grid();
+    drawOccluders(this.pen, this.cursor, this.camera, this.space);
     this.#rings();
     this.#views();
     if (spots.length <= MOST_LABELS) this.#labels(spots);

@@ -3,6 +3,7 @@
 import { Series } from "#series";
 
 /**
+ * @import { Outline } from "#occluders"
  * @import { PackedSeries } from "#series"
  *
  * @typedef {{ text: string } | { object: number } | { distance: number }} Part
@@ -26,8 +27,13 @@ import { Series } from "#series";
  * @property {number[]} objectClasses
  * @property {(Answer | null)[]} answers The first is null, and stands for no answer.
  *
- * @typedef {Header & { places: Series, connections: Connection[] }} Recording
+ * @typedef {Header & { places: Series, occluders: Occluders, connections: Connection[] }} Recording
  *   `places` has x, y, z and space, by object.
+ */
+
+/**
+ * @template [S=Series]
+ * @typedef {{ outlines: Outline[], states: S }} Occluders `states` is by outline.
  */
 
 /**
@@ -49,7 +55,13 @@ export async function unpack(base64) {
   const bytes = new Uint8Array(binary.length);
   for (let at = 0; at < bytes.length; at++) bytes[at] = binary.charCodeAt(at);
   const json = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
-  /** @type {Header & { places: PackedSeries, connections: Connection<PackedSeries>[] }} */
+  /**
+   * @type {Header & {
+   *   places: PackedSeries,
+   *   occluders: Occluders<PackedSeries>,
+   *   connections: Connection<PackedSeries>[],
+   * }}
+   */
   const packed = await new Response(json).json();
   const connections = packed.connections.map(({ name, answers, views, traffic, link }) => ({
     name,
@@ -58,7 +70,8 @@ export async function unpack(base64) {
     traffic: new Series(traffic),
     link: new Series(link),
   }));
-  return { ...packed, places: new Series(packed.places), connections };
+  const occluders = { ...packed.occluders, states: new Series(packed.occluders.states) };
+  return { ...packed, places: new Series(packed.places), occluders, connections };
 }
 
 /**

@@ -43,6 +43,7 @@ export const STATES = [
   { name: "Waiting", colour: "#e69f00", filled: true, size: 1.3, trace: triangle },
   { name: "Dormant", colour: "#009e73", filled: true, size: 0.8, trace: square },
   { name: "Forbidden", colour: "#cc79a7", filled: false, size: 0.85, trace: cross },
+  { name: "Occluded", colour: "#d55e00", filled: false, size: 0.9, trace: square },
   { name: "Out of range", colour: "#626c79", filled: false, size: 0.7, trace: circle },
   { name: "Not wanted", colour: "#9aa4b0", filled: false, size: 0.9, trace: dash },
 ];

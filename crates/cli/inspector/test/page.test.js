@@ -54,7 +54,7 @@ test("each state is counted, and a click gives its reason", () =>
     assert.equal(await read(page, "#scope-key"), "4 in scopeProp 3Slow 1");
     assert.equal(
       await read(page, "#legend"),
-      "In scope1Lingering1Waiting1Dormant1Forbidden1Out of range1Not wanted1",
+      "In scope1Lingering1Waiting1Dormant1Forbidden1Occluded0Out of range1Not wanted1",
     );
     for (const [x, y, reason] of /** @type {const} */ ([
       [0.3, 0.4, /^in scope: in range \(50.4 away, cull distance 100\)/],

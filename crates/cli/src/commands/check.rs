@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Args;
-use relevancy::{Class, Config, IrisControl, Object, ObjectRef, Replicator};
+use relevancy::{Class, Config, IrisControl, Object, ObjectRef, Occluded, Replicator};
 
 use crate::input::Driver;
 use crate::stop::{Outcome, Stop};
@@ -92,12 +92,17 @@ fn fields(object: ObjectRef<'_>, profile: Option<&str>) -> Vec<Vec<String>> {
         ("keep_when_forbidden", class.keep_when_forbidden.to_string()),
         ("cap_weight", class.cap_weight.to_string()),
         ("tiers", tiers(class)),
+        ("occluded", class.occluded.map_or("no".to_owned(), body)),
     ];
     extends
         .chain(own)
         .chain(profile)
         .map(|(field, value)| vec![format!("  {field}"), value])
         .collect()
+}
+
+fn body(Occluded { radius, below, above, speed, climb, .. }: Occluded) -> String {
+    format!("radius {radius}, below {below}, above {above}, speed {speed}, climb {climb}")
 }
 
 fn tiers(class: &Class) -> String {

@@ -3,12 +3,13 @@
 //! | Part | Owns |
 //! |---|---|
 //! | [`Views`] | The views that serve it |
-//! | [`Sources`] | What each filter or node has selected |
+//! | [`Sources`] | What each filter or node has selected, and what of it is [`Hidden`] |
 //! | [`Scope`] | What follows from that and from the rules |
 //! | [`Sights`] | Those three, and for a spectator a second set of them |
 //! | [`Ledger`] | What the client has of it, and what it is sent |
 
 mod events;
+mod hidden;
 mod policy;
 mod prefetch;
 mod scope;
@@ -27,6 +28,7 @@ use relevancy_index::{ConnectionIndex, Dirty, Features, PageId};
 
 pub use events::ScopeEvent;
 pub(crate) use events::{EventLog, EventSpan};
+pub(crate) use hidden::Hidden;
 pub(crate) use policy::ConnectionPolicy;
 pub(crate) use prefetch::Upcoming;
 pub(crate) use scope::{Scope, ScopeRow, own_range};
@@ -164,6 +166,9 @@ impl Client {
             let cx = policy.context(tick.delivery);
             let mut turn = ledger.begin_tick(&cx);
             outcome.tell(&mut turn);
+            for &slot in sights.hidden().flat_map(Hidden::revealed) {
+                turn.hurry(slot);
+            }
             if tick.summary.any_records() {
                 let probe = records.get_or_insert_default();
                 find_close_records(probe, tick, policy.viewer(), &mut turn, record_pages);
@@ -183,8 +188,10 @@ impl Client {
         status.has_events = outcome.has_events();
         status.has_offer = ledger.is_some_and(Ledger::has_offer);
         // The next tick has to run to clear the events.
-        status.is_busy =
-            status.has_events || sights.has_lingers() || ledger.is_some_and(Ledger::is_busy);
+        status.is_busy = status.has_events
+            || sights.has_lingers()
+            || sights.hidden().any(Hidden::is_busy)
+            || ledger.is_some_and(Ledger::is_busy);
         let next_timeout = ledger
             .filter(|_| !status.is_busy)
             .and_then(|ledger| ledger.next_timeout(&tick.delivery.settings));

@@ -4,10 +4,12 @@
 //! other's views. Only the cap looks at both. Its scope is their union.
 
 use relevancy_bitset::SparseSet;
-use relevancy_index::{ConnectionId, ConnectionIndex, Dirty, ObjectIndex, PageId, Viewpoint};
+use relevancy_index::{
+    ConnectionId, ConnectionIndex, Dirty, Features, ObjectIndex, PageId, Viewpoint,
+};
 
 use super::scope::{self, Outcome};
-use super::{EventLog, Scope, Sources, Upcoming, Views, selected_on_path, stage};
+use super::{EventLog, Hidden, Scope, Sources, Upcoming, Views, selected_on_path, stage};
 use crate::World;
 use crate::driver::{Selector, Source, Viewer};
 use crate::tick::Tick;
@@ -89,6 +91,10 @@ impl Sight {
                 dirty_pages,
                 spare: sets,
             });
+            if world.index.features().contains(Features::OCCLUSION) {
+                let _span = stage!(tick, "occlude");
+                sources.hide(viewer, scope, dirty_pages);
+            }
         } else {
             // They miss every change from now on, so they start over once culling is back.
             *sources = Sources::default();
@@ -141,6 +147,13 @@ impl Sights {
     pub(super) fn has_lingers(&self) -> bool {
         self.own.scope.has_lingers()
             || self.spectating.as_ref().is_some_and(|it| it.borrowed.scope.has_lingers())
+    }
+
+    /// What occluders hide from each sight, once the game has an occluded class.
+    #[inline]
+    pub(super) fn hidden(&self) -> impl Iterator<Item = &Hidden> {
+        let borrowed = self.spectating.as_ref().and_then(|it| it.borrowed.sources.hidden());
+        self.own.sources.hidden().into_iter().chain(borrowed)
     }
 
     /// The connection, with the views of both sights.

@@ -7,7 +7,7 @@ use relevancy_grid::{InRange, Probe};
 use relevancy_index::{GroupId, PageId, Relocation, Slot, Viewpoint};
 use smallvec::SmallVec;
 
-use super::Scope;
+use super::{Hidden, Scope};
 use crate::driver::{Plan, Source, Viewer};
 use crate::internal::ViewerInternals;
 use crate::{ObjectRef, World};
@@ -241,25 +241,29 @@ impl Selected {
 
 /// What each source has selected for one connection. Most games have one source.
 #[derive(Default)]
-pub(crate) struct Sources(SmallVec<[Selected; 1]>);
+pub(crate) struct Sources {
+    selected: SmallVec<[Selected; 1]>,
+    /// Present once the game has an occluded class.
+    hidden: Option<Box<Hidden>>,
+}
 
 impl Sources {
     /// By source. One that has been added since the connection's last tick is missing.
     #[inline]
     pub(crate) fn as_slice(&self) -> &[Selected] {
-        &self.0
+        &self.selected
     }
 
     #[inline]
     pub(super) fn one_for_each(&mut self, plan: &Plan) -> &mut [Selected] {
-        self.0.resize_with(plan.source_count(), Selected::default);
-        &mut self.0
+        self.selected.resize_with(plan.source_count(), Selected::default);
+        &mut self.selected
     }
 
     #[inline]
     pub(super) fn follow_relocations(&mut self, world: &World, dirty_pages: &mut Vec<PageId>) {
         if !world.index.store().touched().is_empty() {
-            for (source, selected) in self.0.iter_mut().enumerate() {
+            for (source, selected) in self.selected.iter_mut().enumerate() {
                 selected.follow_relocations(world, Source(source), dirty_pages);
             }
         }
@@ -272,7 +276,7 @@ impl Sources {
             return;
         }
         let store = world.index.store();
-        for selected in &mut self.0 {
+        for selected in &mut self.selected {
             spare.extend(selected.listed.keys().filter(|&page| store.touched().contains(page)));
             for page in spare.drain(..) {
                 selected.listed.assign(page, store[page].ending(), false);
@@ -280,14 +284,43 @@ impl Sources {
         }
     }
 
-    /// What the driver wants of a page.
+    #[inline]
+    pub(crate) fn hidden(&self) -> Option<&Hidden> {
+        self.hidden.as_deref()
+    }
+
+    /// Finds what occluders hide, once the driver has selected.
+    #[inline(never)]
+    pub(super) fn hide(
+        &mut self,
+        viewer: Viewer<'_>,
+        scope: &Scope,
+        dirty_pages: &mut Vec<PageId>,
+    ) {
+        let mut hidden = self.hidden.take().unwrap_or_default();
+        hidden.update(
+            viewer,
+            scope,
+            |page| self.want_through_walls(viewer.world, page),
+            dirty_pages,
+        );
+        self.hidden = Some(hidden);
+    }
+
+    /// What the driver wants of a page, less what occluders hide.
     #[inline]
     pub(crate) fn want(&self, world: &World, page: PageId) -> Want {
+        let want = self.want_through_walls(world, page);
+        self.hidden.as_ref().map_or(want, |hidden| want.without(hidden.lanes(page)))
+    }
+
+    #[inline]
+    fn want_through_walls(&self, world: &World, page: PageId) -> Want {
         let route = world.index.store()[page].route();
         let listed = if world.is_open(route) { !0 } else { 0 };
         let mut want = Want { listed, ranged: InRange::default() };
         for path in world.plan.route(route).paths() {
-            let lanes = selected_on_path(world, &self.0, path.last, page);
+            let lanes = selected_on_path(world, &self.selected, path.last, page);
             if path.is_ranged {
                 want.ranged = want.ranged | lanes;
             } else {
@@ -298,33 +331,34 @@ impl Sources {
     }
 
     pub(super) fn listed_pages(&self) -> impl Iterator<Item = PageId> {
-        self.0.iter().flat_map(Selected::listed_pages)
+        self.selected.iter().flat_map(Selected::listed_pages)
     }
 
     pub(super) fn probes(&self) -> impl Iterator<Item = &Probe> {
-        self.0.iter().map(|selected| &selected.probe)
+        self.selected.iter().map(|selected| &selected.probe)
     }
 
     pub(super) fn probes_mut(&mut self) -> impl Iterator<Item = &mut Probe> {
-        self.0.iter_mut().map(|selected| &mut selected.probe)
+        self.selected.iter_mut().map(|selected| &mut selected.probe)
     }
 
-    /// The number of pages that its probes look at.
+    /// The work of its last tick, in pages that a probe looks at.
     #[inline]
     pub(super) fn workload(&self) -> usize {
-        self.0.iter().map(|selected| selected.probe.workload()).sum()
+        let probes: usize = self.selected.iter().map(|selected| selected.probe.workload()).sum();
+        probes + self.hidden().map_or(0, Hidden::workload)
     }
 
     #[inline]
     pub(super) fn prefetch_lists(&self) {
-        for selected in &self.0 {
+        for selected in &self.selected {
             selected.probe.prefetch();
         }
     }
 
     #[inline]
     pub(super) fn prefetch_pages(&self, world: &World) {
-        for selected in &self.0 {
+        for selected in &self.selected {
             selected.probe.prefetch_pages(&world.grid, world.index.store());
         }
     }
@@ -357,6 +391,18 @@ impl Want {
     #[inline]
     pub(super) fn and(self, lanes: u32, listed: u32) -> Self {
         Self { listed: self.listed | listed, ranged: self.ranged | InRange::of(lanes) }
+    }
+
+    /// This, with some lanes out of range.
+    #[inline]
+    pub(super) fn without(self, lanes: InRange) -> Self {
+        Self { ranged: self.ranged & InRange { inner: !lanes.inner, outer: !lanes.outer }, ..self }
+    }
+
+    /// Those of its [`lanes`](Self::lanes) that nothing but distance makes wanted.
+    #[inline]
+    pub(super) fn by_range_alone(self, selected_before: u32) -> u32 {
+        self.lanes(selected_before) & !self.listed
     }
 
     /// The wanted lanes. The leave margin counts only for those that were selected before.

@@ -1,12 +1,12 @@
 //! Classes as they are written, and how they inherit.
 
 use relevancy_index::{
-    COARSE_TIERS, Class, Dormancy, Mobility, OnLeave, Relevance, Tier, check_cull_distance,
-    check_period, check_priority, check_radius, default_class,
+    COARSE_TIERS, Class, Dormancy, Mobility, Occluded, OnLeave, Relevance, Tier,
+    check_cull_distance, check_period, check_priority, check_radius, default_class,
 };
 use serde::{Deserialize, Serialize};
 
-use super::{Config, ConfigError, Section, distance, unknown_name};
+use super::{Config, ConfigError, Section, check_sizes, distance, unknown_name};
 use crate::internal::Locate;
 
 /// Defines each field once: in the struct, as a setter, and in inheritance.
@@ -119,6 +119,9 @@ class_fields! {
     /// Up to three coarser levels of detail, nearest first. Default none. They save bandwidth, and
     /// cost a distance test for each object in scope on every tick.
     tiers: Vec<Tier>,
+    /// The body by which occluders can hide its objects. By default they ignore walls. It costs a
+    /// proof for each view that has one in range, and implies `linger_updates: false`.
+    occluded: Occluded,
 }
 
 impl ClassConfig {
@@ -148,6 +151,9 @@ impl ClassConfig {
     /// Checks the class, and finds the one that it extends.
     fn parent_in(&self, config: &Config) -> Result<Option<usize>, ConfigError> {
         self.check()?;
+        if let Some(body) = &self.occluded {
+            check_body(body, config).map_err(|error| error.within("occluded"))?;
+        }
         let Some(parent) = &self.extends else { return Ok(None) };
         match config.classes.position(parent) {
             Some(position) => Ok(Some(position)),
@@ -164,6 +170,8 @@ impl ClassConfig {
         class.name = name.to_owned();
         class.extends = self.extends.clone();
         self.apply_to(&mut class);
+        // Updates would show where it has gone behind the wall.
+        class.linger_updates &= class.occluded.is_none();
         class
     }
 
@@ -202,21 +210,29 @@ impl ClassConfig {
             "above 0",
         )?;
         check_tiers(self.tiers.as_deref().unwrap_or_default())?;
-        let margin = self.leave_margin.unwrap_or(0.0);
-        ConfigError::unless(
-            margin >= 0.0 && margin.is_finite(),
-            "leave_margin",
-            "finite and at least 0",
-        )
+        check_sizes(self.leave_margin.map(|margin| ("leave_margin", margin)))
     }
+}
+
+fn check_body(body: &Occluded, config: &Config) -> Result<(), ConfigError> {
+    if config.occlusion.is_none() {
+        let cause = "it needs the top speeds of views too: add `occlusion: (view_speed: ..., view_climb: ...)` to the config";
+        return Err(ConfigError::new(cause));
+    }
+    let &Occluded { radius, below, above, speed, climb, .. } = body;
+    check_sizes([
+        ("radius", radius),
+        ("below", below),
+        ("above", above),
+        ("speed", speed),
+        ("climb", climb),
+    ])
 }
 
 fn check_tiers(tiers: &[Tier]) -> Result<(), ConfigError> {
     ConfigError::unless(tiers.len() <= COARSE_TIERS, "tiers", "at most three")?;
     for tier in tiers {
-        let is_valid = tier.beyond.is_finite() && tier.beyond >= 0.0;
-        ConfigError::unless(is_valid, "beyond", "finite and at least 0")
-            .map_err(|error| error.within("tiers"))?;
+        check_sizes([("beyond", tier.beyond)]).map_err(|error| error.within("tiers"))?;
         check_period(tier.period).map_err(|error| ConfigError::new(error).within("tiers"))?;
     }
     let is_rising = tiers.is_sorted_by(|near, far| near.beyond < far.beyond);

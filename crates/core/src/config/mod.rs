@@ -12,11 +12,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use relevancy_delivery::Delivery;
-use relevancy_index::{BudgetControl, Class, Limits, check_budget_control};
+use relevancy_index::{BudgetControl, Class, Limits, Occlusion, check_budget_control};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use crate::internal::Locate;
+use crate::occlusion::Occluders;
 
 pub use classes::ClassConfig;
 pub use error::{ConfigError, unknown_name};
@@ -28,6 +29,8 @@ pub use section::Section;
 const NEWEST_VERSION: u32 = 1;
 const MAX_OBJECTS: u32 = 1 << 25;
 const MAX_THREADS: usize = 256;
+pub(crate) const NEEDS_OCCLUSION_FEATURE: &str =
+    "this build cannot hide anything behind walls: turn on the cargo feature `occlusion`";
 
 /// Which driver decides what each connection wants.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -106,6 +109,10 @@ pub struct Config {
     /// Raising it tells clients more about places where they are not.
     #[serde(with = "distance", skip_serializing_if = "Option::is_none")]
     pub destruction_distance: Option<f32>,
+    /// How fast views move, and how far ahead occluders allow for that. Default none. A class that
+    /// is `occluded` needs it, and it needs the `occlusion` feature.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub occlusion: Option<Occlusion>,
     /// The game's units in a metre, which scales every default distance. Default 100.
     pub units_per_meter: f32,
     /// Default true. False makes everything wanted, for debugging. What is not allowed stays hidden.
@@ -153,6 +160,7 @@ impl Default for Config {
             budget_control: None,
             ack_timeout: 64,
             destruction_distance: None,
+            occlusion: None,
             units_per_meter: 100.0,
             cull: true,
             threads: 0,
@@ -256,11 +264,36 @@ impl Config {
             check_budget_control(control)
                 .map_err(|error| ConfigError::new(error).within("budget_control"))?;
         }
+        if let Some(settings) = &self.occlusion {
+            check_occlusion(settings).map_err(|error| error.within("occlusion"))?;
+        }
         let distance = self.destruction_distance.unwrap_or(0.0);
         require(distance >= 0.0, "destruction_distance", "at least 0")?;
         require(self.limits.objects <= MAX_OBJECTS, "objects", "at most 33554432")
             .map_err(|error| error.within("limits"))
     }
+}
+
+fn check_occlusion(settings: &Occlusion) -> Result<(), ConfigError> {
+    if !Occluders::ARE_BUILT_IN {
+        return Err(ConfigError::new(NEEDS_OCCLUSION_FEATURE));
+    }
+    let &Occlusion { look_ahead, max_look_ahead, view_speed, view_climb, view_radius, .. } =
+        settings;
+    let most = format!("at most `max_look_ahead`, which is {max_look_ahead}");
+    ConfigError::unless(look_ahead <= max_look_ahead, "look_ahead", &most)?;
+    check_sizes([
+        ("view_speed", view_speed),
+        ("view_climb", view_climb),
+        ("view_radius", view_radius),
+    ])
+}
+
+/// Accepts some fields if each is finite and at least 0.
+fn check_sizes(fields: impl IntoIterator<Item = (&'static str, f32)>) -> Result<(), ConfigError> {
+    fields.into_iter().try_for_each(|(field, value)| {
+        ConfigError::unless(value.is_finite() && value >= 0.0, field, "finite and at least 0")
+    })
 }
 
 fn check_version(version: u32) -> Result<(), ConfigError> {

@@ -1,6 +1,6 @@
 //! Finds the deciding rule, from the last tick's masks and the present facts.
 
-use relevancy_index::{Body, ConnectionIndex, Flag, ObjectIndex, View};
+use relevancy_index::{Body, ConnectionIndex, Flag, ObjectIndex, OccluderId, View};
 
 use super::{Range, Reason};
 use crate::ObjectRef;
@@ -82,6 +82,15 @@ impl Inquiry<'_> {
         leaders.find(|&leader| self.sight.scope().contains(index.slot(leader)))
     }
 
+    /// What kept it from being wanted by range on the last tick.
+    fn occluder(&self) -> Option<OccluderId> {
+        self.sight.sources().hidden()?.occluder_of(self.object.id())
+    }
+
+    fn occluder_name(&self) -> Option<String> {
+        Some(self.viewer.world.occluder(self.occluder()?).ok()?.name().to_owned())
+    }
+
     // Each `why_` method gives `None` if the present facts no longer bear out the last tick.
 
     fn why_in_scope(&self) -> Option<Reason> {
@@ -110,7 +119,8 @@ impl Inquiry<'_> {
         }
         let deadline = self.sight.scope().linger_deadline(self.object.slot)?;
         let ticks_left = deadline.checked_sub(world.tick() + 1)?;
-        Some(Reason::Lingering { ticks_left, range: self.range().map(|(range, _)| range) })
+        let range = self.range().map(|(range, _)| range);
+        Some(Reason::Lingering { ticks_left, range, behind: self.occluder_name() })
     }
 
     fn why_selected(&self) -> Option<Reason> {
@@ -123,6 +133,7 @@ impl Inquiry<'_> {
         let sources = self.sight.sources().as_slice();
         let selecting = route.paths().iter().filter(|path| {
             slot.is_in(selected_on_path(world, sources, path.last, slot.page()).outer)
+                && self.occluder().is_none()
         });
         let Some(path) = selecting.min_by_key(|path| path.is_ranged) else {
             let rider = self.sight.scope().revealed_by(self.object.index())?;
@@ -163,7 +174,13 @@ impl Inquiry<'_> {
         if self.is(|row| row.displaced()) {
             return world.index.connections()[recipient].cap().map(|cap| Reason::Capped { cap });
         }
-        if self.pin().is_some() || !world.config.cull { None } else { self.why_not_selected() }
+        if self.pin().is_some() || !world.config.cull {
+            return None;
+        }
+        match self.occluder() {
+            Some(occluder) => Some(Reason::Occluded { occluder, name: self.occluder_name()? }),
+            None => self.why_not_selected(),
+        }
     }
 
     fn why_not_led(&self) -> Option<Reason> {

@@ -5,7 +5,7 @@ mod inquiry;
 use std::fmt;
 
 use relevancy_delivery::SendStatus;
-use relevancy_index::{ConnectionId, ObjectId};
+use relevancy_index::{ConnectionId, ObjectId, OccluderId};
 
 pub(crate) use inquiry::reason;
 
@@ -101,6 +101,8 @@ pub enum Reason {
         ticks_left: u64,
         /// Its distance, where it has one.
         range: Option<Range>,
+        /// The name of an occluder that hides it, if it is in range.
+        behind: Option<String>,
     },
     /// In scope: this filter or node selects it.
     #[non_exhaustive]
@@ -151,6 +153,14 @@ pub enum Reason {
     Spectating {
         /// The player.
         player: ConnectionId,
+    },
+    /// Hidden: no view that has it in range can see it within the look-ahead.
+    #[non_exhaustive]
+    Occluded {
+        /// One of the occluders that hide it.
+        occluder: OccluderId,
+        /// That one's name.
+        name: String,
     },
 }
 
@@ -218,15 +228,16 @@ impl fmt::Display for Reason {
             Self::CullingOff => write!(f, "culling is off"),
             Self::InRange(range) => write!(f, "in range ({range})"),
             Self::InMargin(range) => write!(f, "within its leave margin ({range})"),
-            Self::Lingering { ticks_left, range } => {
+            Self::Lingering { ticks_left, range, behind } => {
                 write!(
                     f,
                     "lingering, {ticks_left} tick{} left",
                     if *ticks_left == 1 { "" } else { "s" }
                 )?;
-                match range {
-                    Some(range) => write!(f, " ({range})"),
-                    None => Ok(()),
+                match (behind, range) {
+                    (Some(name), _) => write!(f, " (behind the occluder {name:?})"),
+                    (None, Some(range)) => write!(f, " ({range})"),
+                    (None, None) => Ok(()),
                 }
             }
             Self::Selected { by: name } => write!(f, "{name} selects it"),
@@ -252,6 +263,7 @@ impl fmt::Display for Reason {
                 write!(f, "{other} is attached to it, is wanted, and reveals it")
             }
             Self::Spectating { player } => write!(f, "this connection spectates {player}"),
+            Self::Occluded { name, .. } => write!(f, "behind the occluder {name:?}"),
             Self::Outdated => write!(f, "as of the last tick, and the facts have changed since"),
         }
     }

@@ -4,6 +4,7 @@
 //! the player in `relevancy-sim`, and may change in any release.
 
 mod fields;
+mod geometry;
 mod namer;
 mod op;
 mod recorder;
@@ -11,6 +12,7 @@ mod snapshot;
 mod tape;
 mod values;
 
+pub use geometry::{GeometryFields, MeshFields, TileFields, occluder_ops};
 pub(crate) use namer::Namer;
 pub use op::Op;
 pub(crate) use recorder::Recorder;

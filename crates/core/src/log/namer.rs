@@ -1,10 +1,10 @@
-//! What a recording calls things: objects by key, connections by index, and groups by name.
+//! What a recording calls things: objects by key, connections by index, and groups and occluders by name.
 
 use std::collections::HashMap;
 
 use relevancy_index::{
     Audience, Blueprint, BudgetControl, ConnectionId, ConnectionIndex, GroupId, GroupIndex,
-    ObjectId, ObjectIndex, View, grow_to,
+    ObjectId, ObjectIndex, OccluderId, View, grow_to,
 };
 
 use super::{Distance, Name, Op, Point, ViewFields};
@@ -85,6 +85,10 @@ impl Namer<'_> {
 
     pub(crate) fn group(self, group: impl HandleOrIndex<GroupIndex>) -> Name {
         self.world.groups[group.to_index()].name().into()
+    }
+
+    pub(crate) fn occluder(self, occluder: OccluderId) -> Name {
+        self.world.occluder(occluder).map_or("", |it| it.name()).into()
     }
 
     pub(crate) fn connect(self, connection: ConnectionId) -> Op {

@@ -4,7 +4,7 @@ use relevancy_groups::GroupKind;
 use relevancy_index::Order;
 
 use super::fields::{Fields, write_field};
-use super::{Distance, Name, Point, RecordedItem};
+use super::{Distance, MeshFields, Name, Point, RecordedItem, TileFields};
 use crate::config::unknown_name;
 use crate::{ClassConfig, Config};
 
@@ -120,6 +120,15 @@ ops! {
     "remove" => Remove { group: Name, obj: Name; }
     "allow" => Allow { group: Name, conn: Name, value: bool; }
     "allow_all" => AllowAll { group: Name, value: bool; }
+
+    "occluder" => Occluder {
+        name: Name;
+        space: u32, soft: bool, walls: Vec<[f32; 4]>, tiles: Box<TileFields>, r#box: [f32; 6],
+        mesh: Box<MeshFields>, more: bool
+    }
+    "occluder_enabled" => OccluderEnabled { name: Name, value: bool; }
+    "drop_occluder" => DropOccluder { name: Name; }
+    "look_ahead" => LookAhead { conn: Name, ticks: Option<u32>; }
 
     "dirty" => Dirty { obj: Name; tier: u8 }
     "force" => Force { obj: Name; }

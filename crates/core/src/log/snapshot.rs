@@ -3,7 +3,7 @@
 use relevancy_index::{Audience, Blueprint, Dormancy};
 
 use super::namer::Namer;
-use super::{Distance, Op};
+use super::{Distance, Op, occluder_ops};
 use crate::driver::Call;
 use crate::{ConnectionRef, GroupRef, ObjectRef};
 
@@ -30,6 +30,12 @@ pub(super) fn restate(names: Namer<'_>, calls: &[Call], emit: &mut dyn FnMut(Op)
     }
     for each in world.connections() {
         connection(names, each, emit);
+    }
+    for occluder in world.occluders() {
+        occluder_ops(occluder.described).for_each(&mut *emit);
+        if !occluder.is_enabled() {
+            emit(Op::OccluderEnabled { name: occluder.name().into(), value: false });
+        }
     }
     // The driver has yet to be told that an emitted object has gone.
     for call in calls.iter().filter(|call| call.object.is_none_or(|id| world.object(id).is_ok())) {
@@ -150,6 +156,9 @@ fn connection(names: Namer<'_>, connection: ConnectionRef<'_>, emit: &mut dyn Fn
     }
     if let Some(player) = connection.spectating() {
         emit(Op::Spectate { conn: names.conn(id), player: Some(names.conn(player)) });
+    }
+    if connection.look_ahead().is_some() {
+        emit(Op::LookAhead { conn: names.conn(id), ticks: connection.look_ahead() });
     }
     if connection.cap().is_some() {
         emit(Op::Cap { conn: names.conn(id), objects: connection.cap() });

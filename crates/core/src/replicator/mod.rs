@@ -5,6 +5,7 @@ mod connections;
 mod delivery;
 mod groups;
 mod objects;
+mod occluders;
 mod outbox;
 mod questions;
 mod recording;

@@ -29,8 +29,8 @@ impl<D: Driver> Replicator<D> {
     /// Ends an object's replication, and leaves it on the clients that have it in scope, as for a
     /// ragdoll. Each of them gets its final state. For everyone else it is destroyed.
     ///
-    /// If its root's class has `linger_updates: false`, it is left on those that would have had it on
-    /// the coming tick instead.
+    /// If its root's class is `occluded` or has `linger_updates: false`, it is left on those that would
+    /// have had it on the coming tick instead.
     pub fn tear_off(&mut self, object: ObjectId) -> Result<(), Error> {
         self.engine.end(&mut self.driver, object, End::TearOff)?;
         self.note(|names| Op::TearOff { obj: names.obj(object), conn: None });

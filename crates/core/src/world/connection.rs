@@ -57,6 +57,11 @@ impl<'a> ConnectionRef<'a> {
         self.data().budget_control()
     }
 
+    /// The look-ahead that was set for it, which may be above the config's `max_look_ahead`.
+    pub fn look_ahead(self) -> Option<u32> {
+        self.data().look_ahead()
+    }
+
     /// The player that it spectates.
     pub fn spectating(self) -> Option<ConnectionId> {
         let all = self.world.index.connections();

@@ -4,6 +4,7 @@ mod all_views;
 mod connection;
 mod group;
 mod object;
+mod occluder;
 mod shared_views;
 
 use relevancy_grid::{Grid, Query};
@@ -11,7 +12,7 @@ use relevancy_groups::Groups;
 use relevancy_index::lanes::InstructionSet;
 use relevancy_index::{
     Class, ClassId, ConnectionId, Error, Features, GroupId, Index, ObjectId, ObjectIndex,
-    RouteIndex, Viewpoint,
+    OccluderId, RouteIndex, Viewpoint,
 };
 
 use all_views::AllViews;
@@ -19,10 +20,12 @@ pub use connection::ConnectionRef;
 use fixedbitset::FixedBitSet;
 pub use group::GroupRef;
 pub use object::ObjectRef;
+pub use occluder::OccluderRef;
 use shared_views::SharedViews;
 
 use crate::config::unknown_name;
 use crate::driver::Plan;
+use crate::occlusion::Occluders;
 use crate::{ClassConfig, Config};
 
 /// Everything that the game has told a replicator, as it stands now.
@@ -33,6 +36,7 @@ pub struct World {
     pub(crate) plan: Plan,
     pub(crate) all_views: AllViews,
     pub(crate) shared_views: SharedViews,
+    pub(crate) occluders: Occluders,
     pub(crate) config: Config,
     pub(crate) instructions: InstructionSet,
     /// Whether a cull distance has ever been set for one connection. Most games never look for any.
@@ -49,6 +53,7 @@ impl World {
             grid: Grid::new(config.up_axis.ground_axes()),
             all_views: AllViews::default(),
             shared_views: SharedViews::default(),
+            occluders: Occluders::new(config, &index),
             config: config.clone(),
             instructions: InstructionSet::detect(),
             any_cull_override: false,
@@ -90,6 +95,7 @@ impl World {
             self.shared_views = shared_views;
         }
         self.all_views.update(&self.index, self.shared_views.for_replays(), self.grid.axes());
+        self.occluders.begin_tick(&self.index, &self.groups, &self.config);
         self.index.connections_mut().notify_spectators();
     }
 
@@ -170,6 +176,22 @@ impl World {
     /// Every group.
     pub fn groups(&self) -> impl Iterator<Item = GroupRef<'_>> {
         self.groups.iter().map(|(index, _)| GroupRef { world: self, index })
+    }
+
+    /// An occluder.
+    pub fn occluder(&self, id: OccluderId) -> Result<OccluderRef<'_>, Error> {
+        let (described, is_enabled) = self.occluders.get(id)?;
+        Ok(OccluderRef { id, described, is_enabled })
+    }
+
+    /// The occluder with a name.
+    pub fn find_occluder(&self, name: &str) -> Option<OccluderRef<'_>> {
+        self.occluder(self.occluders.find(name)?).ok()
+    }
+
+    /// Every occluder.
+    pub fn occluders(&self) -> impl Iterator<Item = OccluderRef<'_>> {
+        self.occluders.ids().flat_map(|id| self.occluder(id))
     }
 
     #[inline]

@@ -118,6 +118,13 @@ impl State {
         }
     }
 
+    /// Forces an object's item, if it needs one on this tick. Its scope and its detail have been set.
+    pub(crate) fn hurry(&mut self, cx: &Context<'_>, slot: Slot) {
+        if let Some(row) = self.rows.find(slot.page()) {
+            self.rows.masks_mut(row).hurry(slot.bit(), cx.page(slot.page()));
+        }
+    }
+
     /// Reads each page's changes as masks, so that a change costs nothing for each of its watchers.
     pub(crate) fn take_changes(&mut self, cx: &Context<'_>, next: Option<Prefetcher<'_>>) {
         let mut changed_rows = self.rows.table().rows_in(cx.index.store().changed());

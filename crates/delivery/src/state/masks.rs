@@ -225,6 +225,13 @@ impl Masks {
         spawns
     }
 
+    /// Forces those of some lanes that need an item, or will once the tick's changes are taken. A
+    /// priority of 0 still holds a lane back.
+    pub(super) fn hurry(&mut self, lanes: u32, page: &Page) {
+        let changing = page.changes().changed() & self.scope & !self.quiet;
+        self.forced |= lanes & (self.sendable() | changing) & !page.flagged(Flag::ZeroPriority);
+    }
+
     pub(super) fn note_cut_off(&mut self, bit: u32) {
         self.cut_off |= bit;
     }

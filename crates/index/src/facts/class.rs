@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use crate::{COARSE_TIERS, Traits};
+use crate::{COARSE_TIERS, Occluded, Traits};
 
 /// Who wants the objects of a class.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -132,7 +132,7 @@ pub struct Class {
     pub own_range: bool,
     /// Whether an attached object that is wanted makes its carrier wanted.
     pub reveals_carrier: bool,
-    /// Whether a lingering object is still sent.
+    /// Whether a lingering object is still sent. An occluded one never is.
     pub linger_updates: bool,
     /// Whether a kept copy that is forbidden stays until a view is close.
     pub keep_when_forbidden: bool,
@@ -140,6 +140,8 @@ pub struct Class {
     pub cap_weight: f32,
     /// Its tiers after tier 0, nearest first.
     pub tiers: Vec<Tier>,
+    /// Its body, if occluders can hide it.
+    pub occluded: Option<Occluded>,
 }
 
 // These matches are in the crate that defines the enums, so that a new variant must be handled.
@@ -206,6 +208,7 @@ pub fn default_class(name: &str, cull_distance: f32) -> Class {
         keep_when_forbidden: false,
         cap_weight: 1.0,
         tiers: Vec::new(),
+        occluded: None,
     }
 }
 
@@ -220,6 +223,7 @@ impl Class {
                 .then_some([self.cull_distance, self.cull_distance + self.leave_margin]),
             reveals_carrier: self.reveals_carrier,
             linger_updates: self.linger_updates,
+            is_occluded: self.occluded.is_some(),
             cap_weight: self.cap_weight,
             ..Traits::USUAL
         };

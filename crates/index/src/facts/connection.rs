@@ -57,6 +57,7 @@ pub struct Connection {
     budget: Option<u32>,
     children: Vec<ConnectionIndex>,
     budget_control: Option<BudgetControl>,
+    look_ahead: Option<u32>,
     rechecks: Vec<ObjectIndex>,
     overridden: OrderedSet<ObjectIndex>,
     owned: OrderedSet<ObjectIndex>,
@@ -100,6 +101,11 @@ impl Connection {
     #[inline]
     pub fn budget_control(&self) -> Option<BudgetControl> {
         self.budget_control
+    }
+
+    /// The look-ahead that was set for it.
+    pub fn look_ahead(&self) -> Option<u32> {
+        self.look_ahead
     }
 
     /// Its split-screen children.
@@ -273,6 +279,11 @@ impl Connections {
         self.notify(connection, Dirty::WAKE);
     }
 
+    /// Sets a connection's look-ahead. Whoever it concerns runs on every tick anyway.
+    pub fn set_look_ahead(&mut self, connection: ConnectionIndex, ticks: Option<u32>) {
+        self.arena[connection].look_ahead = ticks;
+    }
+
     /// Records a change to a view that is no connection's own, for the replay connections.
     pub fn notify_replays(&mut self, dirty: Dirty) {
         self.dirty_for_replays |= dirty;
@@ -392,7 +403,7 @@ impl Connections {
 
     #[inline]
     fn set_view(&mut self, holder: ConnectionIndex, slot: u32, view: Option<View>) {
-        let dirty = set_in_slot(&mut self.arena[holder].viewpoints, holder, slot, view);
+        let dirty = set_in_slot(&mut self.arena[holder].viewpoints, holder, None, slot, view);
         if !dirty.is_empty() {
             self.notify(holder, dirty);
             self.dirty_for_replays |= dirty;

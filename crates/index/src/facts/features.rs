@@ -15,6 +15,8 @@ bitflags::bitflags! {
         const REVEALS = 1 << 3;
         /// A group has had a view.
         const SHARED_VIEWS = 1 << 4;
+        /// A class is `occluded`.
+        const OCCLUSION = 1 << 5;
         /// Those for which a connection keeps how much of each object it is sent.
         const DETAIL = Self::TIERS.bits() | Self::QUIET_LINGER.bits();
     }
@@ -28,6 +30,7 @@ impl Features {
         features.set(Self::QUIET_LINGER, !traits.linger_updates);
         features.set(Self::OWN_RANGE, traits.own_range.is_some());
         features.set(Self::REVEALS, traits.reveals_carrier);
+        features.set(Self::OCCLUSION, traits.is_occluded);
         features
     }
 }

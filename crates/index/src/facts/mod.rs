@@ -14,6 +14,7 @@ mod features;
 mod limits;
 mod links;
 mod object;
+mod occlusion;
 mod place;
 mod placement;
 mod read;
@@ -36,6 +37,7 @@ pub use features::Features;
 pub use limits::Limits;
 pub use links::{Order, goes_first};
 pub use object::{Blueprint, Object};
+pub use occlusion::{Geometry, Occluded, Occluder, Occlusion, check_geometry};
 pub use place::Place;
 pub use rules::{Audience, Overrides, Rule, RuleChange};
 pub use shape::{Outline, Shape, cosine_of_half};
@@ -187,6 +189,11 @@ impl Index {
     /// An arena for this world's groups.
     pub fn group_arena<T: Default>(&self) -> Arena<GroupId, GroupIndex, T> {
         Arena::new(self.slots.salt().for_groups())
+    }
+
+    /// The number at which the generations of this world's occluders start.
+    pub fn occluder_salt(&self) -> u32 {
+        self.slots.salt().for_occluders()
     }
 
     /// Every class, by index.

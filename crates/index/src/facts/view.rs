@@ -3,7 +3,7 @@ use smallvec::SmallVec;
 
 use super::{Dirty, Shape};
 use crate::error::check_finite;
-use crate::{ConnectionIndex, Error, ObjectId};
+use crate::{ConnectionIndex, Error, GroupIndex, ObjectId};
 
 /// A point from which a connection looks at the world.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -115,6 +115,8 @@ pub struct Viewpoint {
     pub view: View,
     /// The connection whose view it is.
     pub holder: ConnectionIndex,
+    /// The group that it was set on, if it is shared.
+    pub group: Option<GroupIndex>,
     /// Its slot there.
     pub slot: u32,
 }
@@ -124,6 +126,7 @@ pub struct Viewpoint {
 pub fn set_in_slot(
     viewpoints: &mut SmallVec<[Viewpoint; 1]>,
     holder: ConnectionIndex,
+    group: Option<GroupIndex>,
     slot: u32,
     view: Option<View>,
 ) -> Dirty {
@@ -140,7 +143,7 @@ pub fn set_in_slot(
             }
         }
         (Ok(at), None) => drop(viewpoints.remove(at)),
-        (Err(at), Some(view)) => viewpoints.insert(at, Viewpoint { view, holder, slot }),
+        (Err(at), Some(view)) => viewpoints.insert(at, Viewpoint { view, holder, group, slot }),
         (Err(_), None) => return Dirty::empty(),
     }
     Dirty::VIEWS

@@ -35,6 +35,11 @@ impl Salt {
         Self(self.0.wrapping_add(0xaaaa_aaaa))
     }
 
+    /// That of the same world's occluders, which are in a table of another kind.
+    pub(crate) fn for_occluders(self) -> u32 {
+        self.0.wrapping_add(0x2aaa_aaaa)
+    }
+
     /// The part of it that a class handle has room for.
     #[inline]
     pub(crate) fn for_classes(self) -> u16 {

@@ -18,6 +18,8 @@ pub struct Traits {
     pub reveals_carrier: bool,
     /// Whether a lingering object is still sent.
     pub linger_updates: bool,
+    /// Whether occluders can hide an object.
+    pub is_occluded: bool,
     /// What a distance is divided by under a cap.
     pub cap_weight: f32,
     /// Where each tier after the first starts, or infinity.
@@ -36,6 +38,7 @@ impl Traits {
         own_range: None,
         reveals_carrier: false,
         linger_updates: true,
+        is_occluded: false,
         cap_weight: 1.0,
         tier_bounds: [f32::INFINITY; COARSE_TIERS],
         tier_periods: [1; COARSE_TIERS],

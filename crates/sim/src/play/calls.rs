@@ -2,9 +2,9 @@
 
 use relevancy::{
     Acks, Audience, BudgetControl, Call, ClassConfig, ConnectionId, Group, GroupId, Object,
-    ObjectId, PacketId, Shape, View,
+    ObjectId, Occluder, PacketId, Shape, View,
 };
-use relevancy_core::log::{Op, Point, ViewFields};
+use relevancy_core::log::{GeometryFields, Op, Point, ViewFields};
 
 use super::expect::Expected;
 use super::{Name, PlayError, Player};
@@ -165,6 +165,20 @@ impl Player<'_> {
                 self.net.allow(self.group(&group)?, self.connection(&conn)?, value)?;
             }
             Op::AllowAll { group, value } => self.net.allow_all(self.group(&group)?, value)?,
+
+            Op::Occluder { name, space, soft, walls, tiles, r#box, mesh, more } => {
+                let fields = GeometryFields { walls, tiles, r#box, mesh };
+                self.read_occluder(name, fields, more == Some(true), |geometry| {
+                    Occluder::new(geometry).space(space.unwrap_or(0)).soft(soft == Some(true))
+                })?;
+            }
+            Op::OccluderEnabled { name, value } => {
+                self.net.set_occluder_enabled(self.occluder(&name)?, value)?;
+            }
+            Op::DropOccluder { name } => self.net.destroy_occluder(self.occluder(&name)?)?,
+            Op::LookAhead { conn, ticks } => {
+                self.net.set_look_ahead(self.connection(&conn)?, ticks)?
+            }
 
             Op::Dirty { obj, tier: None } => self.net.mark_dirty(self.object(&obj)?)?,
             Op::Dirty { obj, tier: Some(tier) } => {

@@ -25,6 +25,7 @@ mod calls;
 mod error;
 mod expect;
 mod names;
+mod occluders;
 mod options;
 mod output;
 mod player;

@@ -2,12 +2,12 @@
 
 use std::collections::HashMap;
 
-use relevancy::{ConnectionId, Error, GroupId, ObjectId, World};
+use relevancy::{ConnectionId, Error, GroupId, ObjectId, OccluderId, World};
 use relevancy_core::driver::unknown_name;
 
 use super::{Name, PlayError};
 
-/// The names that an input has given to objects, connections and groups.
+/// The names that an input has given to objects, connections, groups and occluders.
 ///
 /// What has gone keeps its name until something new takes that name, or the index of its handle.
 #[derive(Debug, Default)]
@@ -15,6 +15,7 @@ pub struct Names {
     pub(super) objects: Table<ObjectId>,
     pub(super) connections: Table<ConnectionId>,
     pub(super) groups: Table<GroupId>,
+    pub(super) occluders: Table<OccluderId>,
 }
 
 impl Names {
@@ -89,7 +90,7 @@ macro_rules! handles {
     )*};
 }
 
-handles!(ObjectId => object, ConnectionId => connection, GroupId => group);
+handles!(ObjectId => object, ConnectionId => connection, GroupId => group, OccluderId => occluder);
 
 /// Has one entry for each index of a handle. The replicator reuses those, so memory follows the size
 /// of the world and not the length of the input.

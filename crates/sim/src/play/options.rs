@@ -1,6 +1,6 @@
 //! How to play an input.
 
-use relevancy::{Config, DriverKind};
+use relevancy::{Config, DriverKind, Geometry};
 
 use crate::trace;
 
@@ -17,6 +17,8 @@ pub struct Options {
     pub(super) trace: trace::Options,
     pub(super) cull_distance: Option<f32>,
     pub(super) linger: Option<u32>,
+    pub(super) eye_height: f32,
+    pub(super) level: Option<Geometry>,
 }
 
 impl Options {
@@ -64,6 +66,16 @@ impl Options {
     /// The linger of every class of a trace that has no config. Default 4.
     pub fn linger(self, ticks: impl Into<Option<u32>>) -> Self {
         Self { linger: ticks.into(), ..self }
+    }
+
+    /// How far above its position each viewer of a trace has its view. Default 0.
+    pub fn eye_height(self, height: f32) -> Self {
+        Self { eye_height: height, ..self }
+    }
+
+    /// Adds an occluder named `level` to space 0, before the input's first line.
+    pub fn level(self, level: impl Into<Option<Geometry>>) -> Self {
+        Self { level: level.into(), ..self }
     }
 
     /// The config to play with, for an input that brings `own`.

@@ -8,6 +8,7 @@ use relevancy::{Config, InstructionSet, Replicator};
 use relevancy_core::internal::ReplicatorInternals;
 use relevancy_core::log::{Op, RecordedItem};
 
+use super::occluders::Unfinished;
 use super::scene::{self, SceneOps};
 use super::script::{Script, Source};
 use super::trace::{self, TraceOps};
@@ -55,6 +56,7 @@ pub struct Player<'a> {
     pub(super) failures: Vec<Failure>,
     warnings: Vec<String>,
     pub(super) has_skipped_call: bool,
+    pub(super) unfinished: Option<Unfinished>,
 }
 
 impl<'a> Player<'a> {
@@ -68,9 +70,12 @@ impl<'a> Player<'a> {
         let config = trace::config(&trace, options);
         let ticks = trace.tick_count();
         let warnings = trace.warnings().to_vec();
-        let script = Script::new(Source::Trace(TraceOps::new(trace)));
-        let length = Some(ticks.min(options.max_ticks.unwrap_or(ticks)));
-        Ok(Self { warnings, length, ..Self::new(script, &config, None, options)? })
+        let eye = trace::eye_offset(options)?;
+        let script = Script::new(Source::Trace(TraceOps::new(trace, eye)));
+        let mut player = Self::new(script, &config, None, options)?;
+        player.length = Some(ticks.min(options.max_ticks.unwrap_or(ticks)));
+        player.warnings.extend(warnings);
+        Ok(player)
     }
 
     /// Starts on a built-in scene.
@@ -112,8 +117,10 @@ impl<'a> Player<'a> {
         if options.scalar {
             net.set_instruction_set(InstructionSet::scalar());
         }
-        Ok(Self {
-            replays_sends: !options.drain && comparable_text(&config) == comparable_text(own),
+        let mut player = Self {
+            replays_sends: !options.drain
+                && options.level.is_none()
+                && comparable_text(&config) == comparable_text(own),
             own_driver: config.driver.unwrap_or_default() == own.driver.unwrap_or_default(),
             has_other_config: options.config.is_some(),
             script,
@@ -133,7 +140,12 @@ impl<'a> Player<'a> {
             failures: Vec::new(),
             warnings: Vec::new(),
             has_skipped_call: false,
-        })
+            unfinished: None,
+        };
+        if let Some(level) = &options.level {
+            player.add_level(level.clone())?;
+        }
+        Ok(player)
     }
 
     fn resume(&mut self, tick: u64) -> Result<(), PlayError> {
@@ -174,7 +186,11 @@ impl<'a> Player<'a> {
     }
 
     fn play_op(&mut self) -> Result<bool, PlayError> {
-        let Some((line, op)) = self.script.next()? else { return Ok(false) };
+        let next = self.script.next()?;
+        if !matches!(next, Some((_, Op::Occluder { .. }))) {
+            self.check_no_occluder_is_unfinished().map_err(|error| error.at(self.line))?;
+        }
+        let Some((line, op)) = next else { return Ok(false) };
         self.line = line;
         self.apply(op)
             .map_err(|error| PlayError::new(self.names.translate(error.message())).at(line))?;

@@ -1,12 +1,12 @@
 //! A built-in scene as ops.
 
 use fixedbitset::FixedBitSet;
-use relevancy::{ClassConfig, Config, GroupKind, Mobility, Relevance};
-use relevancy_core::log::{Distance, Op, Point};
+use relevancy::{ClassConfig, Config, GroupKind, Mobility, Occluded, Occlusion, Relevance};
+use relevancy_core::log::{Distance, Op, Point, occluder_ops};
 
 use super::Name;
 use super::script::{TICK, connect, move_to, view};
-use crate::scene::{Object, Role, Scene, World};
+use crate::scene::{Object, Role, Scene, TOP_STEP, World};
 
 const CULL_DISTANCE: f32 = 15_000.0;
 /// Room for 64 items of the default size.
@@ -15,10 +15,17 @@ const BUDGET: u32 = 2048;
 /// The config of a scene that is given none.
 pub(super) fn config(scene: &Scene) -> Config {
     let spatial = ClassConfig::new().cull_distance(CULL_DISTANCE);
-    let mut config = Config::default()
+    let mut config = Config::default();
+    config.budget = Some(BUDGET);
+    if scene.has_occluders() {
+        let [speed, climb] = TOP_STEP.map(|step| step * config.tick_rate);
+        config.occlusion = Some(Occlusion::new(speed, climb));
+        let body = Occluded::new(40.0, 0.0, 180.0, speed, climb);
+        return config.with_class("Pawn", spatial.occluded(body));
+    }
+    let config = config
         .with_class("Mover", spatial.clone())
         .with_class("Prop", spatial.clone().mobility(Mobility::Static));
-    config.budget = Some(BUDGET);
     if !scene.has_rules() {
         return config;
     }
@@ -34,11 +41,21 @@ pub(super) struct SceneOps {
     started: bool,
     /// The teams whose group has been made.
     teams: FixedBitSet,
+    has_team_vision: bool,
+    /// The occluders that have been disabled.
+    disabled: FixedBitSet,
 }
 
 impl SceneOps {
     pub(super) fn new(scene: &Scene) -> Self {
-        Self { world: Box::new(scene.start()), started: false, teams: FixedBitSet::new() }
+        let world = Box::new(scene.start());
+        Self {
+            disabled: FixedBitSet::with_capacity(world.occluders().count()),
+            world,
+            started: false,
+            teams: FixedBitSet::new(),
+            has_team_vision: scene.has_team_vision(),
+        }
     }
 
     pub(super) fn next_tick(&mut self, emit: &mut impl FnMut(Op)) {
@@ -51,7 +68,35 @@ impl SceneOps {
         for viewer in self.world.views() {
             emit(view(viewer.id.into(), viewer.position, None));
         }
+        if self.has_team_vision {
+            self.share_views(emit);
+        }
+        for (at, (occluder, value)) in self.world.occluders().enumerate() {
+            if self.disabled.contains(at) == value {
+                self.disabled.toggle(at);
+                let name = occluder.name.as_deref().unwrap_or_default().into();
+                emit(Op::OccluderEnabled { name, value });
+            }
+        }
         emit(TICK);
+    }
+
+    fn share_views(&self, emit: &mut impl FnMut(Op)) {
+        for pawn in self.world.objects() {
+            let Role::Pawn { owner, team } = pawn.role else { continue };
+            emit(Op::GroupView {
+                group: team_name(team),
+                pos: Some(Point::Space(self.world.views()[owner as usize].position)),
+                slot: Some(owner),
+                dir: None,
+                fov: None,
+                scale: None,
+                target: None,
+                space: None,
+                r#box: None,
+                cone: None,
+            });
+        }
     }
 
     fn start(&mut self, emit: &mut impl FnMut(Op)) {
@@ -67,6 +112,9 @@ impl SceneOps {
                     emit(allow(level_name(level), viewer.id, false));
                 }
             }
+        }
+        for (occluder, _) in world.occluders() {
+            occluder_ops(occluder).for_each(&mut *emit);
         }
         for object in world.objects() {
             add(&object, &mut self.teams, emit);
@@ -104,7 +152,7 @@ fn add(object: &Object, teams: &mut FixedBitSet, emit: &mut impl FnMut(Op)) {
     match object.role {
         Role::Dependent { on } => emit(Op::Depend { obj, on: on.into(), order: None }),
         Role::Pawn { owner, team } => {
-            let group = Name::from(&*format!("team {team}"));
+            let group = team_name(team);
             if !teams.contains(team as usize) {
                 teams.grow_and_insert(team as usize);
                 let kind = Some(GroupKind::Inclusion);
@@ -139,6 +187,10 @@ fn spawn(object: &Object) -> Op {
         preplaced: None,
         bytes: None,
     }
+}
+
+fn team_name(team: u32) -> Name {
+    Name::from(&*format!("team {team}"))
 }
 
 fn level_name(level: u8) -> Name {

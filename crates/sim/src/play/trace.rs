@@ -2,11 +2,13 @@
 
 use std::io::Read;
 
+use glam::Vec3;
 use relevancy::{ClassConfig, Config};
 use relevancy_core::log::{Op, Point};
 
 use super::script::{TICK, connect, move_to, view};
 use super::{Name, Options, PlayError};
+use crate::placement::on_ground;
 use crate::text::Lines;
 use crate::trace::{Playback, Trace};
 
@@ -36,6 +38,16 @@ pub(super) fn config(trace: &Trace, options: &Options) -> Config {
     config
 }
 
+/// From a viewer's position to its view.
+pub(super) fn eye_offset(options: &Options) -> Result<Vec3, PlayError> {
+    let up_axis = options.config.as_ref().map(|config| config.up_axis).unwrap_or_default();
+    let ground = Vec3::from(on_ground([1.0; 2], up_axis).map_err(PlayError::new)?);
+    if !options.eye_height.is_finite() {
+        return Err(PlayError::new("the eye height must be finite"));
+    }
+    Ok((Vec3::ONE - ground) * options.eye_height)
+}
+
 struct Actor {
     name: Name,
     class: String,
@@ -45,20 +57,22 @@ struct Actor {
 pub(super) struct TraceOps {
     playback: Playback<'static>,
     actors: Vec<Actor>,
+    eye_offset: Vec3,
 }
 
 impl TraceOps {
-    pub(super) fn new(trace: Trace) -> Self {
+    pub(super) fn new(trace: Trace, eye_offset: Vec3) -> Self {
         let actors = trace.tracks().iter().map(|track| Actor {
             name: name_of(track.name()),
             class: track.class().to_owned(),
             is_viewer: track.is_viewer(),
         });
-        Self { actors: actors.collect(), playback: trace.into_playback() }
+        Self { actors: actors.collect(), playback: trace.into_playback(), eye_offset }
     }
 
     pub(super) fn next_tick(&mut self, emit: &mut impl FnMut(Op)) {
         let Some(step) = self.playback.next_step() else { return };
+        let eye = |position| (Vec3::from(position) + self.eye_offset).into();
         for actor in step.gone().iter().map(|&id| &self.actors[id as usize]) {
             emit(Op::Destroy { obj: actor.name.clone() });
             if actor.is_viewer {
@@ -66,13 +80,13 @@ impl TraceOps {
             }
         }
         for new in step.appeared() {
-            self.actors[new.id as usize].appear(new.position, emit);
+            self.actors[new.id as usize].appear(new.position, eye(new.position), emit);
         }
         for moved in step.moved() {
             let actor = &self.actors[moved.id as usize];
             emit(move_to(actor.name.clone(), moved.position));
             if actor.is_viewer {
-                emit(view(actor.name.clone(), moved.position, None));
+                emit(view(actor.name.clone(), eye(moved.position), None));
             }
         }
         emit(TICK);
@@ -80,10 +94,10 @@ impl TraceOps {
 }
 
 impl Actor {
-    fn appear(&self, position: [f32; 3], emit: &mut impl FnMut(Op)) {
+    fn appear(&self, position: [f32; 3], eye: [f32; 3], emit: &mut impl FnMut(Op)) {
         if self.is_viewer {
             emit(connect(self.name.clone()));
-            emit(view(self.name.clone(), position, None));
+            emit(view(self.name.clone(), eye, None));
         }
         emit(Op::Spawn {
             obj: self.name.clone(),

@@ -11,12 +11,15 @@
 //! assert_eq!((world.moves().len(), world.views().len()), (250, 16));
 //! ```
 
+mod arena;
+mod building;
 mod levels;
 mod object;
 mod random;
 mod terrain;
 mod world;
 
+pub(crate) use arena::TOP_STEP;
 pub use levels::LevelToggle;
 pub use object::{Object, Role};
 pub use world::World;
@@ -50,6 +53,10 @@ enum Style {
     Battle,
     /// As `Battle`, with teams, levels, subobjects, dependents and dormancy.
     Rules,
+    /// Players in a building, each on their own.
+    Deathmatch,
+    /// As `Deathmatch`, with two teams that share their views, and with doors and smoke.
+    Shooter,
 }
 
 impl Style {
@@ -64,7 +71,7 @@ impl Style {
 
 const WALKING_SPEED: f32 = 20.0;
 
-const SCENES: [Scene; 13] = [
+const SCENES: [Scene; 15] = [
     Scene::new("small", 10_000.0, 16, 500, 50, Style::Uniform),
     Scene::new("royale", 250_000.0, 100, 50_000, 10, Style::Uniform),
     Scene::new("mmo", 1_000_000.0, 2_000, 200_000, 25, Style::Uniform),
@@ -78,6 +85,8 @@ const SCENES: [Scene; 13] = [
     Scene::new("plaza", 20_000.0, 1_000, 5_000, 100, Style::Uniform).centred(),
     Scene::new("players", 250_000.0, 100, 0, 0, Style::Players),
     Scene::new("stirring", 2_000_000.0, 10_000, 1_000_000, 0, Style::Stirring),
+    Scene::new("shooter", 0.0, 10, 0, 0, Style::Shooter),
+    Scene::new("deathmatch", 0.0, 20, 0, 0, Style::Deathmatch),
 ];
 
 impl Scene {
@@ -109,14 +118,15 @@ impl Scene {
         }
     }
 
-    /// Every built-in scene.
+    /// Every built-in scene. Those with occluders come last, and need the `occlusion` feature.
     pub fn all() -> &'static [Self] {
-        &SCENES
+        let without = SCENES.partition_point(|scene| !scene.has_occluders());
+        if cfg!(feature = "occlusion") { &SCENES } else { &SCENES[..without] }
     }
 
     /// The built-in scene called `name`.
     pub fn named(name: &str) -> Option<Self> {
-        SCENES.into_iter().find(|scene| scene.name == name)
+        Self::all().iter().copied().find(|scene| scene.name == name)
     }
 
     /// Its name, such as `royale`.
@@ -127,6 +137,16 @@ impl Scene {
     /// Whether it uses more than range: see [`Role`], [`Object::level`] and [`Object::dormant`].
     pub fn has_rules(&self) -> bool {
         self.style == Style::Rules
+    }
+
+    /// Whether its objects are pawns among [`occluders`](World::occluders).
+    pub fn has_occluders(&self) -> bool {
+        matches!(self.style, Style::Deathmatch | Style::Shooter)
+    }
+
+    /// Whether the players of a team share their views.
+    pub(crate) fn has_team_vision(&self) -> bool {
+        self.style == Style::Shooter
     }
 
     /// The same scene with `divisor` times fewer objects and connections, and that much less area.

@@ -28,13 +28,13 @@ pub struct Object {
     pub role: Role,
 }
 
-/// What makes an object relevant. Scenes without rules have only props.
+/// What makes an object relevant. Scenes with neither rules nor occluders have only props.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Role {
     /// Seen within its cull distance.
     Prop,
-    /// A player's body, at the player's view. The owners of a team's pawns always see them all.
+    /// A player's body, at or under the player's view. The owners of a team's pawns always see them all.
     #[non_exhaustive]
     Pawn {
         /// The player's connection.

@@ -3,7 +3,9 @@
 use std::mem::take;
 
 use glam::Vec2;
+use relevancy::Occluder;
 
+use super::arena::{Arena, EYE_HEIGHT};
 use super::levels::{LevelToggle, Levels};
 use super::object::{Object, Role, add_player, add_without_position, mixed_cull_distance};
 use super::random::Random;
@@ -28,6 +30,7 @@ pub struct World {
     random: Random,
     terrain: Terrain,
     levels: Option<Levels>,
+    arena: Option<Arena>,
     /// The props come first. A mover's current position is in `moves`.
     objects: Vec<Object>,
     props: usize,
@@ -63,6 +66,7 @@ impl World {
             random,
             terrain,
             levels: None,
+            arena: None,
             objects,
             props: scene.objects as usize,
             movers: Vec::new(),
@@ -85,6 +89,9 @@ impl World {
         self.set_in_motion(scene.moving_props());
         if self.style == Style::Players {
             self.add_bodies();
+        }
+        if scene.has_occluders() {
+            self.add_arena(scene);
         }
         if self.style.is_irregular() {
             for prop in &mut self.objects {
@@ -121,6 +128,17 @@ impl World {
             let body = Object::new(self.objects.len() as u32, Role::Prop, view.position);
             self.objects.push(Object { moves: true, ..body });
         }
+    }
+
+    fn add_arena(&mut self, scene: &Scene) {
+        let arena = Arena::new(scene.connections, self.style == Style::Shooter, &mut self.random);
+        for (view, feet) in self.views.iter_mut().zip(arena.positions()) {
+            view.position = eye_over(feet);
+            let team = if scene.has_team_vision() { view.id % 2 } else { view.id };
+            let pawn = Object::new(view.id, Role::Pawn { owner: view.id, team }, feet);
+            self.objects.push(Object { moves: true, ..pawn });
+        }
+        self.arena = Some(arena);
     }
 
     fn add_rules(&mut self, scene: &Scene) {
@@ -196,12 +214,18 @@ impl World {
         self.levels.as_ref().map_or(&[], Levels::toggles)
     }
 
+    /// What blocks sight, each with its name and with whether it is enabled now. They stay the same.
+    pub fn occluders(&self) -> impl Iterator<Item = (&Occluder, bool)> {
+        self.arena.iter().flat_map(Arena::occluders).map(|(occluder, is_on)| (occluder, *is_on))
+    }
+
     /// Makes `count` new connections join on the next step.
     pub fn join(&mut self, count: u16) {
         self.next_joins = count;
     }
 
-    /// Makes `count` views jump to a new place on the next step, or all if there are fewer.
+    /// Makes `count` views jump to a new place on the next step, or all if there are fewer. Players
+    /// among occluders never do.
     pub fn teleport(&mut self, count: u16) {
         self.next_teleports = count;
     }
@@ -221,6 +245,16 @@ impl World {
     }
 
     fn move_views(&mut self) {
+        if let Some(arena) = &mut self.arena {
+            arena.step(&mut self.random);
+            for ((pawn, view), feet) in
+                self.moves.iter_mut().zip(&mut self.views).zip(arena.positions())
+            {
+                pawn.position = feet;
+                view.position = eye_over(feet);
+            }
+            return;
+        }
         if !self.style.has_still_views() {
             for (view, velocity) in self.views.iter_mut().zip(&mut self.view_velocities) {
                 self.terrain.advance(&mut view.position, velocity);
@@ -274,4 +308,8 @@ impl World {
             self.view_velocities.push(self.random.velocity(self.speed));
         }
     }
+}
+
+fn eye_over([x, y, z]: [f32; 3]) -> [f32; 3] {
+    [x, y, z + EYE_HEIGHT]
 }

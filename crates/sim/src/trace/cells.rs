@@ -10,7 +10,7 @@ const MAX_CELLS: usize = 1 << 16;
 
 /// The cells of one row, which spans several lines if a quoted cell does.
 #[derive(Debug, Default)]
-pub(super) struct Cells {
+pub(crate) struct Cells {
     text: String,
     ends: Vec<usize>,
     state: State,
@@ -29,7 +29,7 @@ enum State {
 
 impl Cells {
     /// Starts a new row.
-    pub(super) fn split(&mut self, line: &str, delimiter: Delimiter) -> Result<(), &'static str> {
+    pub(crate) fn split(&mut self, line: &str, delimiter: Delimiter) -> Result<(), &'static str> {
         self.text.clear();
         self.ends.clear();
         self.state = State::BeforeCell;
@@ -37,12 +37,12 @@ impl Cells {
     }
 
     /// Whether the row goes on in the next line.
-    pub(super) fn is_open(&self) -> bool {
+    pub(crate) fn is_open(&self) -> bool {
         self.state == State::Quoted
     }
 
     /// Adds a line to an open row.
-    pub(super) fn append(&mut self, line: &str, delimiter: Delimiter) -> Result<(), &'static str> {
+    pub(crate) fn append(&mut self, line: &str, delimiter: Delimiter) -> Result<(), &'static str> {
         for c in line.chars() {
             self.state = self.accept(c, delimiter)?;
         }
@@ -86,18 +86,18 @@ impl Cells {
         Ok(State::BeforeCell)
     }
 
-    pub(super) fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.ends.len()
     }
 
     /// The cell without the space around it. Empty past the end of the row.
-    pub(super) fn get(&self, index: usize) -> &str {
+    pub(crate) fn get(&self, index: usize) -> &str {
         let Some(&end) = self.ends.get(index) else { return "" };
         let start = index.checked_sub(1).map_or(0, |before| self.ends[before]);
         self.text[start..end].trim()
     }
 
-    pub(super) fn iter(&self) -> impl Iterator<Item = &str> {
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &str> {
         (0..self.len()).map(|index| self.get(index))
     }
 }

@@ -50,7 +50,7 @@ impl From<TextError> for TraceError {
 }
 
 /// The user's text for a message: in quotes, shortened, and with control characters escaped.
-pub(super) fn quoted(text: &str) -> String {
+pub(crate) fn quoted(text: &str) -> String {
     const MAX_CHARS: usize = 60;
     match text.char_indices().nth(MAX_CHARS) {
         Some((end, _)) => format!("{:?}…", &text[..end]),

@@ -31,10 +31,14 @@ mod warnings;
 use std::borrow::Cow;
 use std::io::Read;
 
+pub(crate) use cells::Cells;
 pub use columns::Columns;
 pub use error::TraceError;
+pub(crate) use error::quoted;
+pub(crate) use number::Numbers;
 pub use options::{Decimal, Delimiter, Options, TimeUnit};
 pub use playback::{Playback, Step};
+pub(crate) use preamble::LineKind;
 pub use track::Track;
 
 use crate::text::Lines;

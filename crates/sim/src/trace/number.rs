@@ -9,7 +9,7 @@ const GROUP_SPACES: [char; 5] = [' ', '\u{a0}', '\u{202f}', '\'', '’'];
 
 /// A cell's value, which may depend on the rest of the file.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Number {
+pub(crate) struct Number {
     value: f64,
     /// The mark in a cell such as `1.234`, if `value` is right only when that is the decimal mark.
     doubt: Option<Decimal>,
@@ -17,7 +17,7 @@ pub(super) struct Number {
 
 impl Number {
     /// The value in a file that uses this decimal mark.
-    pub(super) fn value(self, decimal: Decimal) -> f64 {
+    pub(crate) fn value(self, decimal: Decimal) -> f64 {
         match self.doubt {
             // The cell's mark separates thousands after all, and exactly three digits follow it.
             Some(mark) if mark != decimal => (self.value * 1000.0).round(),
@@ -28,7 +28,7 @@ impl Number {
 
 /// Parses cells, and gathers what they show about the decimal mark.
 #[derive(Debug, Default)]
-pub(super) struct Numbers {
+pub(crate) struct Numbers {
     chosen: Option<Decimal>,
     /// For each mark, the first cell that reads only with it.
     proofs: [Option<Example>; 2],
@@ -45,12 +45,12 @@ struct Example {
 }
 
 impl Numbers {
-    pub(super) fn new(chosen: Option<Decimal>) -> Self {
+    pub(crate) fn new(chosen: Option<Decimal>) -> Self {
         Self { chosen, ..Self::default() }
     }
 
     /// The error says what the cell is instead of a number.
-    pub(super) fn parse(&mut self, text: &str, line: u64) -> Result<Number, &'static str> {
+    pub(crate) fn parse(&mut self, text: &str, line: u64) -> Result<Number, &'static str> {
         let read = |mark| parse(text, mark).filter(|_| self.chosen.is_none_or(|c| c == mark));
         let example = || Example { line, text: quoted(text) };
         let (value, mark) = match (read(Decimal::Point), read(Decimal::Comma)) {
@@ -76,7 +76,7 @@ impl Numbers {
     }
 
     /// The file's decimal mark, once every cell has been parsed.
-    pub(super) fn decimal(&self, delimiter: Delimiter) -> Result<Decimal, TraceError> {
+    pub(crate) fn decimal(&self, delimiter: Delimiter) -> Result<Decimal, TraceError> {
         let decimal = match &self.proofs {
             [Some(point), Some(comma)] => return Err(mixed_marks(point, comma)),
             [Some(_), None] => Decimal::Point,

@@ -98,7 +98,7 @@ impl Delimiter {
     pub(super) const SEMICOLON: Self = Self(';');
     /// Stands for any run of spaces and tabs.
     pub(super) const SPACES: Self = Self(' ');
-    pub(super) const USUAL: [Self; 5] =
+    pub(crate) const USUAL: [Self; 5] =
         [Self('\t'), Self::SEMICOLON, Self(','), Self('|'), Self::SPACES];
 }
 

@@ -13,7 +13,7 @@ pub(super) const CELL_ERRORS: &[&str] =
     &["#N/A", "#VALUE!", "#REF!", "#DIV/0!", "#NUM!", "#NAME?", "#NULL!"];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum LineKind {
+pub(crate) enum LineKind {
     /// Also a row of bare separators, a rule of dashes and a Markdown fence.
     Blank,
     Comment,
@@ -23,7 +23,7 @@ pub(super) enum LineKind {
 }
 
 impl LineKind {
-    pub(super) fn of(line: &str) -> Self {
+    pub(crate) fn of(line: &str) -> Self {
         let line = line.trim();
         let is_fence = |rest: &str| rest.chars().all(|c| c.is_ascii_alphabetic());
         if line.chars().all(|c| c.is_whitespace() || ",;|-=".contains(c))

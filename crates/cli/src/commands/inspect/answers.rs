@@ -18,6 +18,7 @@ enum State {
     Waiting,
     Dormant,
     Forbidden,
+    Occluded,
     OutOfRange,
     NotWanted,
 }
@@ -119,12 +120,14 @@ impl Finding<'_> {
 
     fn state(&self) -> State {
         let Explanation { in_scope, ref reason, delivery, .. } = self.explanation;
-        // Only two reasons have a state of their own. For the others the library is asked, so that
+        // Only three reasons have a state of their own. For the others the library is asked, so that
         // a new reason is sorted rightly too.
         if matches!(reason, Reason::OutOfRange(_)) {
             State::OutOfRange
         } else if matches!(reason, Reason::Lingering { .. }) {
             State::Lingering
+        } else if matches!(reason, Reason::Occluded { .. }) {
+            State::Occluded
         } else if reason.is_forbidden() {
             State::Forbidden
         } else if !in_scope {

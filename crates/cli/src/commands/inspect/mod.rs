@@ -3,6 +3,7 @@
 mod answers;
 mod connection;
 mod objects;
+mod occluders;
 mod page;
 mod recorder;
 mod recording;
@@ -78,7 +79,8 @@ impl Inspect {
         let refuse = |cause| Err(Stop::in_file(self.output.display(), None, cause));
         let folder = self.output.parent().filter(|folder| *folder != Path::new(""));
         let existing = self.output.canonicalize().ok();
-        let mut inputs = self.input.configs.iter().map(PathBuf::as_path).chain(self.input.file());
+        let others = self.input.configs.iter().chain(&self.input.level);
+        let mut inputs = others.map(PathBuf::as_path).chain(self.input.file());
         if folder.is_some_and(|folder| !folder.is_dir()) {
             refuse("its folder does not exist")
         } else if existing.is_some() && inputs.any(|input| input.canonicalize().ok() == existing) {

@@ -19,8 +19,8 @@ macro_rules! modules {
 const HTML: &str = include_str!("../../../inspector/index.html");
 const STYLE: &str = include_str!("../../../inspector/style.css");
 const MODULES: &[(&str, &str)] = &modules!(
-    "camera" "charts" "cursor" "dom" "lists" "main" "map" "painter" "recording" "selection"
-    "series" "sheet" "states" "timeline"
+    "camera" "charts" "cursor" "dom" "lists" "main" "map" "occluders" "painter" "recording"
+    "selection" "series" "sheet" "states" "timeline"
 );
 
 pub(super) fn render(recording: &impl Serialize) -> io::Result<String> {

@@ -134,6 +134,7 @@ impl<'a> Recorder<'a> {
             let hint = if self.wanted.is_empty() { " (choose with --conns)" } else { "" };
             self.omissions.push(format!("{left_out} of {all} connections{hint}"));
         }
+        self.omissions.extend(self.recording.occluders.omission());
         if !self.omissions.is_empty() {
             self.recording.omissions = format!("Left out: {}.", self.omissions.join("; "));
         }

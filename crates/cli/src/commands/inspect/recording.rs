@@ -6,6 +6,7 @@ use serde::Serialize;
 use super::answers::Answers;
 use super::connection::Connection;
 use super::objects::Objects;
+use super::occluders::Occluders;
 
 /// What a frame counts for even if nothing changes, since the charts read every one.
 const FRAME_SIZE: usize = 10;
@@ -25,6 +26,7 @@ pub(super) struct Recording {
     class_names: Vec<String>,
     #[serde(flatten)]
     objects: Objects,
+    pub(super) occluders: Occluders,
     answers: Answers,
     pub(super) connections: Vec<Connection>,
     /// How many times the library was asked to explain.
@@ -46,6 +48,7 @@ impl Recording {
             ground_axes: world.ground([0.0, 1.0, 2.0]).map(|axis| axis as usize),
             class_names: Vec::new(),
             objects: Objects::new(),
+            occluders: Occluders::new(),
             answers: Answers::default(),
             connections: Vec::new(),
             questions: 0,
@@ -68,6 +71,7 @@ impl Recording {
         let new_classes = player.replicator().world().classes().skip(self.class_names.len());
         self.class_names.extend(new_classes.map(|(_, class)| class.name.clone()));
         self.objects.record(player, frame);
+        self.occluders.record(player.replicator().world(), frame);
         let objects = self.objects.recent_count();
         for name in newcomers {
             if has_room(self.connections.len(), objects) {
@@ -95,6 +99,7 @@ impl Recording {
     pub(super) fn size(&self) -> usize {
         let connections: usize = self.connections.iter().map(Connection::size).sum();
         self.objects.size()
+            + self.occluders.size()
             + self.answers.size()
             + connections
             + self.frame_count as usize * FRAME_SIZE

@@ -241,6 +241,7 @@ impl Scope {
             pinned: row.pinned() & row.scope(),
             were_in_scope: row.reported(),
             last: self.tiers_in(at),
+            hidden: sources.hidden(),
         };
 
         let revealed = self.reveals.as_ref().map_or(0, |reveals| reveals.lanes(id))

@@ -18,6 +18,8 @@ struct Reveal {
     tier: u8,
     /// Whether a rider is wanted by something other than distance, so that no cap applies.
     is_listed: bool,
+    /// Whether a rider is wanted for a reason that allows for walls.
+    passes_walls: bool,
     /// What is attached to it, and revealed it first.
     by: ObjectIndex,
 }
@@ -59,12 +61,18 @@ impl Reveals {
     /// Reveals a rider's carrier, and so on for as long as each of them reveals its own.
     fn climb(&mut self, viewer: Viewer<'_>, mut rider: ObjectIndex, tier: u8, is_listed: bool) {
         let index = &viewer.world.index;
+        // A footstep that is in range must not give away the pawn behind the wall.
+        let passes_walls = is_listed || index.class_of(rider).occluded.is_some();
         while let Some(carrier) = index.data(rider).carrier() {
-            let new = Reveal { tier, is_listed, by: rider };
+            if !passes_walls && index.class_of(carrier).occluded.is_some() {
+                return;
+            }
+            let new = Reveal { tier, is_listed, passes_walls, by: rider };
             let before = self.by_carrier.get(&carrier).copied();
             let best = before.map_or(new, |old| Reveal {
                 tier: tier.min(old.tier),
                 is_listed: is_listed | old.is_listed,
+                passes_walls: passes_walls | old.passes_walls,
                 ..old
             });
             // An earlier rider has gone the rest of the way, so a long train is walked only once.
@@ -146,6 +154,7 @@ impl Scope {
             pinned: riders & row.pinned(),
             were_in_scope: row.reported(),
             last: at.map_or(TierMasks::FINEST, |at| self.tiers_in(at)),
+            hidden: sources.hidden(),
         };
         let tiers = tiers::of(viewer, id, reasons, &self.targets);
         for lane in ones(riders) {

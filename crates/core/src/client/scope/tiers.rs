@@ -6,6 +6,7 @@ use relevancy_index::{
     COARSE_TIERS, Flag, ObjectId, ObjectIndex, Outline, Page, PageId, TierMasks,
 };
 
+use crate::client::Hidden;
 use crate::driver::{Batch, Viewer};
 use crate::rules::Pin;
 
@@ -14,7 +15,7 @@ const HYSTERESIS: f32 = 1.1;
 
 /// Why the lanes of a page are wanted.
 #[derive(Clone, Copy)]
-pub(super) struct Reasons {
+pub(super) struct Reasons<'a> {
     /// By the driver, and by something other than distance.
     pub(super) listed: u32,
     /// By the driver.
@@ -23,6 +24,8 @@ pub(super) struct Reasons {
     pub(super) were_in_scope: u32,
     /// The tiers that those had.
     pub(super) last: TierMasks,
+    /// What occluders hide. A view that cannot see an object gives it no tier.
+    pub(super) hidden: Option<&'a Hidden>,
 }
 
 /// The finest tier that any reason gives each lane. A lane without a reason has the coarsest.
@@ -30,7 +33,7 @@ pub(super) struct Reasons {
 pub(super) fn of(
     viewer: Viewer<'_>,
     id: PageId,
-    reasons: Reasons,
+    reasons: Reasons<'_>,
     targets: &[ObjectId],
 ) -> TierMasks {
     let page = &viewer.world.index.store()[id];
@@ -73,7 +76,7 @@ struct ByDistance<'a> {
     id: PageId,
     page: &'a Page,
     lanes: u32,
-    reasons: Reasons,
+    reasons: Reasons<'a>,
 }
 
 impl Kernel for ByDistance<'_> {
@@ -81,7 +84,10 @@ impl Kernel for ByDistance<'_> {
 
     #[inline(always)]
     fn run(self, across: impl Across) -> TierMasks {
-        let nearest = self.least_scaled_distances(across);
+        let nearest = match self.reasons.hidden.and_then(|hidden| hidden.nearest(self.id)) {
+            Some(among_those_that_see) => *among_those_that_see,
+            None => self.least_scaled_distances(across),
+        };
         let Reasons { were_in_scope, last, .. } = self.reasons;
         let mut coarser = [0; COARSE_TIERS];
         for (tier, bound) in self.page.traits().tier_bounds.into_iter().enumerate() {
