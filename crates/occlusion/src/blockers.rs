@@ -23,7 +23,7 @@ pub(crate) struct Blockers<'a> {
     space: &'a Space,
     ignored: SmallVec<[OccluderKey; 2]>,
     /// Where the walls of unbounded height are cut off, which is well outside the bounds.
-    heights: [f64; 2],
+    pub(crate) heights: [f64; 2],
     pub(crate) tolerance: Tolerance,
 }
 
@@ -97,7 +97,7 @@ impl<'a> Blockers<'a> {
         self.space.each_along(ends, |occluder| {
             let Some(surface) = self.surface(occluder) else { return true };
             surface.tree().each_along(ends, |number| {
-                match self.face_of(surface, number).crossing(ends) {
+                match self.face_of(surface, number).rough_crossing(ends) {
                     Crossing::Crosses { share, from_front } => {
                         visit(share, Hit { occluder, side: Side::of(number, from_front) })
                     }
@@ -119,6 +119,15 @@ impl<'a> Blockers<'a> {
 
     pub(crate) fn is_clear(&self, ends: [DVec3; 2]) -> bool {
         self.each_hit(ends, |_, _| false)
+    }
+
+    /// Whether some bounds hold anything but one mesh that is all of a piece.
+    pub(crate) fn may_have_seams(&self, bounds: Bounds) -> bool {
+        let mut pieces = 0;
+        self.each_occluder_in(bounds, |_, entry| {
+            pieces += if entry.surface.is_one_mesh() { 1 } else { 2 }
+        });
+        pieces > 1
     }
 
     /// Ignores the soft occluders that an end is in, or can get into. For that end, the others are

@@ -7,25 +7,21 @@
 use glam::{DVec2, DVec3};
 use relevancy_index::OccluderId;
 
-use crate::blockers::{Blockers, Hit};
+use crate::blockers::Blockers;
 use crate::geometry::{Bounds, Polygon, Prism};
+use crate::level::OccluderKey;
 use crate::proof::{self, Effort, Reach, Verdict};
 use crate::{Level, Track};
 
-/// The attempts that a proof may make, from the last resort up: the ticks of leeway, and the effort.
-const RUNGS: [(f64, Effort); 4] = [
-    (0.0, Effort { cases: 48, faces: 8192 }),
-    (3.0, Effort { cases: 0, faces: 1024 }),
-    (8.0, Effort { cases: 0, faces: 1024 }),
-    (20.0, Effort { cases: 0, faces: 1024 }),
-];
+/// The ticks of leeway that a proof may have.
+const LEEWAYS: [u32; 4] = [0, 3, 8, 20];
 
 /// Of the way that an end can go in its leeway, the shares that it may stray from its course.
 const SWERVE: f64 = 0.35;
-const RISE: f64 = 0.1;
+const RISE: f64 = 0.04;
 
 /// The ticks for which a pair without a proof is not tried again, unless an end jumps.
-const REST: u32 = 2;
+const REST: u32 = 4;
 
 /// An eye or a body, as it is on this tick.
 #[derive(Clone, Copy)]
@@ -141,10 +137,11 @@ impl Leeway {
 #[derive(Clone, Copy, Debug)]
 struct Kept {
     /// What hides the body, if anything is proved to.
-    hidden_by: Option<Hit>,
+    hidden_by: Option<OccluderKey>,
     leeways: [Leeway; 2],
-    /// A shown pair is tried again from this tick on, once either end has moved.
+    /// A shown pair is tried again from this tick on, unless it was at rest and still is.
     retry_on: u64,
+    was_at_rest: bool,
 }
 
 /// What is known of the sight from one eye to one body.
@@ -153,8 +150,10 @@ pub struct Sightline {
     kept: Option<Kept>,
     /// The tick of the last update.
     tick: u64,
-    /// Where among the [`RUNGS`] the next proof starts.
+    /// Where among the [`LEEWAYS`] the last proof was.
     rung: usize,
+    /// The first tick on which more leeway is worth another attempt.
+    climbs_on: u64,
 }
 
 impl Sightline {
@@ -175,7 +174,7 @@ impl Sightline {
                 self.kept = Some(self.decide(level, [eye, body], look_ahead));
             }
         }
-        Some(level.id(self.kept.as_ref()?.hidden_by?.occluder))
+        Some(level.id(self.kept.as_ref()?.hidden_by?))
     }
 
     /// Whether it has been updated on the level's present tick.
@@ -185,47 +184,52 @@ impl Sightline {
 
     #[inline]
     fn still_holds(&self, level: &Level, ends: [End<'_>; 2], look_ahead: u32) -> bool {
-        let Some(Kept { hidden_by, leeways, retry_on }) = &self.kept else { return false };
+        let Some(Kept { hidden_by, leeways, retry_on, was_at_rest }) = &self.kept else {
+            return false;
+        };
         let has_moved = || (0..2).any(|at| ends[at].track.position() != leeways[at].start);
         let bounds = || leeways[0].bounds().and(leeways[1].bounds());
         (0..2).all(|at| leeways[at].allows(ends[at], look_ahead))
-            && (hidden_by.is_some() || level.tick() < *retry_on || !has_moved())
+            && (hidden_by.is_some() || level.tick() < *retry_on || *was_at_rest && !has_moved())
             && !level.has_changed_in(ends[0].track.space(), bounds)
     }
 
     #[inline(never)]
     fn decide(&mut self, level: &Level, ends: [End<'_>; 2], look_ahead: u32) -> Kept {
-        let mut hint = self.kept.and_then(|kept| kept.hidden_by);
+        let was_at_rest = ends.iter().all(|end| end.track.step(level) == DVec3::ZERO);
+        let may_climb = self.rung + 1 < LEEWAYS.len() && level.tick() >= self.climbs_on;
         let mut rest = REST;
-        for rung in (0..=self.rung).rev() {
-            let (ticks, effort) = RUNGS[rung];
-            let leeways = ends.map(|end| Leeway::on_course(level, end, look_ahead, ticks));
-            match attempt(level, ends, &leeways, hint, effort) {
-                Verdict::Hidden(hit) => {
-                    self.rung = (rung + 1).min(RUNGS.len() - 1);
-                    return Kept { hidden_by: Some(hit), leeways, retry_on: 0 };
+        for rung in (0..=self.rung + usize::from(may_climb)).rev() {
+            let ticks = LEEWAYS[rung];
+            let leeways = ends.map(|end| Leeway::on_course(level, end, look_ahead, ticks.into()));
+            let effort = match (rung, was_at_rest) {
+                (0, true) => Effort::Thorough,
+                (0, false) => Effort::Usual,
+                _ => Effort::Quick,
+            };
+            match attempt(level, ends, &leeways, effort) {
+                Verdict::Hidden(occluder) => {
+                    self.rung = rung;
+                    return Kept { hidden_by: Some(occluder), leeways, retry_on: 0, was_at_rest };
                 }
                 Verdict::InSight => {
                     // For so long both can go back to where they are, so there can be no proof.
                     rest = look_ahead.saturating_add(1);
                     break;
                 }
-                Verdict::Unproved => hint = hint.filter(|_| rung > 0),
+                Verdict::Unproved => self.climbs_on = level.tick() + 2 * u64::from(ticks + 1),
             }
         }
         self.rung = 0;
+        let retry_on = level.tick() + u64::from(rest);
+        // A pair that has only just gone out of sight has no room for leeway.
+        self.climbs_on = retry_on + u64::from(LEEWAYS[1]);
         let leeways = ends.map(|end| Leeway::all_round(end, look_ahead, rest));
-        Kept { hidden_by: None, leeways, retry_on: level.tick() + u64::from(rest) }
+        Kept { hidden_by: None, leeways, retry_on, was_at_rest }
     }
 }
 
-fn attempt(
-    level: &Level,
-    ends: [End<'_>; 2],
-    leeways: &[Leeway; 2],
-    hint: Option<Hit>,
-    effort: Effort,
-) -> Verdict {
+fn attempt(level: &Level, ends: [End<'_>; 2], leeways: &[Leeway; 2], effort: Effort) -> Verdict {
     let bounds = leeways[0].bounds().and(leeways[1].bounds());
     let Some(mut blockers) = Blockers::new(level, ends[0].track.space(), bounds) else {
         return Verdict::InSight;
@@ -238,5 +242,5 @@ fn attempt(
         blockers.ignore(end.track.solids());
         blockers.ignore_soft_around(&reach.prism);
     }
-    proof::attempt(&blockers, reaches, hint, effort)
+    proof::attempt(&blockers, reaches, effort)
 }

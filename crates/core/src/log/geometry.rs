@@ -144,7 +144,9 @@ impl GeometryFields {
                 triangles.extend(own);
             }
             _ => {
-                return Err("after `more` must come further walls, rows as wide, or mesh".to_owned());
+                return Err(
+                    "after `more` must come further walls, rows as wide, or mesh".to_owned()
+                );
             }
         }
         Ok(all)

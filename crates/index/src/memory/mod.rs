@@ -20,8 +20,7 @@ pub use pooled_vec::PooledVec;
 pub use prefetch::{prefetch, prefetch_lines};
 pub use tick_vec::TickVec;
 
-/// The hasher for keys that the library makes itself.
-pub type Hasher = BuildHasherDefault<ahash::AHasher>;
+type Hasher = BuildHasherDefault<ahash::AHasher>;
 /// A hash map for keys that the library makes itself. No result may depend on its order.
 pub type Map<K, V> = std::collections::HashMap<K, V, Hasher>;
 /// A set whose order depends only on the calls made to it.

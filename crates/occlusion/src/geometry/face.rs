@@ -1,10 +1,9 @@
 //! One face of an occluder, and the exact test of a segment against it.
 
 use glam::{DVec2, DVec3};
-use robust::Coord3D;
 use smallvec::SmallVec;
 
-use super::{Bounds, HalfPlane, Plane};
+use super::{Bounds, HalfPlane, Plane, depth};
 
 /// A triangle, or a convex quad that is exactly flat.
 #[derive(Clone, Copy, Debug)]
@@ -27,7 +26,7 @@ pub(crate) enum Crossing {
 }
 
 impl Face {
-    /// The corners after the first `count` mean nothing.
+    /// A triangle has its last corner twice.
     #[inline]
     pub(crate) fn new(corners: [DVec3; 4], count: usize) -> Self {
         Self { corners, count }
@@ -73,6 +72,23 @@ impl Face {
             Crossing::Crosses { share: start / (start - end), from_front: start < 0.0 }
         } else if self.bounds().meets(&Bounds::around([from, to])) {
             Crossing::Touches
+        } else {
+            Crossing::Misses
+        }
+    }
+
+    /// As [`crossing`](Self::crossing), but quick and not exact. It never says that they touch.
+    #[inline]
+    pub(crate) fn rough_crossing(&self, [from, to]: [DVec3; 2]) -> Crossing {
+        let ray = to - from;
+        let [a, b, c, d] = self.corners.map(|corner| corner - from);
+        let turns = [a.cross(b), b.cross(c), c.cross(d), d.cross(a)].map(|it| it.dot(ray));
+        let is_within = turns.iter().fold(true, |all, &turn| all & (turn >= 0.0))
+            | turns.iter().fold(true, |all, &turn| all & (turn <= 0.0));
+        let normal = (b - a).cross(c - a);
+        let share = normal.dot(a) / normal.dot(ray);
+        if is_within & (share > 0.0) & (share < 1.0) {
+            Crossing::Crosses { share, from_front: normal.dot(ray) < 0.0 }
         } else {
             Crossing::Misses
         }
@@ -128,12 +144,4 @@ impl Face {
         };
         self.edges().map(|ends| side(ends.map(|end| plane.project(end)))).collect()
     }
-}
-
-/// Positive if a point is behind the triangle `a b c`, whose front has those counterclockwise. The
-/// sign is exact.
-#[inline]
-pub(crate) fn depth(a: DVec3, b: DVec3, c: DVec3, point: DVec3) -> f64 {
-    let exact = |DVec3 { x, y, z }: DVec3| Coord3D { x, y, z };
-    robust::orient3d(exact(a), exact(b), exact(c), exact(point))
 }

@@ -35,7 +35,7 @@ impl HalfSpace {
     }
 
     #[inline]
-    fn excess(&self, point: DVec3) -> f64 {
+    pub(super) fn excess(&self, point: DVec3) -> f64 {
         self.normal.dot(point) - self.offset
     }
 }

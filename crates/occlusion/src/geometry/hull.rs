@@ -4,7 +4,7 @@ use glam::{DVec2, DVec3};
 use smallvec::SmallVec;
 
 use super::half_space::meets_segment;
-use super::{HalfPlane, HalfSpace, Plane, Polygon, Prism, clip_in_plane};
+use super::{HalfPlane, HalfSpace, Plane, Polygon, Prism, Sieve, clip_in_plane};
 
 /// A little more than the convex hull of two prisms.
 ///
@@ -26,10 +26,17 @@ impl Hull {
         let heights = [a.heights[0].min(b.heights[0]), a.heights[1].max(b.heights[1])];
         HalfSpace::between(heights).into_iter().for_each(&mut add);
         slopes(a, b, along).into_iter().flatten().for_each(&mut add);
-        for (own, other, away) in [(a, b, -along), (b, a, along)] {
-            for side in own.ground.sides().filter(|side| side.normal.dot(away) > 0.01) {
-                let offset = side.offset.max(other.ground.extent(side.normal)[1]);
-                add(HalfSpace::over(HalfPlane { offset, ..side }));
+        // The one that faces most away from the other comes first for each, since it cuts off most.
+        for is_squarely_away in [true, false] {
+            for (own, other, away) in [(a, b, -along), (b, a, along)] {
+                let is_next = |side: &HalfPlane| {
+                    let cosine = side.normal.dot(away);
+                    cosine > 0.01 && (cosine > 0.92) == is_squarely_away
+                };
+                for side in own.ground.sides().filter(is_next) {
+                    let offset = side.offset.max(other.ground.extent(side.normal)[1]);
+                    add(HalfSpace::over(HalfPlane { offset, ..side }));
+                }
             }
         }
         Self { sides }
@@ -38,6 +45,14 @@ impl Hull {
     #[inline]
     pub(crate) fn meets_segment(&self, ends: [DVec3; 2]) -> bool {
         meets_segment(self.sides.iter().copied(), ends)
+    }
+
+    /// For edges whose heights count, or do not. `step` is as for [`Sieve::new`].
+    pub(crate) fn sieve(&self, has_heights: bool, step: f64) -> Sieve {
+        Sieve::new(
+            self.sides.iter().copied().filter(|side| has_heights || side.normal.z == 0.0),
+            step,
+        )
     }
 
     /// As [`clip_in_plane`].

@@ -1,20 +1,24 @@
 //! Convex shapes, and the tolerances of their arithmetic.
 
 mod bounds;
+mod exact;
 mod face;
 mod half_space;
 mod hull;
 mod plane;
 mod polygon;
 mod prism;
+mod sieve;
 
 pub(crate) use bounds::Bounds;
-pub(crate) use face::{Crossing, Face, depth};
+pub(crate) use exact::{depth, is_straight, turn};
+pub(crate) use face::{Crossing, Face};
 pub(crate) use half_space::{HalfSpace, clip_in_plane};
 pub(crate) use hull::Hull;
 pub(crate) use plane::Plane;
 pub(crate) use polygon::{HalfPlane, Polygon};
 pub(crate) use prism::Prism;
+pub(crate) use sieve::Sieve;
 
 /// Three lengths, each far above the one before, as shares of the largest coordinate in play.
 #[derive(Clone, Copy, Debug)]
@@ -32,9 +36,12 @@ pub(crate) struct Tolerance {
     pub(crate) padding: f64,
 }
 
+/// Below this the steps of an `f32` would no longer be in proportion to it.
+const MIN_SCALE: f64 = 1e-20;
+
 impl Tolerance {
     pub(crate) fn at(largest_coordinate: f64) -> Self {
-        let scale = largest_coordinate.max(f32::MIN_POSITIVE.into());
+        let scale = largest_coordinate.max(MIN_SCALE);
         let share = |bits: u32| scale / (1_u64 << bits) as f64;
         Self { rounding: share(44), gap: share(34), padding: share(24) }
     }

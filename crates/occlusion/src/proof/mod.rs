@@ -23,40 +23,46 @@ use separation::{Patch, Separation};
 
 use crate::blockers::{Blockers, Hit};
 use crate::geometry::{HalfPlane, Plane, Prism};
+use crate::level::OccluderKey;
 
+// An attempt is bounded in steps, so that every machine gives up alike.
+
+/// The pairs of parts that it may look at.
+const MAX_CASES: u32 = 48;
 /// Cases inside each other take a few kilobytes of the caller's stack each.
 const MAX_DEPTH: u32 = 12;
+/// The faces that it may walk over.
+const MAX_FACES: u32 = 8192;
 
-/// A bound on the work of one attempt. It is in steps, so that every machine gives up alike.
-#[derive(Clone, Copy)]
-pub(crate) struct Effort {
-    /// The pairs of parts that it may look at. With 0 it tries only to separate the whole reaches.
-    pub(crate) cases: u32,
-    /// The faces that it may walk over.
-    pub(crate) faces: u32,
+/// How far an attempt goes once the whole reaches have not been separated.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Effort {
+    /// It gives up.
+    Quick,
+    /// It goes into cases, unless the level there is one mesh without seams. On such a level they
+    /// hide a twentieth more for five times the time.
+    Usual,
+    /// It goes into cases. That pays for two who stand still, since their verdict lasts.
+    Thorough,
 }
 
 /// What an attempt has found.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Verdict {
-    /// Every line is blocked, and this side blocks some of them.
-    Hidden(Hit),
+    /// Every line is blocked, and this occluder blocks some of them.
+    Hidden(OccluderKey),
     /// Nothing is between the two ends as they stand.
     InSight,
     /// There may be a line, or there is one between other points of their reaches.
     Unproved,
 }
 
-/// The eye's reach comes first. `hint` is a side that has hidden the pair before.
-pub(crate) fn attempt(
-    blockers: &Blockers<'_>,
-    reaches: [Reach; 2],
-    hint: Option<Hit>,
-    effort: Effort,
-) -> Verdict {
+/// The eye's reach comes first.
+pub(crate) fn attempt(blockers: &Blockers<'_>, reaches: [Reach; 2], effort: Effort) -> Verdict {
     thread_local!(static PATCH: Cell<Patch> = Cell::default());
-    let mut prover = Prover { blockers, patch: PATCH.take(), left: effort, depth: 0 };
-    let verdict = prover.prove(reaches, hint);
+    let mut prover =
+        Prover { blockers, patch: PATCH.take(), cases: MAX_CASES, faces: MAX_FACES, depth: 0 };
+    let verdict = prover.prove(reaches, effort);
     PATCH.set(prover.patch);
     verdict
 }
@@ -64,26 +70,27 @@ pub(crate) fn attempt(
 struct Prover<'a> {
     blockers: &'a Blockers<'a>,
     patch: Patch,
-    left: Effort,
+    /// What is left of the steps.
+    cases: u32,
+    faces: u32,
     /// The number of cases that the present one is inside of.
     depth: u32,
 }
 
 impl Prover<'_> {
-    fn prove(&mut self, mut reaches: [Reach; 2], hint: Option<Hit>) -> Verdict {
-        let [a, b] = reaches.each_ref().map(Part::whole);
-        let mut separation =
-            Separation::new(self.blockers, [&a, &b], &mut self.patch, &mut self.left.faces);
-        if let Some(hint) = hint.filter(|&hint| separation.succeeds_from(hint)) {
-            return Verdict::Hidden(hint);
-        }
-        let hits = self.blockers.cast([a.point, b.point]);
+    fn prove(&mut self, mut reaches: [Reach; 2], effort: Effort) -> Verdict {
+        let hits = self.blockers.cast(reaches.each_ref().map(Reach::point));
         let Some(&first) = hits.first() else { return Verdict::InSight };
-        if let Some(&hit) = hits.iter().find(|&&hit| separation.succeeds_from(hit)) {
-            return Verdict::Hidden(hit);
+        let [a, b] = reaches.each_ref().map(Part::whole);
+        if let Some(hit) = self.separating(&a, &b, &hits) {
+            return Verdict::Hidden(hit.occluder);
         }
-        drop(separation);
-        if self.left.cases == 0 || self.has_line_at_rim(&a, &b) {
+        let goes_on = match effort {
+            Effort::Quick => false,
+            Effort::Usual => self.blockers.may_have_seams(a.prism.bounds().and(b.prism.bounds())),
+            Effort::Thorough => true,
+        };
+        if !goes_on || self.has_line_at_rim(&a, &b) {
             return Verdict::Unproved;
         }
 
@@ -93,7 +100,7 @@ impl Prover<'_> {
         }
         let [a, b] = reaches.each_ref().map(Part::whole);
         if is_trimmed && self.separates(&a, &b, &hits) || self.blocks_in_cases(&a, &b, &hits) {
-            Verdict::Hidden(first)
+            Verdict::Hidden(first.occluder)
         } else {
             Verdict::Unproved
         }
@@ -142,13 +149,14 @@ impl Prover<'_> {
         self.blockers.face(hit)?.plane(self.blockers.tolerance.rounding)
     }
 
+    /// One of the sides on the line between two parts whose patch separates them.
+    fn separating(&mut self, a: &Part<'_>, b: &Part<'_>, hits: &[Hit]) -> Option<Hit> {
+        hits.first()?;
+        Separation::new(self.blockers, [a, b], &mut self.patch, &mut self.faces).find(hits)
+    }
+
     fn separates(&mut self, a: &Part<'_>, b: &Part<'_>, hits: &[Hit]) -> bool {
-        if hits.is_empty() {
-            return false;
-        }
-        let mut separation =
-            Separation::new(self.blockers, [a, b], &mut self.patch, &mut self.left.faces);
-        hits.iter().any(|&hit| separation.succeeds_from(hit))
+        self.separating(a, b, hits).is_some()
     }
 
     /// Whether an end cannot get to any point of a prism that is inside its reach.
@@ -176,10 +184,10 @@ impl Prover<'_> {
 
     /// Whether every line between two parts is proved blocked.
     fn blocks(&mut self, a: &Part<'_>, b: &Part<'_>) -> bool {
-        if self.left.cases == 0 || self.depth == MAX_DEPTH {
+        if self.cases == 0 || self.depth == MAX_DEPTH {
             return false;
         }
-        self.left.cases -= 1;
+        self.cases -= 1;
         self.depth += 1;
         let hits = self.blockers.cast([a.point, b.point]);
         let blocks = if hits.is_empty() {

@@ -1,5 +1,6 @@
 //! The convex sets between which a proof has to block every line.
 
+use std::borrow::Cow;
 use std::cell::{RefCell, RefMut};
 
 use glam::DVec3;
@@ -19,6 +20,11 @@ pub(crate) struct Reach {
 impl Reach {
     pub(crate) fn new(prism: Prism, source: Option<DVec3>) -> Self {
         Self { prism, source, cells: RefCell::default() }
+    }
+
+    /// A point in it, which is the source if there is one.
+    pub(super) fn point(&self) -> DVec3 {
+        self.source.unwrap_or_else(|| self.prism.inner_point())
     }
 
     /// Whether the flat faces around the end keep it from every point of a prism.
@@ -59,7 +65,7 @@ pub(super) enum Kind<'a> {
 
 #[derive(Clone)]
 pub(super) struct Part<'a> {
-    pub(super) prism: Prism,
+    pub(super) prism: Cow<'a, Prism>,
     /// A point in the prism.
     pub(super) point: DVec3,
     pub(super) kind: Kind<'a>,
@@ -68,13 +74,15 @@ pub(super) struct Part<'a> {
 impl<'a> Part<'a> {
     pub(super) fn whole(reach: &'a Reach) -> Self {
         match reach.source {
-            Some(point) => Self { prism: reach.prism.clone(), point, kind: Kind::Whole(reach) },
+            Some(point) => {
+                Self { prism: Cow::Borrowed(&reach.prism), point, kind: Kind::Whole(reach) }
+            }
             None => Self::new(reach.prism.clone(), Kind::Loose),
         }
     }
 
     pub(super) fn new(prism: Prism, kind: Kind<'a>) -> Self {
-        Self { point: prism.inner_point(), prism, kind }
+        Self { point: prism.inner_point(), prism: Cow::Owned(prism), kind }
     }
 
     /// Its reach and that one's source, if only what can be reached from there counts.

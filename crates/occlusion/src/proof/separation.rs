@@ -10,15 +10,14 @@
 //! but can get only to the colour of its source. That holds if the patch has no border anywhere in
 //! that reach either, so the walk then takes in the whole of it.
 
-use std::collections::HashSet;
-
+use fixedbitset::FixedBitSet;
 use glam::{DVec2, DVec3};
-use relevancy_index::Hasher;
+use relevancy_bitset::ones;
 use smallvec::SmallVec;
 
 use super::part::{Kind, Part};
 use crate::blockers::{Blockers, Hit};
-use crate::geometry::{Crossing, Face, Hull, Prism};
+use crate::geometry::{Crossing, Hull, Prism};
 use crate::surface::{Side, Surface};
 
 /// The last patch that was walked.
@@ -26,30 +25,32 @@ use crate::surface::{Side, Surface};
 pub(super) struct Patch {
     /// In the order in which they were found.
     sides: Vec<Side>,
-    /// The same, once they are too many to search.
-    set: HashSet<Side, Hasher>,
+    /// The same, by number.
+    set: FixedBitSet,
+    /// Those whose neighbours have yet to be looked at.
+    unwalked: Vec<Side>,
 }
 
 impl Patch {
-    const MAX_SEARCHED: usize = 32;
-
-    fn start(&mut self, first: Side) {
-        self.sides.clear();
-        self.set.clear();
-        self.sides.push(first);
+    fn start(&mut self, surface: &Surface, first: Side) {
+        for side in self.sides.drain(..) {
+            self.set.remove(side.number());
+        }
+        self.unwalked.clear();
+        self.set.grow(surface.side_count());
+        self.add(first);
     }
 
     #[inline]
     fn contains(&self, side: Side) -> bool {
-        if self.set.is_empty() { self.sides.contains(&side) } else { self.set.contains(&side) }
+        self.set.contains(side.number())
     }
 
     #[inline]
     fn add(&mut self, side: Side) {
         self.sides.push(side);
-        if self.sides.len() > Self::MAX_SEARCHED {
-            self.set.extend(&self.sides[self.set.len()..]);
-        }
+        self.unwalked.push(side);
+        self.set.insert(side.number());
     }
 }
 
@@ -65,8 +66,6 @@ pub(super) struct Separation<'a> {
     parts: [&'a Part<'a>; 2],
     hull: Hull,
     patch: &'a mut Patch,
-    /// The occluder that the patch is of, if it was walked for this pair.
-    walked: Option<Hit>,
     /// The faces that the proof may still look at.
     budget: &'a mut u32,
 }
@@ -79,57 +78,91 @@ impl<'a> Separation<'a> {
         budget: &'a mut u32,
     ) -> Self {
         let hull = hull_of(a, b, blockers.tolerance.rounding);
-        Self { blockers, parts: [a, b], hull, patch, walked: None, budget }
+        Self { blockers, parts: [a, b], hull, patch, budget }
     }
 
-    /// Whether the patch around a side separates the two.
-    pub(super) fn succeeds_from(&mut self, start: Hit) -> bool {
-        let Some(surface) = self.blockers.surface(start.occluder) else { return false };
-        let is_same_occluder = self.walked.is_some_and(|last| last.occluder == start.occluder);
-        if is_same_occluder && self.patch.contains(start.side) {
-            return false;
+    /// One of the sides on the line between the two whose patch separates them.
+    pub(super) fn find(&mut self, hits: &[Hit]) -> Option<Hit> {
+        let are_whole = self.parts.iter().all(|part| matches!(part.kind, Kind::Whole(_)));
+        let mut ruled_out = SmallVec::<[bool; 16]>::from_elem(false, hits.len());
+        for (at, &start) in hits.iter().enumerate() {
+            let Some(surface) = self.blockers.surface(start.occluder).filter(|_| !ruled_out[at])
+            else {
+                continue;
+            };
+            let is_own = |hit: &&Hit| hit.occluder == start.occluder;
+            // With the same air on both its sides, a face separates nothing. Nor does any, if the
+            // air around one end is also around the other.
+            let across = hits
+                .iter()
+                .rfind(is_own)
+                .filter(|_| are_whole && hits.iter().find(is_own) == Some(&start));
+            let dead_ends = [start, *across.unwrap_or(&start)].map(|hit| hit.side.opposite());
+
+            self.patch.start(surface, start.side);
+            if self
+                .walk(surface, dead_ends)
+                .is_some_and(|homes| self.has_odd_crossings(surface, homes))
+            {
+                return Some(start);
+            }
+            let are_joined = across.is_some() && self.patch.contains(dead_ends[1]);
+            for (hit, is_out) in hits.iter().zip(&mut ruled_out).filter(|(hit, _)| is_own(hit)) {
+                // The other side of a face of the patch would lead over the same faces again.
+                *is_out |= are_joined
+                    || self.patch.contains(hit.side)
+                    || self.patch.contains(hit.side.opposite());
+            }
         }
-        self.walked = Some(start);
-        self.patch.start(start.side);
-        self.walk(surface).is_some_and(|homes| self.has_odd_crossings(surface, homes))
+        None
     }
 
-    /// Completes the patch. Returns, for each part that it touches, the reach and the source. It is
-    /// `None` if the patch can prove nothing.
-    fn walk(&mut self, surface: &Surface) -> Option<[Option<(&'a Prism, DVec3)>; 2]> {
+    /// Completes the patch, unless it gets to a dead end or can prove nothing. Returns the reach and
+    /// the source of each part that it touches.
+    fn walk(
+        &mut self,
+        surface: &Surface,
+        dead_ends: [Side; 2],
+    ) -> Option<[Option<(&'a Prism, DVec3)>; 2]> {
         let margin = self.blockers.tolerance.rounding;
+        let heights = self.blockers.heights;
+        let sieve = self.hull.sieve(!surface.is_unbounded(), self.blockers.tolerance.padding);
         let mut homes = [None; 2];
-        let mut next = 0;
-        while let Some(&side) = self.patch.sides.get(next) {
+        while let Some(side) = self.patch.unwalked.pop() {
             *self.budget = self.budget.checked_sub(1)?;
-            next += 1;
-            let face = self.blockers.face_of(surface, side.face());
+            let face = || self.blockers.face_of(surface, side.face());
             for (part, home) in self.parts.iter().zip(&mut homes) {
                 let is_settled = home.is_some() || matches!(part.kind, Kind::Whole(_));
-                if !is_settled && part.prism.meets_face(&face, margin) {
+                if !is_settled && part.prism.meets_face(&face(), margin) {
                     let (reach, source) = part.home()?;
                     *home = Some((&reach.prism, source));
                     // The sides so far may have edges in that reach.
-                    next = 0;
+                    self.patch.unwalked.clone_from(&self.patch.sides);
                 }
             }
 
-            for (edge, neighbour) in face.edges().zip(surface.neighbours(side)) {
-                let is_inside = || {
-                    self.hull.meets_segment(edge)
-                        || homes
-                            .iter()
-                            .flatten()
-                            .any(|(reach, _)| reach.meets_segment(edge, margin))
-                };
-                if self.patch.contains(neighbour) || !is_inside() {
-                    continue;
+            // Whether an edge is inside is a toss-up. So the likely ones are first picked out with no
+            // branch, which takes half the time.
+            let only_hull = homes.iter().all(Option::is_none);
+            for links in surface.links(side).chunks(32) {
+                let mut likely = 0;
+                for (at, link) in links.iter().enumerate() {
+                    let is_out = only_hull & surface.is_rejected_by(&sieve, link);
+                    likely |= u32::from(!is_out & !self.patch.contains(link.beyond(side))) << at;
                 }
-                // With the same air on both sides, the first face is not what separates them.
-                if neighbour == self.patch.sides[0].opposite() {
-                    return None;
+                for link in ones(likely).map(|at| &links[at]) {
+                    let (edge, neighbour) = (surface.ends(link, heights), link.beyond(side));
+                    let mut reaches = homes.iter().flatten();
+                    if !self.patch.contains(neighbour)
+                        && (self.hull.meets_segment(edge)
+                            || reaches.any(|(reach, _)| reach.meets_segment(edge, margin)))
+                    {
+                        self.patch.add(neighbour);
+                        if dead_ends.contains(&neighbour) {
+                            return None;
+                        }
+                    }
                 }
-                self.patch.add(neighbour);
             }
         }
         Some(homes)
@@ -148,7 +181,7 @@ impl<'a> Separation<'a> {
         let faces = self.patch.sides.iter().map(|side| self.blockers.face_of(surface, side.face()));
         for face in faces {
             for &leg in &legs {
-                match Face::crossing(&face, leg) {
+                match face.crossing(leg) {
                     Crossing::Misses => {}
                     Crossing::Crosses { .. } => is_odd = !is_odd,
                     Crossing::Touches => return false,

@@ -7,9 +7,12 @@
 //! A proof needs only that the sides at an edge are paired off somehow. If rounding puts two faces
 //! in the wrong order, less is hidden and nothing is hidden wrongly.
 
+use std::cmp::Ordering;
+
 use glam::{DVec3, Vec3};
 
 use super::{Corners, Side, count};
+use crate::geometry::is_straight;
 
 /// One edge of one face.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -23,8 +26,76 @@ struct Edge {
     number: u8,
 }
 
-/// By side and edge.
-pub(super) fn neighbours(vertices: &[Vec3], faces: &[Corners]) -> Vec<[Side; 4]> {
+/// For each side and edge, the side that one walks onto. Walking back leads back.
+pub(super) struct Neighbours(Vec<[Side; 4]>);
+
+/// A part of the border of a face, with the sides that its back and its front lead to.
+#[derive(Clone, Copy)]
+pub(crate) struct Link {
+    to: [Side; 2],
+    pub(super) ends: [u32; 2],
+}
+
+impl Link {
+    /// The side that one walks onto from a side of its face.
+    #[inline]
+    pub(crate) fn beyond(&self, side: Side) -> Side {
+        self.to[usize::from(side.is_front())]
+    }
+}
+
+impl Neighbours {
+    pub(super) fn over(&self, side: Side, edge: usize) -> Side {
+        self.0[side.number()][edge]
+    }
+
+    /// The links of the faces that these have been merged into, each after its face's number and
+    /// sorted by that. `fronts` says which side each of their fronts has become.
+    pub(super) fn links(
+        &self,
+        vertices: &[Vec3],
+        faces: &[Corners],
+        fronts: &[Side],
+    ) -> Vec<(u32, Link)> {
+        let merged = |side: Side| fronts[side.face() as usize].facing(side.is_front());
+        let mut links = Vec::new();
+        for ((face, corners), front) in (0..).zip(faces).zip(fronts) {
+            for edge in 0..count(corners) {
+                let sides =
+                    [false, true].map(|is_front| Side::of(face, is_front == front.is_front()));
+                let to = sides.map(|side| merged(self.over(side, edge)));
+                if to != sides.map(merged) {
+                    let ends = [corners[edge], corners[(edge + 1) % count(corners)]];
+                    links.push((front.face(), Link { to, ends }));
+                }
+            }
+        }
+
+        // Along one line, the order of coordinates is the order of points.
+        let point = |vertex: u32| vertices[vertex as usize];
+        let compare =
+            |a, b| point(a).to_array().partial_cmp(&point(b).to_array()).unwrap_or(Ordering::Equal);
+        for (_, link) in &mut links {
+            link.ends.sort_by(|&a, &b| compare(a, b));
+        }
+        links.sort_by(|a, b| {
+            (a.0, a.1.to).cmp(&(b.0, b.1.to)).then_with(|| compare(a.1.ends[0], b.1.ends[0]))
+        });
+        links.dedup_by(|(face, next), (kept_face, kept)| {
+            let line =
+                [kept.ends[0], kept.ends[1], next.ends[1]].map(|vertex| point(vertex).as_dvec3());
+            let goes_on = (*face, next.to, next.ends[0]) == (*kept_face, kept.to, kept.ends[1])
+                && is_straight(line);
+            if goes_on {
+                kept.ends[1] = next.ends[1];
+            }
+            goes_on
+        });
+        links
+    }
+}
+
+pub(super) fn neighbours(vertices: &[Vec3], faces: &[Corners]) -> Neighbours {
     let mut edges = Vec::with_capacity(faces.iter().map(count).sum());
     for (face, corners) in (0..).zip(faces) {
         for number in 0..count(corners) {
@@ -43,11 +114,11 @@ pub(super) fn neighbours(vertices: &[Vec3], faces: &[Corners]) -> Vec<[Side; 4]>
         for (edge, next) in fan.iter().zip(fan.iter().cycle().skip(1)) {
             let own = Side::of(edge.face, edge.is_forward);
             let other = Side::of(next.face, !next.is_forward);
-            neighbours[own.0 as usize][usize::from(edge.number)] = other;
-            neighbours[other.0 as usize][usize::from(next.number)] = own;
+            neighbours[own.number()][usize::from(edge.number)] = other;
+            neighbours[other.number()][usize::from(next.number)] = own;
         }
     }
-    neighbours
+    Neighbours(neighbours)
 }
 
 /// The sort is stable, so faces that coincide stay back to back, as those of a two-sided wall are.

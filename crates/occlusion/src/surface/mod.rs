@@ -1,15 +1,18 @@
 //! One occluder as faces that know their neighbours.
 
 mod links;
+mod merge;
 mod outline;
 mod weld;
 
+use fixedbitset::FixedBitSet;
 use glam::{DVec3, Vec3};
 use relevancy_index::Geometry;
 
+use links::Link;
 pub(crate) use outline::is_in_solid;
 
-use crate::geometry::{Bounds, Face};
+use crate::geometry::{Bounds, Face, Sieve};
 use crate::level::Axes;
 use crate::tree::Tree;
 
@@ -38,6 +41,22 @@ impl Side {
         self.0 / 2
     }
 
+    /// Those of a surface are numbered from 0 with no gaps.
+    #[inline]
+    pub(crate) fn number(self) -> usize {
+        self.0 as usize
+    }
+
+    #[inline]
+    fn is_front(self) -> bool {
+        self.0 & 1 != 0
+    }
+
+    /// This, or else the opposite.
+    fn facing(self, is_same_way: bool) -> Self {
+        if is_same_way { self } else { self.opposite() }
+    }
+
     #[inline]
     pub(crate) fn opposite(self) -> Self {
         Self(self.0 ^ 1)
@@ -47,10 +66,12 @@ impl Side {
 pub(crate) struct Surface {
     vertices: Vec<Vec3>,
     faces: Vec<Corners>,
-    /// By side and edge: the side that one walks onto over that edge. Walking back leads back.
-    neighbours: Vec<[Side; 4]>,
+    links: Vec<Link>,
+    /// By face, where its links start. The last is their end.
+    link_starts: Vec<u32>,
     /// Whether its faces are walls of unbounded height, whose vertices have the heights 0 and 1.
     is_unbounded: bool,
+    is_one_mesh: bool,
     tree: Tree,
     bounds: Bounds,
 }
@@ -61,11 +82,16 @@ impl Surface {
         let outline::Outline { vertices, faces, is_unbounded } = outline::of(geometry, axes);
         let (vertices, faces) = weld::weld(&vertices, faces);
         let neighbours = links::neighbours(&vertices, &faces);
+        let (merged, fronts) = merge::merge(&vertices, &faces, &neighbours);
+        let links = neighbours.links(&vertices, &faces, &fronts);
+        let start = |face| links.partition_point(|link| link.0 < face) as u32;
         let mut surface = Self {
+            link_starts: (0..=merged.len() as u32).map(start).collect(),
+            links: links.iter().map(|&(_, link)| link).collect(),
             vertices,
-            faces,
-            neighbours,
+            faces: merged,
             is_unbounded,
+            is_one_mesh: false,
             tree: Tree::default(),
             bounds: Bounds::EMPTY,
         };
@@ -76,7 +102,34 @@ impl Surface {
         let bounds = boxes().reduce(Bounds::and).unwrap_or(Bounds::around([DVec3::ZERO]));
         surface.tree = Tree::new(boxes(), bounds.largest_coordinate(), is_unbounded);
         surface.bounds = bounds;
+        surface.is_one_mesh =
+            !is_unbounded && surface.largest_piece() > surface.faces.len() * 19 / 20;
         surface
+    }
+
+    /// The most faces that hang together.
+    fn largest_piece(&self) -> usize {
+        let mut found = FixedBitSet::with_capacity(self.faces.len());
+        let mut unwalked = Vec::new();
+        let mut largest = 0;
+        for first in 0..self.faces.len() as u32 {
+            let mut size = 0;
+            unwalked.push(first);
+            while let Some(face) = unwalked.pop() {
+                if !found.put(face as usize) {
+                    let side = Side::of(face, true);
+                    unwalked.extend(self.links(side).iter().map(|link| link.beyond(side).face()));
+                    size += 1;
+                }
+            }
+            largest = largest.max(size);
+        }
+        largest
+    }
+
+    /// Whether it is a mesh, and all but a twentieth of its faces hang together.
+    pub(crate) fn is_one_mesh(&self) -> bool {
+        self.is_one_mesh
     }
 
     pub(crate) fn bounds(&self) -> &Bounds {
@@ -88,25 +141,45 @@ impl Surface {
         &self.tree
     }
 
-    /// A face. A wall of unbounded height is cut off at `heights`.
+    pub(crate) fn side_count(&self) -> usize {
+        2 * self.faces.len()
+    }
+
+    /// A wall of unbounded height is cut off at `heights`.
+    #[inline]
+    fn point(&self, vertex: u32, heights: [f64; 2]) -> DVec3 {
+        let point = self.vertices[vertex as usize].as_dvec3();
+        if self.is_unbounded { point.with_z(heights[usize::from(point.z > 0.0)]) } else { point }
+    }
+
     #[inline]
     pub(crate) fn face(&self, number: u32, heights: [f64; 2]) -> Face {
         let corners = &self.faces[number as usize];
-        let point = |at: usize| {
-            let Some(vertex) = self.vertices.get(corners[at] as usize) else { return DVec3::ZERO };
-            let point = vertex.as_dvec3();
-            if self.is_unbounded {
-                point.with_z(heights[usize::from(vertex.z > 0.0)])
-            } else {
-                point
-            }
-        };
-        Face::new([point(0), point(1), point(2), point(3)], count(corners))
+        let count = count(corners);
+        let point = |at: usize| self.point(corners[at], heights);
+        Face::new([point(0), point(1), point(2), point(count - 1)], count)
     }
 
-    /// The side that one walks onto over each edge of a side.
+    /// The ways off a side's face.
     #[inline]
-    pub(crate) fn neighbours(&self, side: Side) -> [Side; 4] {
-        self.neighbours[side.0 as usize]
+    pub(crate) fn links(&self, side: Side) -> &[Link] {
+        let face = side.face() as usize;
+        &self.links[self.link_starts[face] as usize..self.link_starts[face + 1] as usize]
+    }
+
+    /// Whether its faces are walls of unbounded height.
+    pub(crate) fn is_unbounded(&self) -> bool {
+        self.is_unbounded
+    }
+
+    /// If it [is unbounded](Self::is_unbounded), the sieve must leave heights out.
+    #[inline]
+    pub(crate) fn is_rejected_by(&self, sieve: &Sieve, link: &Link) -> bool {
+        sieve.rejects(self.vertices[link.ends[0] as usize], self.vertices[link.ends[1] as usize])
+    }
+
+    #[inline]
+    pub(crate) fn ends(&self, link: &Link, heights: [f64; 2]) -> [DVec3; 2] {
+        [self.point(link.ends[0], heights), self.point(link.ends[1], heights)]
     }
 }

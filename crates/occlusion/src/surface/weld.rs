@@ -1,10 +1,10 @@
 //! Cleans raw faces up, without moving any point: that could close a crack that one can see through.
 
-use glam::{DVec2, Vec3};
+use glam::Vec3;
 use relevancy_index::{Map, OrderedSet};
 
 use super::{Corners, NO_CORNER, count};
-use crate::geometry::depth;
+use crate::geometry::{depth, turn};
 
 /// Joins the vertices that are at the same point, pairs triangles into quads, and drops the faces
 /// that have collapsed or come twice.
@@ -63,12 +63,7 @@ fn quad_of(vertices: &[Vec3], first: &Corners, second: &Corners) -> Option<Corne
     if depth(a, b, c, d) != 0.0 {
         return None;
     }
-    let dropped = (b - a).cross(d - a).abs().max_position();
-    let flat = [a, b, c, d].map(|it| DVec2::new(it[(dropped + 1) % 3], it[(dropped + 2) % 3]));
-    let turns = [0, 1, 2, 3].map(|at| {
-        let [a, b, c] = [0, 1, 2].map(|ahead| flat[(at + ahead) % 4]);
-        let exact = |DVec2 { x, y }| robust::Coord { x, y };
-        robust::orient2d(exact(a), exact(b), exact(c))
-    });
+    let axis = (b - a).cross(d - a).abs().max_position();
+    let turns = [[a, b, c], [b, c, d], [c, d, a], [d, a, b]].map(|corner| turn(corner, axis));
     (turns.iter().all(|&turn| turn > 0.0) || turns.iter().all(|&turn| turn < 0.0)).then_some(quad)
 }
