@@ -9,15 +9,14 @@ use relevancy_index::OccluderId;
 
 use crate::blockers::Blockers;
 use crate::geometry::{Bounds, Polygon, Prism};
-use crate::level::OccluderKey;
-use crate::proof::{self, Effort, Reach, Verdict};
+use crate::proof::{self, Effort, Lead, Reach, Verdict};
 use crate::{Level, Track};
 
 /// The ticks of leeway that a proof may have.
-const LEEWAYS: [u32; 4] = [0, 3, 8, 20];
+const LEEWAYS: [u32; 4] = [0, 3, 7, 15];
 
 /// Of the way that an end can go in its leeway, the shares that it may stray from its course.
-const SWERVE: f64 = 0.35;
+const SWERVE: f64 = 0.3;
 const RISE: f64 = 0.04;
 
 /// The ticks for which a pair without a proof is not tried again, unless an end jumps.
@@ -39,9 +38,13 @@ pub struct End<'a> {
 impl End<'_> {
     /// How far from its position it can be within the look-ahead: around, below and above.
     fn extents(&self, look_ahead: u32) -> [f64; 3] {
-        let [ground, climb] = self.top_step.map(|step| step * f64::from(look_ahead));
-        let [below, above] = self.heights.map(f64::from);
-        [f64::from(self.radius) + ground, below + climb, above + climb]
+        let ([ground, climb], [below, above]) = (self.top_step, self.heights);
+        let ticks = f64::from(look_ahead);
+        [
+            f64::from(self.radius) + ground * ticks,
+            f64::from(below) + climb * ticks,
+            f64::from(above) + climb * ticks,
+        ]
     }
 }
 
@@ -137,7 +140,7 @@ impl Leeway {
 #[derive(Clone, Copy, Debug)]
 struct Kept {
     /// What hides the body, if anything is proved to.
-    hidden_by: Option<OccluderKey>,
+    hidden_by: Option<Lead>,
     leeways: [Leeway; 2],
     /// A shown pair is tried again from this tick on, unless it was at rest and still is.
     retry_on: u64,
@@ -174,7 +177,7 @@ impl Sightline {
                 self.kept = Some(self.decide(level, [eye, body], look_ahead));
             }
         }
-        Some(level.id(self.kept.as_ref()?.hidden_by?))
+        Some(level.id(self.kept.as_ref()?.hidden_by?.start.occluder))
     }
 
     /// Whether it has been updated on the level's present tick.
@@ -198,6 +201,7 @@ impl Sightline {
     fn decide(&mut self, level: &Level, ends: [End<'_>; 2], look_ahead: u32) -> Kept {
         let was_at_rest = ends.iter().all(|end| end.track.step(level) == DVec3::ZERO);
         let may_climb = self.rung + 1 < LEEWAYS.len() && level.tick() >= self.climbs_on;
+        let lead = self.kept.as_ref().and_then(|kept| kept.hidden_by);
         let mut rest = REST;
         for rung in (0..=self.rung + usize::from(may_climb)).rev() {
             let ticks = LEEWAYS[rung];
@@ -207,17 +211,17 @@ impl Sightline {
                 (0, false) => Effort::Usual,
                 _ => Effort::Quick,
             };
-            match attempt(level, ends, &leeways, effort) {
-                Verdict::Hidden(occluder) => {
+            match attempt(level, ends, &leeways, lead, effort) {
+                Verdict::Hidden(lead) => {
                     self.rung = rung;
-                    return Kept { hidden_by: Some(occluder), leeways, retry_on: 0, was_at_rest };
+                    return Kept { hidden_by: Some(lead), leeways, retry_on: 0, was_at_rest };
                 }
                 Verdict::InSight => {
                     // For so long both can go back to where they are, so there can be no proof.
                     rest = look_ahead.saturating_add(1);
                     break;
                 }
-                Verdict::Unproved => self.climbs_on = level.tick() + 2 * u64::from(ticks + 1),
+                Verdict::Unproved => self.climbs_on = level.tick() + 3 * u64::from(ticks + 1),
             }
         }
         self.rung = 0;
@@ -229,18 +233,24 @@ impl Sightline {
     }
 }
 
-fn attempt(level: &Level, ends: [End<'_>; 2], leeways: &[Leeway; 2], effort: Effort) -> Verdict {
+fn attempt(
+    level: &Level,
+    ends: [End<'_>; 2],
+    leeways: &[Leeway; 2],
+    lead: Option<Lead>,
+    effort: Effort,
+) -> Verdict {
     let bounds = leeways[0].bounds().and(leeways[1].bounds());
     let Some(mut blockers) = Blockers::new(level, ends[0].track.space(), bounds) else {
         return Verdict::InSight;
     };
     let along = (leeways[1].start - leeways[0].start).truncate().normalize_or(DVec2::X);
     let padding = blockers.tolerance.padding;
-    let reaches =
-        [0, 1].map(|at| Reach::new(leeways[at].prism(along, padding), ends[at].track.source()));
+    let reach = |at: usize| Reach::new(leeways[at].prism(along, padding), ends[at].track.source());
+    let mut reaches = [reach(0), reach(1)];
     for (end, reach) in ends.iter().zip(&reaches) {
         blockers.ignore(end.track.solids());
         blockers.ignore_soft_around(&reach.prism);
     }
-    proof::attempt(&blockers, reaches, effort)
+    proof::attempt(&blockers, &mut reaches, lead, effort)
 }

@@ -4,6 +4,7 @@ use relevancy_bitset::ones;
 use relevancy_grid::InRange;
 use relevancy_index::lanes::{LANES, Lanes, min};
 use relevancy_index::{Flag, ObjectId, ObjectIndex, OccluderId, PageId, Slot, Viewpoint};
+use smallvec::SmallVec;
 
 use super::{Scope, Want};
 use crate::driver::Viewer;
@@ -168,12 +169,15 @@ fn look_at(viewer: Viewer<'_>, object: ObjectIndex) -> Sighting {
             Zone::Range
         }
     };
-    let in_space = || viewpoints.iter().filter(|it| it.view.space == body.place.space);
+    let mut zones = SmallVec::<[_; 8]>::new();
+    for viewpoint in viewpoints.iter().filter(|it| it.view.space == body.place.space) {
+        zones.push((viewpoint, zone(viewpoint)));
+    }
     // A filter or node may select by range what no view has in range exactly. Then all of them count.
-    let Some(best) = in_space().map(zone).min() else { return sighting };
+    let Some(best) = zones.iter().map(|&(_, zone)| zone).min() else { return sighting };
 
     (sighting.in_range, sighting.in_margin) = (false, false);
-    for (viewpoint, zone) in in_space().map(|it| (it, zone(it))) {
+    for &(viewpoint, zone) in &zones {
         if zone > best.max(Zone::Margin) {
             continue;
         }

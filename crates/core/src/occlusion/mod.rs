@@ -246,8 +246,10 @@ impl Bodies<'_> {
     }
 }
 
-fn steps(speeds: [f32; 2], config: &Config) -> [f64; 2] {
-    speeds.map(|speed| f64::from(speed) / f64::from(config.tick_rate))
+#[inline]
+fn steps([ground, climb]: [f32; 2], config: &Config) -> [f64; 2] {
+    let rate = f64::from(config.tick_rate);
+    [f64::from(ground) / rate, f64::from(climb) / rate]
 }
 
 fn look_ahead_of(index: &Index, connection: ConnectionIndex, settings: &Occlusion) -> u32 {

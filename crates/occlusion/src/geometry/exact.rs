@@ -6,6 +6,13 @@ use robust::{Coord, Coord3D};
 /// Positive if a point is behind the triangle `a b c`, whose front has those counterclockwise.
 #[inline]
 pub(crate) fn depth(a: DVec3, b: DVec3, c: DVec3, point: DVec3) -> f64 {
+    let (u, v, w) = (a - point, b - point, c - point);
+    let rounded = u.dot(v.cross(w));
+    // Each of its six terms is rounded at most eight times, and together they are less than this product.
+    let largest = u.abs().element_sum() * v.abs().element_sum() * w.abs().element_sum();
+    if rounded.abs() > 8.0 * f64::EPSILON * largest {
+        return rounded;
+    }
     let exact = |DVec3 { x, y, z }: DVec3| Coord3D { x, y, z };
     robust::orient3d(exact(a), exact(b), exact(c), exact(point))
 }

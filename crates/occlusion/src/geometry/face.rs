@@ -55,7 +55,7 @@ impl Face {
             return Crossing::Misses;
         }
         let [a, b, c, _] = self.corners;
-        let [start, end] = [from, to].map(|point| depth(a, b, c, point));
+        let (start, end) = (depth(a, b, c, from), depth(a, b, c, to));
         if start > 0.0 && end > 0.0 || start < 0.0 && end < 0.0 {
             return Crossing::Misses;
         }
@@ -81,8 +81,10 @@ impl Face {
     #[inline]
     pub(crate) fn rough_crossing(&self, [from, to]: [DVec3; 2]) -> Crossing {
         let ray = to - from;
-        let [a, b, c, d] = self.corners.map(|corner| corner - from);
-        let turns = [a.cross(b), b.cross(c), c.cross(d), d.cross(a)].map(|it| it.dot(ray));
+        let [a, b, c, d] = self.corners;
+        let (a, b, c, d) = (a - from, b - from, c - from, d - from);
+        let turn = |first: DVec3, second: DVec3| first.cross(second).dot(ray);
+        let turns = [turn(a, b), turn(b, c), turn(c, d), turn(d, a)];
         let is_within = turns.iter().fold(true, |all, &turn| all & (turn >= 0.0))
             | turns.iter().fold(true, |all, &turn| all & (turn <= 0.0));
         let normal = (b - a).cross(c - a);

@@ -78,9 +78,9 @@ fn tangent(a: &Polygon, b: &Polygon, outward: DVec2) -> HalfPlane {
 
 /// The sloping floor and roof, where one prism reaches lower or higher than the other.
 fn slopes(a: &Prism, b: &Prism, along: DVec2) -> [Option<HalfSpace>; 2] {
-    let extents = [a, b].map(|prism| prism.ground.extent(along));
-    [(0, -1.0), (1, 1.0)].map(|(end, up): (usize, f64)| {
-        let heights = [a, b].map(|prism| prism.heights[end] * up);
+    let extents = [a.ground.extent(along), b.ground.extent(along)];
+    let slope = |end: usize, up: f64| {
+        let heights = [a.heights[end] * up, b.heights[end] * up];
         let rise = heights[1] - heights[0];
         // A rising roof rests on the near edges of both, and a falling one on the far edges.
         let edge = usize::from(rise < 0.0);
@@ -92,5 +92,6 @@ fn slopes(a: &Prism, b: &Prism, along: DVec2) -> [Option<HalfSpace>; 2] {
         let reach = |of: usize| profile.dot(DVec2::new(extents[of][edge], heights[of]));
         let normal = (along * profile.x).extend(profile.y * up);
         Some(HalfSpace { normal, offset: reach(0).max(reach(1)) })
-    })
+    };
+    [slope(0, -1.0), slope(1, 1.0)]
 }

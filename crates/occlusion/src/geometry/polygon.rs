@@ -105,8 +105,13 @@ impl Polygon {
     /// The corner that is farthest in a direction.
     #[inline]
     pub(crate) fn farthest(&self, direction: DVec2) -> DVec2 {
-        let farther = |a: DVec2, b: DVec2| if direction.dot(b) > direction.dot(a) { b } else { a };
-        self.points().fold(self.0[0].point, farther)
+        let mut farthest = 0;
+        let mut most = f64::NEG_INFINITY;
+        for (at, distance) in self.points().map(|point| direction.dot(point)).enumerate() {
+            farthest = std::hint::select_unpredictable(distance > most, at, farthest);
+            most = if distance > most { distance } else { most };
+        }
+        self.0[farthest].point
     }
 
     /// A point inside, near the middle. Levels are built on round numbers and this is not one, so a

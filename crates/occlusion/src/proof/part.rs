@@ -22,11 +22,6 @@ impl Reach {
         Self { prism, source, cells: RefCell::default() }
     }
 
-    /// A point in it, which is the source if there is one.
-    pub(super) fn point(&self) -> DVec3 {
-        self.source.unwrap_or_else(|| self.prism.inner_point())
-    }
-
     /// Whether the flat faces around the end keep it from every point of a prism.
     pub(super) fn is_walled_off_from(&self, blockers: &Blockers<'_>, prism: &Prism) -> bool {
         self.cells(blockers).is_some_and(|mut cells| !cells.may_reach(prism))

@@ -60,6 +60,33 @@ pub(super) fn hull_of(a: &Part<'_>, b: &Part<'_>, margin: f64) -> Hull {
     Hull::of(&a.prism, &b.prism, along, margin)
 }
 
+/// Where to start a walk. No proof rests on it, so one from an earlier tick will do.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Lead {
+    pub(crate) start: Hit,
+    /// If the start is the first side of its occluder that faces one end: the first that faces the other.
+    far_side: Option<Side>,
+}
+
+impl Lead {
+    /// From one of the hits on the line between two parts.
+    pub(super) fn among(hits: &[Hit], at: usize) -> Self {
+        let start = hits[at];
+        let is_own = |hit: &&Hit| hit.occluder == start.occluder;
+        let last = hits.iter().rfind(is_own).filter(|_| !hits[..at].iter().any(|hit| is_own(&hit)));
+        Self { start, far_side: last.map(|last| last.side.opposite()) }
+    }
+}
+
+/// What a patch does for two parts.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Outcome {
+    Separates,
+    /// It faces both, so they are in the same air, and no patch of its occluder can separate them.
+    Joins,
+    Fails,
+}
+
 /// Attempts to separate one pair of parts.
 pub(super) struct Separation<'a> {
     blockers: &'a Blockers<'a>,
@@ -82,39 +109,43 @@ impl<'a> Separation<'a> {
     }
 
     /// One of the sides on the line between the two whose patch separates them.
-    pub(super) fn find(&mut self, hits: &[Hit]) -> Option<Hit> {
-        let are_whole = self.parts.iter().all(|part| matches!(part.kind, Kind::Whole(_)));
+    pub(super) fn find(&mut self, hits: &[Hit]) -> Option<Lead> {
         let mut ruled_out = SmallVec::<[bool; 16]>::from_elem(false, hits.len());
-        for (at, &start) in hits.iter().enumerate() {
-            let Some(surface) = self.blockers.surface(start.occluder).filter(|_| !ruled_out[at])
-            else {
+        for at in 0..hits.len() {
+            if ruled_out[at] {
                 continue;
-            };
-            let is_own = |hit: &&Hit| hit.occluder == start.occluder;
-            // With the same air on both its sides, a face separates nothing. Nor does any, if the
-            // air around one end is also around the other.
-            let across = hits
-                .iter()
-                .rfind(is_own)
-                .filter(|_| are_whole && hits.iter().find(is_own) == Some(&start));
-            let dead_ends = [start, *across.unwrap_or(&start)].map(|hit| hit.side.opposite());
-
-            self.patch.start(surface, start.side);
-            if self
-                .walk(surface, dead_ends)
-                .is_some_and(|homes| self.has_odd_crossings(surface, homes))
-            {
-                return Some(start);
             }
-            let are_joined = across.is_some() && self.patch.contains(dead_ends[1]);
-            for (hit, is_out) in hits.iter().zip(&mut ruled_out).filter(|(hit, _)| is_own(hit)) {
+            let lead = Lead::among(hits, at);
+            let outcome = self.follow(lead);
+            if outcome == Outcome::Separates {
+                return Some(lead);
+            }
+            for (hit, is_out) in hits.iter().zip(&mut ruled_out) {
                 // The other side of a face of the patch would lead over the same faces again.
-                *is_out |= are_joined
-                    || self.patch.contains(hit.side)
-                    || self.patch.contains(hit.side.opposite());
+                let is_walked =
+                    self.patch.contains(hit.side) || self.patch.contains(hit.side.opposite());
+                *is_out |=
+                    hit.occluder == lead.start.occluder && (is_walked || outcome == Outcome::Joins);
             }
         }
         None
+    }
+
+    /// Walks one patch.
+    pub(super) fn follow(&mut self, Lead { start, far_side }: Lead) -> Outcome {
+        let Some(surface) = self.blockers.surface(start.occluder) else { return Outcome::Fails };
+        // Only a source is sure to be in the air that its end moves in.
+        let far_side =
+            far_side.filter(|_| self.parts.iter().all(|it| matches!(it.kind, Kind::Whole(_))));
+        // With the same air on both its sides, a face separates nothing.
+        let dead_ends = [start.side.opposite(), far_side.unwrap_or(start.side.opposite())];
+
+        self.patch.start(surface, start.side);
+        match self.walk(surface, dead_ends) {
+            Some(homes) if self.has_odd_crossings(surface, homes) => Outcome::Separates,
+            _ if far_side.is_some_and(|side| self.patch.contains(side)) => Outcome::Joins,
+            _ => Outcome::Fails,
+        }
     }
 
     /// Completes the patch, unless it gets to a dead end or can prove nothing. Returns the reach and
