@@ -116,6 +116,10 @@ pub enum Condition {
     SharedView,
     /// A connection began to spectate.
     Spectator,
+    /// An object was found to be out of scope because of a wall.
+    Occluded,
+    /// An object was found to linger behind a wall.
+    LingeringBehindAWall,
 }
 
 /// How often each condition was met.

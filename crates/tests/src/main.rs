@@ -45,13 +45,12 @@ struct Options {
 impl Options {
     /// The games of one seed, on paths through the engine that vary with it.
     fn runs(&self, seed: u64) -> Vec<Run> {
-        let kinds = match self.kind {
-            Some(kind) => vec![kind],
-            None if seed.is_multiple_of(SEEDS_PER_LARGE_GAME) => {
-                vec![Kind::Basic, Kind::Cramped, Kind::Rich, Kind::Large]
-            }
-            None => vec![Kind::Basic, Kind::Cramped, Kind::Rich],
-        };
+        let mut kinds = vec![Kind::Basic, Kind::Cramped, Kind::Rich, Kind::Walled];
+        if let Some(kind) = self.kind {
+            kinds = vec![kind];
+        } else if seed.is_multiple_of(SEEDS_PER_LARGE_GAME) {
+            kinds.push(Kind::Large);
+        }
         let available = InstructionSet::available();
         let mut runs = Vec::new();
         for kind in kinds {
@@ -61,8 +60,8 @@ impl Options {
                 run.instructions = available[(seed % available.len() as u64) as usize];
                 run.threads = match kind {
                     Kind::Large => 1 + (seed % 3) as usize,
-                    Kind::Basic | Kind::Cramped | Kind::Rich if seed.is_multiple_of(7) => 2,
-                    Kind::Basic | Kind::Cramped | Kind::Rich => 1,
+                    _ if seed.is_multiple_of(7) => 2,
+                    _ => 1,
                 };
                 // A real game has no stress, which takes other paths through the engine.
                 run.stress = seed % 11 != 10;

@@ -20,7 +20,10 @@ pub enum Kind {
     Cramped,
     /// As `Cramped`, with tiers, events, shapes, shared views, spectators and budget control.
     Rich,
-    /// The wide set among thousands of objects and over a hundred connections. Every fourth is rich.
+    /// As `Rich`, with walls that come and go, and classes that they hide.
+    Walled,
+    /// The wide set among thousands of objects and over a hundred connections. Every fourth is rich,
+    /// and every eighth walled too.
     Large,
 }
 
@@ -85,7 +88,7 @@ impl Run {
     pub fn play_with(self, prepare: impl FnOnce(&mut Replicator)) -> Result<Outcome, Failure> {
         let play = || match self.kind {
             Kind::Basic => basic::play(self, prepare),
-            Kind::Cramped | Kind::Rich | Kind::Large => wide::play(self, prepare),
+            Kind::Cramped | Kind::Rich | Kind::Walled | Kind::Large => wide::play(self, prepare),
         };
         catch_unwind(AssertUnwindSafe(play))
             .map_err(|panic| Failure { run: self, what: message_of(&*panic) })

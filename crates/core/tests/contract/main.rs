@@ -17,6 +17,8 @@ mod leaving;
 mod lingering;
 mod links;
 mod minimal_driver;
+#[cfg(feature = "occlusion")]
+mod occlusion;
 mod order;
 mod order_under_loss;
 mod outages;
@@ -30,6 +32,8 @@ mod stage;
 mod tiers;
 mod views;
 mod wire;
+#[cfg(not(feature = "occlusion"))]
+mod without_occlusion;
 
 /// The driver of every [`stage::Stage`].
 type TestedDriver = minimal_driver::Minimal;

@@ -23,6 +23,8 @@ pub(super) struct Fact<'a> {
     pub(super) radius: f32,
     pub(super) linger: u32,
     pub(super) paths: Vec<Vec<Gate>>,
+    /// If its class is occluded: where it is, and each occluded object that it carries in its space.
+    pub(super) occluded_bodies: Vec<[f32; 3]>,
 }
 
 impl<'a> Fact<'a> {
@@ -45,6 +47,7 @@ impl<'a> Fact<'a> {
             linger: rules.own_linger(object.id()).or(profile_linger).unwrap_or(class.linger),
             radius: object.radius(),
             paths: rules.paths(object),
+            occluded_bodies: Vec::new(),
         }
     }
 
@@ -88,7 +91,24 @@ impl<'a> Facts<'a> {
                 followers.entry(leader).or_default().push(fact.id);
             }
         }
-        Self { all, numbers, followers }
+        let mut facts = Self { all, numbers, followers };
+        facts.gather_occluded_bodies();
+        facts
+    }
+
+    fn gather_occluded_bodies(&mut self) {
+        let mut bodies = Vec::new();
+        for fact in self.iter().filter(|fact| fact.class.occluded.is_some()) {
+            let parent = |it: &&Fact<'_>| Some(self.get(it.object.parent()?));
+            let root = std::iter::successors(Some(fact), parent).last().unwrap();
+            let Some(position) = root.position else { continue };
+            let chain = std::iter::successors(Some(fact), |it| Some(self.get(it.carrier?)));
+            let carriers = chain.filter(|it| it.class.occluded.is_some() && it.space == root.space);
+            bodies.extend(carriers.map(|carrier| (self.numbers[&carrier.id], position)));
+        }
+        for (number, position) in bodies {
+            self.all[number].occluded_bodies.push(position);
+        }
     }
 
     pub(super) fn iter(&self) -> impl Iterator<Item = &Fact<'a>> {

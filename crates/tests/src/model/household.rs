@@ -6,6 +6,7 @@ use relevancy::{
 
 use super::driver_rules::Gate;
 use super::facts::{Fact, carrier_of};
+use super::walls::Walls;
 use super::{Body, DriverRules};
 
 /// A connection that gets output, with its split-screen children.
@@ -20,6 +21,7 @@ pub(super) struct Household<'a> {
     views: Vec<(View, ConnectionId)>,
     /// Each view's target, and the object that carries it in the end.
     targets: Vec<ObjectId>,
+    walls: Walls,
 }
 
 impl<'a> Household<'a> {
@@ -63,7 +65,7 @@ impl<'a> Household<'a> {
             views.iter().filter_map(|(view, _)| std::iter::successors(view.target, carrier).last());
         let targets =
             views.iter().filter_map(|(view, _)| view.target).chain(last_carriers).collect();
-        Self { world, head, recipient, rules, members, views, targets }
+        Self { world, head, recipient, rules, members, views, targets, walls: Walls::read(world) }
     }
 
     /// Stops pinning a carrier for the sake of targets that end with the root object `emitted`.
@@ -136,7 +138,7 @@ impl<'a> Household<'a> {
     /// The tier that distance gives an object which had the tier `before`.
     pub(super) fn tier_by_distance(&self, fact: &Fact<'_>, before: Option<u8>) -> u8 {
         let body = fact.body(self.world);
-        let distances = self.cull_distances(fact).filter_map(|(view, cull_distance)| {
+        let distances = self.open_views(fact).filter_map(|(view, cull_distance)| {
             let body = body
                 .filter(|body| body.is_in_range(&view, cull_distance + fact.class.leave_margin))?;
             body.scaled_distance(&view)
@@ -209,7 +211,12 @@ impl<'a> Household<'a> {
 
     fn is_in_range(&self, fact: &Fact<'_>, margin: f32) -> bool {
         let Some(body) = fact.body(self.world) else { return false };
-        self.cull_distances(fact).any(|(view, distance)| body.is_in_range(&view, distance + margin))
+        self.open_views(fact).any(|(view, distance)| body.is_in_range(&view, distance + margin))
+    }
+
+    /// The views from which no wall hides an object, each with its cull distance.
+    fn open_views(&self, fact: &Fact<'_>) -> impl Iterator<Item = (View, f32)> {
+        self.cull_distances(fact).filter(|(view, _)| !self.walls.hide(view, &fact.occluded_bodies))
     }
 
     pub(super) fn views(&self) -> impl Iterator<Item = View> {

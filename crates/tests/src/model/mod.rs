@@ -10,6 +10,7 @@ mod facts;
 mod household;
 mod scope;
 mod sight;
+mod walls;
 
 use relevancy::{ConnectionId, Item, ObjectId, ObjectRef, Replicator, Role, View, World};
 

@@ -72,6 +72,10 @@ impl Sight {
 
             let mut next = Some(rider);
             while let Some(carrier) = next.and_then(|fact| fact.object.attached_to()) {
+                let passes_walls = at_any_distance || rider.class.occluded.is_some();
+                if !passes_walls && facts.get(carrier).class.occluded.is_some() {
+                    break;
+                }
                 let best = self.revealed.entry(carrier).or_insert(Reveal { tier, at_any_distance });
                 best.tier = best.tier.min(tier);
                 best.at_any_distance |= at_any_distance;

@@ -15,5 +15,6 @@ pub(super) fn of(world: &World) -> impl PartialEq + use<> {
         (connection.id(), views, connection.cap(), connection.budget())
     });
     let groups = world.groups().map(|group| (group.id(), group.kind(), group.members().count()));
-    (Vec::from_iter(objects), Vec::from_iter(connections), Vec::from_iter(groups))
+    let occluders = Vec::from_iter(world.occluders().map(|it| (it.id(), it.is_enabled())));
+    (Vec::from_iter(objects), Vec::from_iter(connections), Vec::from_iter(groups), occluders)
 }

@@ -17,6 +17,8 @@ pub(crate) struct Terrain {
     meter: f32,
     up_axis: UpAxis,
     towns: u32,
+    /// Whether a position may be absurdly far. It could be beyond the end of a wall.
+    is_boundless: bool,
 }
 
 impl Terrain {
@@ -25,7 +27,8 @@ impl Terrain {
     }
 
     pub(crate) fn with_towns(config: &Config, towns: u32) -> Self {
-        Self { meter: config.units_per_meter, up_axis: config.up_axis, towns }
+        let is_boundless = config.occlusion.is_none();
+        Self { meter: config.units_per_meter, up_axis: config.up_axis, towns, is_boundless }
     }
 
     /// A position at a height of 0, from two coordinates in the game's units.
@@ -36,7 +39,10 @@ impl Terrain {
     /// Mostly a step from `from`, sometimes anywhere, and rarely absurd or invalid.
     pub(crate) fn position(&self, from: Option<[f32; 3]>, rng: &mut Rng) -> [f32; 3] {
         match (rng.u8(..100), from) {
-            (0, _) => [0.0, rng.pick(&[f32::NAN, f32::INFINITY, 1e9, -3e38]), 0.0],
+            (0, _) if self.is_boundless => {
+                [0.0, rng.pick(&[f32::NAN, f32::INFINITY, 1e9, -3e38]), 0.0]
+            }
+            (0, _) => [0.0, f32::NAN, 0.0],
             (20.., Some(from)) => self.step(from, rng),
             _ => self.anywhere(rng),
         }

@@ -82,9 +82,13 @@ impl Game {
         } else {
             setting::random_config(&mut rng)
         };
-        let is_rich = run.kind == Kind::Rich || is_large && run.seed % 4 == 2;
+        let is_walled = run.kind == Kind::Walled || is_large && run.seed % 8 == 6;
+        let is_rich = run.kind == Kind::Rich || is_walled || is_large && run.seed % 4 == 2;
         if is_rich {
             setting::enrich(&mut config, &mut rng);
+        }
+        if is_walled {
+            setting::occlude(&mut config, &mut rng);
         }
         if is_large {
             setting::enlarge(&mut config, &mut rng);

@@ -1,7 +1,7 @@
 //! The config of a wide game.
 
 use fastrand::Rng;
-use relevancy::{BudgetControl, Config, Delivery, Section, Tier};
+use relevancy::{BudgetControl, Config, Delivery, Occluded, Occlusion, Section, Tier};
 
 use crate::choose::Choose;
 use crate::setting;
@@ -130,4 +130,18 @@ pub(super) fn enrich(config: &mut Config, rng: &mut Rng) {
         class.tiers = Some(tiers[..count].to_vec());
     }
     config.budget_control = rng.one_in(3).then(|| BudgetControl::new(60, 900));
+}
+
+/// Gives most classes of a config a body that walls hide.
+pub(super) fn occlude(config: &mut Config, rng: &mut Rng) {
+    let meter = config.units_per_meter;
+    // The game's steps are longer than most of these allow for, which must not matter.
+    let mut speed = || rng.pick(&[0.0, 6.0, 400.0]) * meter;
+    config.occlusion = Some(Occlusion::new(speed(), speed()));
+    let names = Vec::from_iter(config.classes.names().map(str::to_owned));
+    for name in names {
+        let [radius, above, speed] = [0.4, 1.8, rng.pick(&[0.0, 6.0, 400.0])].map(|it| it * meter);
+        let body = Occluded::new(radius, 0.0, above, speed, speed);
+        config.classes.get_mut(&name).unwrap().occluded = (!rng.one_in(3)).then_some(body);
+    }
 }

@@ -22,6 +22,7 @@ mod core_tests {
     mod leaving;
     mod lingering;
     mod links;
+    mod occlusion;
     mod order;
     mod order_under_loss;
     mod outages;

@@ -4,6 +4,7 @@ mod basic;
 mod cramped;
 mod large;
 mod rich;
+mod walled;
 
 use relevancy_tests::{Condition, Coverage, Outcome, Run};
 

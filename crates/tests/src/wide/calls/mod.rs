@@ -5,6 +5,7 @@ mod moves;
 mod repgraph;
 mod rich;
 mod settings;
+mod walls;
 
 use relevancy::{ConnectionId, Error, ObjectId, Replicator};
 
@@ -64,6 +65,9 @@ impl NextTick {
 
 impl Server<Network> {
     pub(super) fn make_any_call(&mut self) {
+        if self.net.world().config().occlusion.is_some() && self.rng.one_in(30) {
+            return self.call_one_of(walls::CALLS);
+        }
         let is_rich = self.clients.is_rich && self.rng.one_in(4);
         self.call_one_of(if is_rich { rich::CALLS } else { CALLS });
     }

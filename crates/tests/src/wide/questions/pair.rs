@@ -57,6 +57,13 @@ impl Game {
             matches!(answers.why.reason, Reason::BeyondOwnRange { .. }),
             Condition::BeyondOwnRange,
         );
+        match answers.why.reason {
+            Reason::Occluded { .. } => network.tally.coverage.note(Condition::Occluded),
+            Reason::Lingering { behind: Some(_), .. } => {
+                network.tally.coverage.note(Condition::LingeringBehindAWall);
+            }
+            _ => {}
+        }
         let fault = self
             .fault_in_holding(&answers)
             .or_else(|| self.fault_in_explanation(&answers))
