@@ -27,7 +27,7 @@
 #define RLV_NONE 0
 
 /**
- * Removes a budget or a cap, or undoes the override of a period.
+ * Removes a budget or a cap, or undoes the override of a period or a look-ahead.
  */
 #define RLV_UNSET UINT32_MAX
 
@@ -125,6 +125,11 @@
  * Filters nothing.
  */
 #define RLV_GROUP_PLAIN 4
+
+/**
+ * Views and bodies can pass through the occluder, as through smoke.
+ */
+#define RLV_OCCLUDER_SOFT 1
 
 /**
  * There is no item, or no budget left, on this tick.
@@ -298,6 +303,29 @@ typedef struct RlvView {
 typedef uint64_t RlvGroup;
 
 /**
+ * What an occluder has besides its form.
+ */
+typedef struct RlvOccluderDesc {
+  /**
+   * sizeof(RlvOccluderDesc).
+   */
+  uint32_t size;
+  /**
+   * The space that it is in.
+   */
+  uint32_t space;
+  /**
+   * Any RLV_OCCLUDER flags.
+   */
+  uint32_t flags;
+} RlvOccluderDesc;
+
+/**
+ * An occluder's handle. It is never 0, and never issued twice.
+ */
+typedef uint64_t RlvOccluder;
+
+/**
  * An object that has entered or left a scope, or has been released. This struct never grows.
  */
 typedef struct RlvEvent {
@@ -399,12 +427,12 @@ typedef struct RlvItem {
 #define RLV_ERROR_STALE_GROUP 8
 
 /**
- * No class or group has this name or index.
+ * No class, group or occluder has this name or index.
  */
 #define RLV_ERROR_NOT_FOUND 9
 
 /**
- * A group has this name already.
+ * A group or an occluder has this name already.
  */
 #define RLV_ERROR_DUPLICATE 10
 
@@ -427,6 +455,11 @@ typedef struct RlvItem {
  * A bug in the library. If the call was changing a replicator, that can now only be freed.
  */
 #define RLV_ERROR_PANIC 14
+
+/**
+ * The occluder was destroyed, or belongs to another replicator.
+ */
+#define RLV_ERROR_STALE_OCCLUDER 15
 
 #ifdef __cplusplus
 extern "C" {
@@ -695,6 +728,78 @@ RlvStatus rlv_allow(struct RlvReplicator *net,
  * As rlv_allow(), for every present connection. Later ones get the group's default.
  */
 RlvStatus rlv_allow_all(struct RlvReplicator *net, RlvGroup group, RlvBool allow);
+
+/**
+ * Adds an occluder of `count` walls of unbounded height, each as x1, y1, x2 and y2 on the ground. It
+ * hides the objects of `occluded` classes from the next tick on. `name` is unique, or null to have one
+ * made up.
+ */
+RlvStatus rlv_add_walls(struct RlvReplicator *net,
+                        const struct RlvOccluderDesc *desc,
+                        const char *name,
+                        const float *walls,
+                        size_t count,
+                        RlvOccluder *out);
+
+/**
+ * As rlv_add_walls(), for `count` squares on the ground in rows of `width`. `origin` is the low corner
+ * of the first, as two numbers. Each byte of `blocked` that is not 0 blocks its square at any height.
+ */
+RlvStatus rlv_add_tiles(struct RlvReplicator *net,
+                        const struct RlvOccluderDesc *desc,
+                        const char *name,
+                        const float *origin,
+                        float tile_size,
+                        uint32_t width,
+                        const uint8_t *blocked,
+                        size_t count,
+                        RlvOccluder *out);
+
+/**
+ * As rlv_add_walls(), for a solid box along the axes. Its low and high corners are three numbers each.
+ */
+RlvStatus rlv_add_box(struct RlvReplicator *net,
+                      const struct RlvOccluderDesc *desc,
+                      const char *name,
+                      const float *low,
+                      const float *high,
+                      RlvOccluder *out);
+
+/**
+ * As rlv_add_walls(), for triangles that block from both sides. A vertex is three numbers, and a
+ * triangle three indices of vertices.
+ */
+RlvStatus rlv_add_mesh(struct RlvReplicator *net,
+                       const struct RlvOccluderDesc *desc,
+                       const char *name,
+                       const float *vertices,
+                       size_t vertex_count,
+                       const uint32_t *triangles,
+                       size_t triangle_count,
+                       RlvOccluder *out);
+
+/**
+ * Finds the occluder with a name.
+ */
+RlvStatus rlv_find_occluder(const struct RlvReplicator *net, const char *name, RlvOccluder *out);
+
+/**
+ * Says whether an occluder blocks anything from the next tick on, as for a door. It starts enabled.
+ */
+RlvStatus rlv_set_occluder_enabled(struct RlvReplicator *net,
+                                   RlvOccluder occluder,
+                                   RlvBool enabled);
+
+/**
+ * Removes an occluder, from the next tick on.
+ */
+RlvStatus rlv_destroy_occluder(struct RlvReplicator *net, RlvOccluder occluder);
+
+/**
+ * Sets the ticks before it could see an object at which a connection is sent it. More than the
+ * config's `max_look_ahead` counts as that much. RLV_UNSET returns to the config's `look_ahead`.
+ */
+RlvStatus rlv_set_look_ahead(struct RlvReplicator *net, RlvConnection connection, uint32_t ticks);
 
 /**
  * Lists what entered a connection's scope on the last tick.

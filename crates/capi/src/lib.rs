@@ -24,6 +24,8 @@ mod connections;
 
 mod groups;
 
+mod occluders;
+
 mod questions;
 
 mod delivery;

@@ -29,9 +29,9 @@ pub const RLV_ERROR_STALE_OBJECT: RlvStatus = 6;
 pub const RLV_ERROR_STALE_CONNECTION: RlvStatus = 7;
 /// The group was destroyed, or belongs to another replicator.
 pub const RLV_ERROR_STALE_GROUP: RlvStatus = 8;
-/// No class or group has this name or index.
+/// No class, group or occluder has this name or index.
 pub const RLV_ERROR_NOT_FOUND: RlvStatus = 9;
-/// A group has this name already.
+/// A group or an occluder has this name already.
 pub const RLV_ERROR_DUPLICATE: RlvStatus = 10;
 /// The link would close a cycle of dependencies and attachments.
 pub const RLV_ERROR_CYCLE: RlvStatus = 11;
@@ -41,6 +41,8 @@ pub const RLV_ERROR_LIMIT: RlvStatus = 12;
 pub const RLV_ERROR_REFUSED: RlvStatus = 13;
 /// A bug in the library. If the call was changing a replicator, that can now only be freed.
 pub const RLV_ERROR_PANIC: RlvStatus = 14;
+/// The occluder was destroyed, or belongs to another replicator.
+pub const RLV_ERROR_STALE_OCCLUDER: RlvStatus = 15;
 
 thread_local! {
     static LAST_ERROR: RefCell<CString> = RefCell::default();
@@ -83,11 +85,12 @@ impl From<Error> for Failure {
             Error::StaleObject(_) => RLV_ERROR_STALE_OBJECT,
             Error::StaleConnection(_) => RLV_ERROR_STALE_CONNECTION,
             Error::StaleGroup(_) => RLV_ERROR_STALE_GROUP,
+            Error::StaleOccluder(_) => RLV_ERROR_STALE_OCCLUDER,
             Error::UnknownName { .. } | Error::ForeignClass => RLV_ERROR_NOT_FOUND,
             Error::NotFinite(_) | Error::ZeroCullDistance | Error::OutOfRange { .. } => {
                 RLV_ERROR_INVALID_ARGUMENT
             }
-            Error::DuplicateGroup(_) => RLV_ERROR_DUPLICATE,
+            Error::DuplicateGroup(_) | Error::DuplicateOccluder(_) => RLV_ERROR_DUPLICATE,
             Error::Cycle => RLV_ERROR_CYCLE,
             Error::Limit { .. } => RLV_ERROR_LIMIT,
             Error::Subobject(_)

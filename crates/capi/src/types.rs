@@ -1,6 +1,6 @@
 //! The plain types that many calls share.
 
-use relevancy::{ConnectionId, GroupId, ObjectId};
+use relevancy::{ConnectionId, GroupId, ObjectId, OccluderId};
 
 /// An object's handle, and its id on the wire. It is never 0, and never issued twice.
 pub type RlvObject = u64;
@@ -8,12 +8,14 @@ pub type RlvObject = u64;
 pub type RlvConnection = u64;
 /// A group's handle. It is never 0, and never issued twice.
 pub type RlvGroup = u64;
+/// An occluder's handle. It is never 0, and never issued twice.
+pub type RlvOccluder = u64;
 /// 0 is false, and anything else is true. The library writes 0 or 1.
 pub type RlvBool = u32;
 
 /// No handle, where a comment allows that.
 pub const RLV_NONE: u64 = 0;
-/// Removes a budget or a cap, or undoes the override of a period.
+/// Removes a budget or a cap, or undoes the override of a period or a look-ahead.
 pub const RLV_UNSET: u32 = u32::MAX;
 /// Undoes the override of a distance or a priority.
 pub const RLV_UNSET_FLOAT: f32 = -1.0;
@@ -28,6 +30,10 @@ pub(crate) fn connection_id(connection: RlvConnection) -> ConnectionId {
 
 pub(crate) fn group_id(group: RlvGroup) -> GroupId {
     GroupId::from_bits(group)
+}
+
+pub(crate) fn occluder_id(occluder: RlvOccluder) -> OccluderId {
+    OccluderId::from_bits(occluder)
 }
 
 /// `None` if `value` is `absent`, the constant that stands for `None` in C.

@@ -65,6 +65,62 @@ fn json_has_a_line_for_each_tick_on_which_something_happened() {
     assert_eq!((ran.status, &*ran.out, &*ran.err), (0, expected, ""));
 }
 
+const WALLED: &str = r#"(
+    occlusion: (view_speed: 100, view_climb: 0),
+    classes: {"Pawn": (linger: 0, occluded: (radius: 10, below: 0, above: 50, speed: 100, climb: 0))},
+)"#;
+/// Two who stand on either side of the line x = 5.
+const STANDOFF: &str =
+    "frame,id,class,x,y\n1,a,Pawn,0,0\n1,b,Pawn,10,0\n2,a,Pawn,0,0\n2,b,Pawn,10,0\n";
+
+fn run_on_level(level: &str, flags: &str) -> Ran {
+    let [config, level] = [WALLED, level].map(config_file);
+    let [config, level] = [&config, &level].map(|file| file.path().display());
+    relevancy(&format!("run - --config {config} --level {level} --scale 100{flags}"), STANDOFF)
+}
+
+#[test]
+fn a_level_is_scaled_with_its_trace_and_the_summary_says_what_it_hid() {
+    let low_wall = "v 5 -9 -9\nv 5 9 -9\nv 5 9 1\nv 5 -9 1\nf 1 2 3 4\n";
+    for (level, flags, hidden) in [
+        ("x1,y1,x2,y2\n5,-9,5,9\n", "", "100.0%"),
+        ("x1,y1,x2,y2\n5,1,5,9\n", "", "0.0%"),
+        (low_wall, "", "100.0%"),
+        (low_wall, " --eye-height 300", "0.0%"),
+    ] {
+        let ran = run_on_level(level, flags);
+        assert_eq!((ran.status, &*ran.err), (0, ""));
+        assert!(row(&ran.out, "  hidden by occluders").contains(&hidden), "{level}{}", ran.out);
+    }
+}
+
+#[test]
+fn a_bad_level_is_refused_with_its_line_and_a_useless_one_gets_a_warning() {
+    let ran = run_on_level("x1,y1,x2,y2\n5,-9,5,north\n", "");
+    assert!(ran.status == 2 && ran.err.contains(":2: y2 is \"north\""), "{}", ran.err);
+
+    let level = config_file("5,-9,5,9");
+    let ran = relevancy(&format!("run - --level {}", level.path().display()), STANDOFF);
+    assert!(ran.status == 0 && ran.err.contains("no class is `occluded`"), "{}", ran.err);
+}
+
+#[test]
+fn the_shooter_has_one_scope_for_any_driver_threads_and_instructions() {
+    let config = concat!(env!("CARGO_MANIFEST_DIR"), "/../../configs/tactical-shooter.ron");
+    let scopes = |flags: &str| {
+        let start_of = ["run", "--scene", "shooter", "--json", "--config", config];
+        let ran = finish(start(&Vec::from_iter(start_of.into_iter().chain(flags.split(' '))), ""));
+        assert_eq!((ran.status, &*ran.err), (0, ""));
+        let events = ran.out.lines().map(|line| line.split(r#","sent""#).next().unwrap());
+        Vec::from_iter(events.filter(|it| !it.ends_with(r#"[],"left":[]"#)).map(str::to_owned))
+    };
+    let expected = scopes("--threads 1");
+    assert!(expected.len() > 50, "{}", expected.len());
+    for flags in ["--threads 3 --scalar", "--driver repgraph", "--driver legacy"] {
+        assert!(scopes(flags) == expected, "{flags}");
+    }
+}
+
 #[test]
 fn json_is_the_same_for_any_threads_and_instructions() {
     let json =

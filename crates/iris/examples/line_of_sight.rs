@@ -1,6 +1,8 @@
-//! A game's own filter: pawns behind a wall are not sent, so no cheat can show them.
+//! How to write a filter. This one drops a pawn when a wall crosses the line to its centre. It is
+//! chained after the grid, so the wall test runs only on what is in range.
 //!
-//! It is chained after the grid, so the wall test runs only on what is in range.
+//! Do not use it against wallhacks. One ray to where a pawn is now hides a shoulder that can be seen,
+//! and shows a pawn that steps out a round trip late. `docs/occlusion.md` has the built-in way.
 
 use std::error::Error;
 

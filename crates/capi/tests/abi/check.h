@@ -9,7 +9,7 @@
 #define CHECK(condition) check((condition), #condition, __FILE__, __LINE__)
 #define OK(call) CHECK((call) == RLV_OK)
 
-enum { PAWN, SECRET };
+enum { PAWN, SECRET, GUARD };
 
 static void check(int holds, const char *condition, const char *file, int line) {
     if (!holds) {

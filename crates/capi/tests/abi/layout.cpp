@@ -35,6 +35,11 @@ PINNED(RlvItem, role, 36);
 PINNED(RlvItem, reason, 40);
 static_assert(sizeof(RlvItem) == 48, "grow only at the end, without padding");
 
+PINNED(RlvOccluderDesc, size, 0);
+PINNED(RlvOccluderDesc, space, 4);
+PINNED(RlvOccluderDesc, flags, 8);
+static_assert(sizeof(RlvOccluderDesc) == 12, "grow only at the end, without padding");
+
 PINNED(RlvEvent, object, 0);
 PINNED(RlvEvent, key, 8);
 static_assert(sizeof(RlvEvent) == 16, "it may not grow");

@@ -69,6 +69,35 @@ test("each state is counted, and a click gives its reason", () =>
     }
   }));
 
+test("walls are drawn for as long as they stand, and a click names the one that hides", () => {
+  const occluded = { radius: 1, below: 0, above: 2, speed: 30, climb: 0 };
+  const log = [
+    {
+      op: "config",
+      occlusion: { view_speed: 30, view_climb: 0 },
+      classes: { Guard: { cull_distance: 100, occluded } },
+    },
+    { op: "connect", conn: "a" },
+    { op: "view", conn: "a", pos: [0, 0] },
+    { op: "spawn", obj: "guard", class: "Guard", pos: [80, 0] },
+    { op: "occluder", name: "<b>keep", walls: [[50, -60, 50, 60]] },
+    { op: "tick" },
+    { op: "drop_occluder", name: "<b>keep" },
+    { op: "tick" },
+  ];
+  return inspect(["-"], log, async (page) => {
+    const [x, y] = await pixelOf(page, 0.5, 0.4);
+    const wall = () => page.screenshot({ clip: { x: x - 3, y: y - 3, width: 6, height: 6 } });
+    await page.mouse.click(...(await pixelOf(page, 0.8, 0)));
+    assert.equal(await read(page, "#explanation"), 'hidden: behind the occluder "<b>keep"');
+    assert.match(await read(page, "#legend"), /Occluded1/);
+    const standing = await wall();
+    await page.fill("#tick", "2");
+    assert.match(await read(page, "#legend"), /Occluded0/);
+    assert.notDeepEqual(await wall(), standing);
+  });
+});
+
 test("the map pans and zooms, and the timeline plays", () =>
   inspect(["-"], EVERY_STATE, async (page) => {
     await page.mouse.move(...(await pixelOf(page, 0, 0)));

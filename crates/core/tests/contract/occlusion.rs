@@ -304,6 +304,19 @@ fn neither_an_event_nor_a_ragdoll_passes_a_wall() {
 }
 
 #[test]
+fn an_event_that_can_be_seen_brings_its_carrier() {
+    with_wall(|game, _| {
+        let shooter = add_at(game, "shooter", "Enemy", BEHIND);
+        assert_eq!(game.step(), NOTHING);
+        let flash = add_at(game, "flash", "Flag", BEHIND);
+        game.attach(flash, shooter).unwrap();
+        game.emit(flash, 5).unwrap();
+        assert_eq!(game.step(), ["spawn shooter", "tear_off flash"]);
+        assert_eq!(later_scope(game), NOTHING);
+    });
+}
+
+#[test]
 fn a_bad_occluder_is_refused_and_changes_nothing() {
     with_wall(|game, _| {
         let triangle = |index| Geometry::Mesh { vertices: vec![[0.0; 3]], triangles: vec![index] };

@@ -187,10 +187,17 @@ impl<'a> Player<'a> {
 
     fn play_op(&mut self) -> Result<bool, PlayError> {
         let next = self.script.next()?;
-        if !matches!(next, Some((_, Op::Occluder { .. }))) {
+        let Some((line, op)) = next else {
+            // A server that stops while it records a level leaves such a log, which is right so far.
+            if let Err(error) = self.check_no_occluder_is_unfinished() {
+                self.unfinished = None;
+                self.warn(error.message());
+            }
+            return Ok(false);
+        };
+        if !matches!(op, Op::Occluder { .. }) {
             self.check_no_occluder_is_unfinished().map_err(|error| error.at(self.line))?;
         }
-        let Some((line, op)) = next else { return Ok(false) };
         self.line = line;
         self.apply(op)
             .map_err(|error| PlayError::new(self.names.translate(error.message())).at(line))?;

@@ -50,6 +50,13 @@ const FAULTS: &str = r#"
 {"op":"tick","n":4000000000} => from 1 to 1000000
 {"op":"tick","n":-1} => a whole number
 {"op":"view","conn":"ann","pos":[0,0],"slot":4000000000} => limits.views
+{"op":"occluder","name":"wall"} => exactly one of
+{"op":"occluder","name":"wall","walls":[],"box":[0,0,0,1,1,1]} => exactly one of
+{"op":"occluder","name":"wall","walls":[[0,0,1]]} => `walls`
+{"op":"occluder","name":"wall","tiles":{"size":1,"rows":["..","x."]}} => row 1 has 'x'
+{"op":"occluder","name":"wall","tiles":{"size":1,"rows":["..","."]}} => row 1 has 1 squares
+{"op":"occluder","name":"wall","mesh":{"vertices":[],"triangles":[[0,1,2]]}} => has the vertex 0
+{"op":"drop_occluder","name":"wall"} => unknown occluder "wall"
 "#;
 
 #[test]
@@ -104,6 +111,17 @@ fn a_log_cut_anywhere_plays_up_to_the_cut() {
             assert_eq!((played, None), ticks(&EVERY_OP[..whole_lines(end)]));
         }
     }
+}
+
+#[test]
+fn an_occluder_that_lacks_its_rest_is_never_added() {
+    let head = r#"{"op":"occluder","name":"wall","walls":[[0,0,1,1]],"more":true}"#;
+    let error = play(&format!("{head}\n{{\"op\":\"tick\"}}\n"), &Options::default()).unwrap_err();
+    assert!(error.line() == Some(1) && error.message().contains("rest of it"), "{error}");
+
+    let mut cut_short = play(head, &Options::default()).unwrap();
+    assert_eq!(cut_short.take_warnings(), [error.to_string()]);
+    assert_eq!(cut_short.replicator().world().occluders().count(), 0);
 }
 
 #[test]

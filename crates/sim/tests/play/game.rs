@@ -5,14 +5,15 @@ use std::sync::Mutex;
 
 use fastrand::Rng;
 use relevancy::{
-    Acks, Audience, BudgetControl, ClassConfig, Config, ConnectionId, Delivery, DriverKind, Group,
-    GroupId, GroupKind, IrisControl, Item, Object, ObjectId, Order, Outbox, PacketId,
-    RepGraphControl, Replicator, Shape, View,
+    Acks, Audience, BudgetControl, ClassConfig, Config, ConnectionId, Delivery, DriverKind,
+    Geometry, Group, GroupId, GroupKind, IrisControl, Item, Object, ObjectId, Occluder, OccluderId,
+    Order, Outbox, PacketId, RepGraphControl, Replicator, Shape, View,
 };
 use relevancy_core::internal::ReplicatorInternals;
 
 const CONFIG: &str = r#"(
     budget: 150, ack_timeout: 6, destruction_distance: 80, threads: 2,
+    occlusion: (look_ahead: 1, view_speed: 60, view_climb: 0),
     classes: {
         "Pawn": (cull_distance: 60, linger: 2, leave_margin: 5),
         "Chest": (cull_distance: 90, mobility: Dormancy, dormancy: Dormant, on_leave: KeepIfDormant),
@@ -22,6 +23,7 @@ const CONFIG: &str = r#"(
         "Mech": (
             extends: "Pawn", radius: 4, own_range: true, reveals_carrier: true, linger_updates: false,
             cap_weight: inf, tiers: [(beyond: 15), (beyond: 40, period: 2)],
+            occluded: (radius: 1, below: 0, above: 2, speed: 60, climb: 0),
         ),
     },
     iris: (hysteresis: (throttle: 1)),
@@ -106,12 +108,13 @@ impl Game {
     }
 
     fn call(&mut self) {
-        match self.rng.u8(..13) {
+        match self.rng.u8(..14) {
             0 | 1 => self.spawn(),
             2 => self.client_call(),
             3 => self.group_call(),
             4..7 => self.rule_call(),
             7 => self.gameplay_call(),
+            8 => self.occluder_call(),
             _ => self.update(),
         }
     }
@@ -237,6 +240,28 @@ impl Game {
             6 => net.spectate(connection, on.then_some(player)),
             7 => net.set_budget_control(connection, on.then_some(BudgetControl::new(30, 120))),
             _ => net.outbox(connection).map(|mut outbox| outbox.charge(70)),
+        };
+    }
+
+    fn occluder_call(&mut self) {
+        let (connection, [a, b, c]) = (self.connection(), [(); 3].map(|()| self.position()));
+        let (net, rng) = (&mut self.net, &mut self.rng);
+        let all = Vec::from_iter(net.world().occluders().map(|it| it.id()));
+        let (on, old) = (rng.bool(), pick(rng, &all, 9, OccluderId::from_bits(0)));
+        let blocked = (0..6).map(|_| rng.bool()).collect();
+        let forms = [
+            Geometry::Walls(vec![[a[0], a[1], b[0], b[1]], [b[0], b[1], c[0], c[1]]]),
+            Geometry::Tiles { origin: [a[0], a[1]], size: 12.1, width: 3, blocked },
+            Geometry::Box { min: a.map(|it| it - 9.0), max: a.map(|it| it + 9.0) },
+            Geometry::Mesh { vertices: vec![a, b, c], triangles: vec![[0, 2, 1]] },
+        ];
+        let new = Occluder::new(rng.choice(forms).unwrap()).soft(on).space(rng.u32(..5) / 4);
+        let _ = match rng.u8(..5) {
+            0 => net.add_occluder(new).map(drop),
+            1 => net.add_occluder(new.name(format!("#{}", rng.u8(..20)))).map(drop),
+            2 => net.destroy_occluder(old),
+            3 => net.set_occluder_enabled(old, on),
+            _ => net.set_look_ahead(connection, on.then_some(3)),
         };
     }
 

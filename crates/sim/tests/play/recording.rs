@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::sync::{Arc, Mutex};
 
-use relevancy::{Config, Delivery, DriverKind, Object, Replicator};
+use relevancy::{Config, Delivery, DriverKind, Geometry, Object, Occluder, Replicator};
 use relevancy_core::log::Op;
 use relevancy_sim::play::{Options, Player, Tick};
 
@@ -116,7 +116,7 @@ fn facts(net: &Replicator) -> Vec<String> {
             .views()
             .map(|(slot, view)| (slot, view.position, view.shape, view.target.map(place)));
         let own = (it.budget(), it.cap(), it.is_replay(), it.children().count());
-        let gameplay = (it.budget_control(), it.spectating().is_some());
+        let gameplay = (it.budget_control(), it.spectating().is_some(), it.look_ahead());
         format!("{own:?} {gameplay:?} {:?}", views.collect::<Vec<_>>())
     });
     let groups = world.groups().map(|it| {
@@ -129,7 +129,10 @@ fn facts(net: &Replicator) -> Vec<String> {
         );
         format!("{} {own:?} {}", it.name(), count(&|client| it.allows(client)))
     });
-    let mut facts: Vec<_> = objects.chain(connections).chain(groups).collect();
+    let occluders = world.occluders().map(|it| {
+        format!("{:?}", (it.name(), it.geometry(), it.space(), it.is_soft(), it.is_enabled()))
+    });
+    let mut facts: Vec<_> = objects.chain(connections).chain(groups).chain(occluders).collect();
     facts.sort();
     facts.push(format!("cull: {}", world.config().cull));
     facts
@@ -153,6 +156,28 @@ fn a_recording_begun_mid_game_opens_with_the_present_world() {
         let player = play(&log, &Options::default()).unwrap();
         assert_eq!((player.last_tick().number, facts(player.replicator())), (40, facts(&game.net)));
     }
+}
+
+#[test]
+fn a_level_that_is_too_large_for_one_line_is_recorded_whole() {
+    let numbers = (0..60_000).map(|it| it as f32 / 3.0);
+    let mesh = Geometry::Mesh {
+        vertices: numbers.clone().map(|it| [it, it % 7.0, it % 5.0]).collect(),
+        triangles: vec![[0, 1, 59_999], [59_998, 1, 59_999]],
+    };
+    let walls = Geometry::Walls(numbers.map(|it| [it, 0.0, it, 1.0]).collect());
+    let blocked = (0..1_100_000).map(|it| it % 100_003 == 0).collect();
+    let tiles = Geometry::Tiles { origin: [0.0; 2], size: 1.0, width: 1000, blocked };
+
+    let mut net = Replicator::new(&Config::default()).unwrap();
+    let disk = Disk::recording(&mut net);
+    for geometry in [mesh, walls, tiles] {
+        net.add_occluder(Occluder::new(geometry)).unwrap();
+    }
+    net.tick();
+    let log = disk.text();
+    assert_eq!(log.matches(r#""more":true"#).count(), 3);
+    assert!(facts(play(&log, &Options::default()).unwrap().replicator()) == facts(&net));
 }
 
 #[test]

@@ -64,6 +64,14 @@ impl<C: Clients> Server<C> {
         Ok(())
     }
 
+    /// A carried object that is emitted or torn off keeps its carrier in sight for one more tick. The
+    /// model cannot read an ended object, so among walls those are only destroyed.
+    pub(crate) fn can_model_the_end_of(&self, object: ObjectId) -> bool {
+        let world = self.net.world();
+        let is_carried = |it: ObjectRef<'_>| it.parent().or(it.attached_to()).is_some();
+        world.config().occlusion.is_none() || !world.object(object).is_ok_and(is_carried)
+    }
+
     pub(crate) fn end_object(&mut self) -> Result<(), Error> {
         let object = self.any_object();
         let connection = self.any_connection();
@@ -74,7 +82,7 @@ impl<C: Clients> Server<C> {
                 assert!(self.read(object).is_torn_off_for(connection));
                 return Ok(());
             }
-            1 | 2 => {
+            1 | 2 if self.can_model_the_end_of(object) => {
                 self.net.tear_off(object)?;
                 self.clients.on_tear_off(object, None);
             }

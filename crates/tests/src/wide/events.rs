@@ -22,6 +22,7 @@ impl Game {
         // Ending it detaches these, which the model does not foresee.
         if world.objects().any(|other| other.attached_to() == Some(id))
             || world.config().delivery == Delivery::Off
+            || !server.can_model_the_end_of(id)
         {
             return None;
         }

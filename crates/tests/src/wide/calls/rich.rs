@@ -34,7 +34,7 @@ impl Server<Network> {
     /// Other calls may follow before the tick.
     fn emit_now(&mut self) -> Result<(), Error> {
         let object = self.new_or_old_object()?;
-        self.emit(object)
+        if self.can_model_the_end_of(object) { self.emit(object) } else { Ok(()) }
     }
 
     fn emit_on_the_tick(&mut self) -> Result<(), Error> {
