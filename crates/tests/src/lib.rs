@@ -42,6 +42,7 @@ type Set<T> = std::collections::HashSet<T, BuildHasherDefault<ahash::AHasher>>;
 #[doc = include_str!("../../../README.md")]
 #[doc = include_str!("../../../docs/config.md")]
 #[doc = include_str!("../../../docs/scope.md")]
+#[doc = include_str!("../../../docs/occlusion.md")]
 #[doc = include_str!("../../../docs/delivery.md")]
 #[doc = include_str!("../../../docs/testing.md")]
 struct Manual;
