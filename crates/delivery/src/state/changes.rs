@@ -141,10 +141,12 @@ impl State {
             let masks = self.rows.masks_mut(row);
             masks.take_changes(page, changed, |lanes| passing_dormancy(cx, page, lanes));
 
-            // A change of rules reaches what is in scope through the scope. The rest need a review.
+            // A change of rules reaches what is in scope through the scope. The rest need a review,
+            // and so do its kept subobjects.
             // Most pages have no touched lane, and then the row's later masks need not be loaded.
             let touched = page.changes().touched();
-            let needs_review = touched != 0 && touched & masks.known() & !masks.scope() != 0;
+            let needs_review = touched != 0
+                && touched & masks.known() & (!masks.scope() | page.flagged(Flag::Leads)) != 0;
             if changed & masks.frozen() != 0 {
                 self.departures.note_moves(cx, page, masks, changed);
             }

@@ -137,14 +137,8 @@ impl Departures {
         for at in 0..rows.dirty().len() {
             self.review_row(rows, cx, rows.dirty()[at], all_rules_changed);
         }
-        let rechecks = cx.index.connections()[cx.connection].rechecks();
-        for object in rechecks.iter().flat_map(|&object| cx.index.to_review(object)) {
-            let slot = cx.index.slot(object);
-            if let Some(row) = rows.find(slot.page())
-                && slot.is_in(rows.masks(row).kept())
-            {
-                self.review_copy(rows, cx, row, slot, false);
-            }
+        for &object in cx.index.connections()[cx.connection].rechecks() {
+            self.review_family(rows, cx, object);
         }
         while let Some(object) = self.keep_timers.pop_expired(cx.clock.tick()) {
             self.despawn(rows, cx, object, false);
@@ -177,6 +171,29 @@ impl Departures {
         let touched = if review_all { !0 } else { page.changes().touched() };
         for slot in Slot::each(id, (left | touched & masks.kept()) & !plain) {
             self.review_copy(rows, cx, row, slot, slot.is_in(left));
+        }
+        let parents = page.changes().touched() & page.flagged(Flag::Leads);
+        if parents != 0 {
+            for parent in page.objects(parents & rows.masks(row).scope()) {
+                self.review_family(rows, cx, parent);
+            }
+        }
+    }
+
+    /// Reviews the kept copies whose fate an object's rules bear on.
+    fn review_family(&mut self, rows: &mut Rows, cx: &Context<'_>, object: ObjectIndex) {
+        // A spectator can lose a subobject to its parent's new rule, and have the parent by its other sight.
+        let members = match rows.test(cx.index.slot(object), Masks::scope) {
+            true => cx.index.with_subobjects(object),
+            false => cx.index.to_review(object),
+        };
+        for member in members {
+            let slot = cx.index.slot(member);
+            if let Some(row) = rows.find(slot.page())
+                && slot.is_in(rows.masks(row).kept())
+            {
+                self.review_copy(rows, cx, row, slot, false);
+            }
         }
     }
 
