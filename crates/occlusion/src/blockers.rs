@@ -20,6 +20,7 @@ pub(crate) type Hits = SmallVec<[Hit; 16]>;
 /// The enabled occluders of a space, as seen within some bounds.
 pub(crate) struct Blockers<'a> {
     level: &'a Level,
+    space_number: u32,
     space: &'a Space,
     ignored: SmallVec<[OccluderKey; 2]>,
     /// Where the walls of unbounded height are cut off, which is well outside the bounds.
@@ -29,12 +30,12 @@ pub(crate) struct Blockers<'a> {
 
 impl<'a> Blockers<'a> {
     /// It is `None` if the space has no occluder.
-    pub(crate) fn new(level: &'a Level, space: u32, within: Bounds) -> Option<Self> {
-        let space = level.space(space)?;
+    pub(crate) fn new(level: &'a Level, space_number: u32, within: Bounds) -> Option<Self> {
+        let space = level.space(space_number)?;
         let tolerance = Tolerance::at(space.largest_coordinate.max(within.largest_coordinate()));
         let beyond = within.grown(1024.0 * tolerance.padding);
         let heights = [beyond.min.z, beyond.max.z];
-        Some(Self { level, space, ignored: SmallVec::new(), heights, tolerance })
+        Some(Self { level, space_number, space, ignored: SmallVec::new(), heights, tolerance })
     }
 
     pub(crate) fn ignore(&mut self, keys: impl IntoIterator<Item = OccluderKey>) {
@@ -43,7 +44,7 @@ impl<'a> Blockers<'a> {
 
     #[inline]
     fn entry(&self, key: OccluderKey) -> Option<&'a Entry> {
-        self.level.enabled(key).filter(|_| !self.ignored.contains(&key))
+        self.level.enabled_in(self.space_number, key).filter(|_| !self.ignored.contains(&key))
     }
 
     #[inline]

@@ -207,10 +207,11 @@ impl Level {
         self.spaces.get(&number)
     }
 
-    /// An occluder, if it is still there and is enabled.
+    /// An occluder, if it is still there, is enabled and is in a space. A key that was kept from an
+    /// earlier proof may be none of these.
     #[inline]
-    pub(crate) fn enabled(&self, key: OccluderKey) -> Option<&Entry> {
-        self.entries.get(key).filter(|entry| entry.is_enabled)
+    pub(crate) fn enabled_in(&self, space: u32, key: OccluderKey) -> Option<&Entry> {
+        self.entries.get(key).filter(|entry| entry.is_enabled && entry.described.space == space)
     }
 
     /// Whether a point is inside a box, or on a blocked tile.

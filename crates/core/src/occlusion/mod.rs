@@ -26,13 +26,16 @@ enum Holder {
     Group(GroupId),
 }
 
+/// A body, and the object whose position it has. A verdict holds for one such track only.
+type BodyKey = [ObjectId; 2];
+
 /// One view.
 struct Eye {
     track: Track,
     look_ahead: u32,
     /// The last tick on which the view existed.
     tick: u64,
-    sightlines: Mutex<Map<ObjectId, Sightline>>,
+    sightlines: Mutex<Map<BodyKey, Sightline>>,
 }
 
 pub(crate) struct Occluders {
@@ -164,24 +167,21 @@ impl Occluders {
 /// Questions.
 impl Occluders {
     /// The bodies that must all be hidden for an object to be: its own, and the occluded ones that
-    /// it carries in its space. It is `None` if nothing can hide the object.
+    /// it carries. It is `None` if nothing can hide the object.
     pub(crate) fn bodies<'a>(
         &'a self,
         world: &'a World,
         object: ObjectIndex,
     ) -> Option<Bodies<'a>> {
         let index = &world.index;
-        let own = self.body(world, object)?;
-        let space = own.1.track.space();
-        if !self.level.has_any_in(space) {
-            return None;
-        }
-        let mut ends = SmallVec::from_iter([own]);
+        let track = self.bodies.get(&object).filter(|it| self.level.has_any_in(it.space()))?;
+        let own = end_of(world, object, track)?;
+        let mut ends = SmallVec::from_iter([([index.id(object); 2], own)]);
         if index.has(object, Flag::Leads) {
             let mut carriers = SmallVec::<[_; 16]>::from_slice(&[object]);
             while let Some(carrier) = carriers.pop() {
                 for carried in index.subobjects(carrier).chain(index.attachments(carrier)) {
-                    ends.extend(self.body(world, carried).filter(|it| it.1.track.space() == space));
+                    ends.extend(self.carried_body(world, carried, (object, own)));
                     carriers.push(carried);
                 }
             }
@@ -189,24 +189,22 @@ impl Occluders {
         Some(Bodies { world, ends })
     }
 
-    fn body(&self, world: &World, object: ObjectIndex) -> Option<(ObjectId, End<'_>)> {
-        let index = &world.index;
-        let own = index.class_of(object).occluded?;
-        let mut speeds = [own.speed, own.climb];
-        if index.has(object, Flag::Carried) {
-            // A passenger goes as fast as its vehicle.
-            let carriers = std::iter::successors(Some(object), |&it| index.carried_by(it));
-            for carrier in carriers.filter_map(|it| index.class_of(it).occluded) {
-                speeds = [speeds[0].max(carrier.speed), speeds[1].max(carrier.climb)];
-            }
+    /// One that has no position in its carrier's space is at its carrier, as a client would draw it.
+    fn carried_body<'a>(
+        &'a self,
+        world: &World,
+        object: ObjectIndex,
+        (carrier, carriers_end): (ObjectIndex, End<'a>),
+    ) -> Option<(BodyKey, End<'a>)> {
+        let id = world.index.id(object);
+        let space = carriers_end.track.space();
+        if let Some(track) = self.bodies.get(&object).filter(|it| it.space() == space) {
+            return Some(([id; 2], end_of(world, object, track)?));
         }
-        let end = End {
-            track: self.bodies.get(&object).filter(|_| !index.has(object, Flag::Destroyed))?,
-            radius: own.radius,
-            heights: [own.below, own.above],
-            top_step: steps(speeds, &world.config),
-        };
-        Some((index.id(object), end))
+        let mut end = end_of(world, object, carriers_end.track)?;
+        // A reach must hold the middle of the body that its track was made for.
+        end.heights = [0, 1].map(|side| end.heights[side].max(carriers_end.heights[side]));
+        Some(([id, world.index.id(carrier)], end))
     }
 
     fn eye(&self, world: &World, viewpoint: &Viewpoint) -> Option<&Eye> {
@@ -222,7 +220,7 @@ impl Occluders {
 pub(crate) struct Bodies<'a> {
     world: &'a World,
     /// The object's own comes first.
-    ends: SmallVec<[(ObjectId, End<'a>); 2]>,
+    ends: SmallVec<[(BodyKey, End<'a>); 2]>,
 }
 
 impl Bodies<'_> {
@@ -238,12 +236,28 @@ impl Bodies<'_> {
             top_step: steps([settings.view_speed, settings.view_climb], config),
         };
         let mut sightlines = eye.sightlines.lock().unwrap_or_else(PoisonError::into_inner);
-        let mut proofs = self.ends.iter().map(|&(id, body)| {
-            sightlines.entry(id).or_default().update(&occluders.level, [own, body], eye.look_ahead)
+        let mut proofs = self.ends.iter().map(|&(key, body)| {
+            sightlines.entry(key).or_default().update(&occluders.level, [own, body], eye.look_ahead)
         });
         let first = proofs.next()??;
         proofs.all(|proof| proof.is_some()).then_some(first)
     }
+}
+
+/// It is `None` unless the object is alive, and of an occluded class.
+fn end_of<'a>(world: &World, object: ObjectIndex, track: &'a Track) -> Option<End<'a>> {
+    let index = &world.index;
+    let own = index.class_of(object).occluded.filter(|_| !index.has(object, Flag::Destroyed))?;
+    let mut speeds = [own.speed, own.climb];
+    if index.has(object, Flag::Carried) {
+        // A passenger goes as fast as its vehicle.
+        let carriers = std::iter::successors(Some(object), |&it| index.carried_by(it));
+        for carrier in carriers.filter_map(|it| index.class_of(it).occluded) {
+            speeds = [speeds[0].max(carrier.speed), speeds[1].max(carrier.climb)];
+        }
+    }
+    let top_step = steps(speeds, &world.config);
+    Some(End { track, radius: own.radius, heights: [own.below, own.above], top_step })
 }
 
 #[inline]

@@ -117,6 +117,19 @@ fn a_wall_hides_only_in_its_space() {
 }
 
 #[test]
+fn a_proof_does_not_follow_a_pair_into_another_space() {
+    with_wall(|game, _| {
+        let far_away = Geometry::Walls(vec![[900.0, 0.0, 900.0, 9.0]]);
+        game.add_occluder(Occluder::new(far_away).space(1)).unwrap();
+        let (player, enemy) = (game.player, add_at(game, "enemy", "Enemy", BEHIND));
+        assert_eq!(game.next_scope(), NOTHING);
+        game.set_space(enemy, 1).unwrap();
+        game.set_view(player, View::at([0.0; 3]).space(1)).unwrap();
+        assert_eq!(game.next_scope(), ["enemy"]);
+    });
+}
+
+#[test]
 fn owners_targets_groups_and_dependents_pass_walls() {
     with_wall(|game, _| {
         let player = game.player;
@@ -269,6 +282,23 @@ fn a_carrier_is_hidden_only_with_every_body_on_it() {
         assert_eq!(game.next_scope(), ["bearer", "hat", "flag"]);
         game.destroy(flag).unwrap();
         assert_eq!(later_scope(game), NOTHING);
+    });
+}
+
+#[test]
+fn a_body_with_no_place_in_its_carriers_space_is_at_its_carrier() {
+    with_wall(|game, _| {
+        let bearer = add_at(game, "bearer", "Enemy", BEHIND);
+        let knife = game.add_with("knife", "Enemy", |knife| knife);
+        game.attach(knife, bearer).unwrap();
+        assert_eq!(game.next_scope(), NOTHING);
+        let flag = game.add_with("flag", "Flag", |flag| flag);
+        game.attach(flag, bearer).unwrap();
+        assert_eq!(game.next_scope(), ["bearer", "knife", "flag"]);
+        game.set_position(flag, [5000.0, 0.0, 0.0]).unwrap();
+        assert_eq!(game.next_scope(), NOTHING);
+        game.set_space(flag, 1).unwrap();
+        assert_eq!(game.next_scope(), ["bearer", "knife", "flag"]);
     });
 }
 

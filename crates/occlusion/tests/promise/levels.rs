@@ -79,6 +79,20 @@ impl Maker {
         (0..64).flat_map(square).collect()
     }
 
+    /// A flat wall of many panels, which loading joins. Some are left out, as windows and notches.
+    fn panelled_wall(&mut self) -> Vec<Triangle> {
+        let [x, y] = [self.coordinate(), self.offset - 400.0];
+        let slant = *self.rng.choice(&[0.0, 0.0, 100.0, 33.3]).unwrap();
+        let gaps = self.rng.u8(..12);
+        let panels = (0..48_u8).filter(|_| self.rng.u8(..48) >= gaps).flat_map(|at| {
+            let [from, to] = [at % 8, at % 8 + 1].map(f32::from);
+            let low = 100.0 * f32::from(at / 8) - 100.0;
+            let ends = [x + slant * from, y + 100.0 * from, x + slant * to, y + 100.0 * to];
+            panel(ends, [low, low + 100.0])
+        });
+        panels.collect()
+    }
+
     /// Drops, doubles, flips and splits some triangles, and may turn them all.
     fn mangle(&mut self, triangles: Vec<Triangle>) -> Occluder {
         let mut mangled = Vec::new();
@@ -108,7 +122,7 @@ impl Maker {
 
     pub(crate) fn occluder(&mut self) -> Occluder {
         let count = self.rng.usize(1..6);
-        let occluder = match self.rng.u8(..12) {
+        let occluder = match self.rng.u8(..14) {
             0..3 => walls(&self.segments(count)),
             3..7 => {
                 let [min, max] = self.corners();
@@ -124,6 +138,10 @@ impl Maker {
                 let boxes = (0..count).map(|_| self.corners());
                 let triangles = boxes.flat_map(|[min, max]| box_triangles(min, max)).collect();
                 self.mangle(triangles)
+            }
+            11 | 12 => {
+                let panels = self.panelled_wall();
+                self.mangle(panels)
             }
             _ => {
                 let terrain = self.terrain();

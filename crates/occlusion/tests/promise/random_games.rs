@@ -39,6 +39,7 @@ fn play(seed: u64, tally: &mut Tally) {
     let offset = *rng.choice(&[0.0, 0.0, 0.0, 1e5, -4e6]).unwrap();
     let mut maker = Maker { rng: rng.fork(), offset };
     let mut occluders: Vec<_> = maker.level().into_iter().map(|it| (it, true)).collect();
+    occluders.push((maker.occluder().space(1), true));
     let mut stage = Stage::new(occluders.iter().map(|(occluder, _)| occluder.clone()));
     stage.builds = [build(&mut rng, false), build(&mut rng, true)];
     stage.look_ahead = rng.u32(..6);
@@ -59,9 +60,11 @@ fn play(seed: u64, tally: &mut Tally) {
                 stage.ids[door] = stage.level.add(occluders[door].0.clone()).unwrap();
             }
             3 => stage.look_ahead = rng.u32(..6),
+            4 => stage.space ^= 1,
             _ => {}
         }
-        let oracle = Oracle::new(occluders.iter().filter(|it| it.1).map(|it| &it.0));
+        let standing = occluders.iter().filter(|(it, is_on)| *is_on && it.space == stage.space);
+        let oracle = Oracle::new(standing.map(|it| &it.0));
 
         for at in 0..2 {
             let [ground, climb] = stage.builds[at].top_step.map(|step| step as f32);

@@ -21,6 +21,8 @@ pub(crate) struct Stage {
     pub(crate) ids: Vec<OccluderId>,
     pub(crate) builds: [Build; 2],
     pub(crate) look_ahead: u32,
+    /// That of both ends.
+    pub(crate) space: u32,
     tracks: Option<[Track; 2]>,
     sightline: Sightline,
 }
@@ -30,18 +32,18 @@ impl Stage {
         let mut level = Level::new([0, 1], 2, 0);
         let ids = occluders.into_iter().map(|occluder| level.add(occluder).unwrap()).collect();
         let sightline = Sightline::default();
-        Self { level, ids, builds: [EYE, PAWN], look_ahead: 4, tracks: None, sightline }
+        Self { level, ids, builds: [EYE, PAWN], look_ahead: 4, space: 0, tracks: None, sightline }
     }
 
     /// Runs a tick, with the eye and the body where it says.
     pub(crate) fn hides(&mut self, eye: [f32; 3], body: [f32; 3]) -> bool {
-        let Self { level, builds, tracks, .. } = self;
+        let Self { level, builds, tracks, space, .. } = self;
         level.begin_tick();
         let positions = [eye, body];
-        let new = |at: usize| Track::new(level, builds[at].heights, 0, positions[at]);
+        let new = |at: usize| Track::new(level, builds[at].heights, *space, positions[at]);
         let tracks = tracks.get_or_insert_with(|| [0, 1].map(new));
         for (track, position) in tracks.iter_mut().zip(positions) {
-            track.update(level, 0, position);
+            track.update(level, *space, position);
         }
         let ends = [0, 1].map(|at| {
             let Build { radius, heights, top_step } = builds[at];
