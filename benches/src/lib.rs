@@ -1,5 +1,6 @@
 //! Benchmarks of Relevancy and its peers.
 
+mod bindings;
 mod case;
 mod cliffs;
 mod command;
@@ -13,6 +14,7 @@ mod race;
 mod report;
 mod runner;
 
+pub use bindings::Bindings;
 pub use cliffs::Cliffs;
 pub use command::Bench;
 pub use occlusion::Occlusion;

@@ -4,8 +4,9 @@ use std::mem::MaybeUninit;
 
 use relevancy::{Acks, PacketId, PacketReceiver};
 
+use crate::access::{change, read};
 use crate::memory::{required, write_out};
-use crate::replicator::{RlvReplicator, change, read};
+use crate::replicator::RlvReplicator;
 use crate::status::{RlvStatus, guard};
 use crate::types::{RlvBool, RlvConnection, connection_id};
 

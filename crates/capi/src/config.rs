@@ -6,10 +6,20 @@ use std::mem::MaybeUninit;
 use relevancy::{Config, DriverKind};
 
 use crate::memory::{required, text, write_out};
+use crate::parts::Parts;
 use crate::status::{Failure, RlvStatus, guard};
 
 /// A game's settings and classes.
-pub struct RlvConfig(pub(crate) Config);
+pub struct RlvConfig {
+    pub(crate) settings: Config,
+    pub(crate) parts: Parts,
+}
+
+impl RlvConfig {
+    fn boxed(settings: Config) -> Box<Self> {
+        Box::new(Self { settings, parts: Parts::default() })
+    }
+}
 
 /// A pipeline of filters and prioritizers.
 pub const RLV_DRIVER_IRIS: u32 = 1;
@@ -27,7 +37,7 @@ pub unsafe extern "C" fn rlv_config_parse(
     guard(|| {
         // SAFETY: The header asks for a valid string.
         let ron = unsafe { text(ron, "ron") }?;
-        write_out(out, || Ok(Box::new(RlvConfig(Config::from_ron(ron)?))))
+        write_out(out, || Ok(RlvConfig::boxed(Config::from_ron(ron)?)))
     })
 }
 
@@ -40,7 +50,7 @@ pub unsafe extern "C" fn rlv_config_load(
     guard(|| {
         // SAFETY: The header asks for a valid string.
         let path = unsafe { text(path, "path") }?;
-        write_out(out, || Ok(Box::new(RlvConfig(Config::load(path)?))))
+        write_out(out, || Ok(RlvConfig::boxed(Config::load(path)?)))
     })
 }
 
@@ -48,12 +58,24 @@ pub unsafe extern "C" fn rlv_config_load(
 #[unsafe(no_mangle)]
 pub extern "C" fn rlv_config_set_driver(config: Option<&mut RlvConfig>, driver: u32) -> RlvStatus {
     guard(|| {
-        required(config, "config")?.0.driver = Some(match driver {
+        required(config, "config")?.settings.driver = Some(match driver {
             RLV_DRIVER_IRIS => DriverKind::Iris,
             RLV_DRIVER_REPGRAPH => DriverKind::RepGraph,
             RLV_DRIVER_LEGACY => DriverKind::Legacy,
             _ => return Err(Failure::unknown_constant("RLV_DRIVER", driver)),
         });
+        Ok(())
+    })
+}
+
+/// Replaces the config's `threads`: 0 for one for each core, and 1 for none but the caller's.
+#[unsafe(no_mangle)]
+pub extern "C" fn rlv_config_set_threads(
+    config: Option<&mut RlvConfig>,
+    threads: u32,
+) -> RlvStatus {
+    guard(|| {
+        required(config, "config")?.settings.threads = threads as usize;
         Ok(())
     })
 }

@@ -1,51 +1,14 @@
-//! Calls about clients and their views.
+//! Calls about clients.
 
 use std::mem::MaybeUninit;
 
-use relevancy::View;
+use relevancy::BudgetControl;
 
-use crate::memory::{Growable, read_struct, write_out};
-use crate::replicator::{RlvReplicator, change};
+use crate::access::change;
+use crate::memory::write_out;
+use crate::replicator::RlvReplicator;
 use crate::status::RlvStatus;
-use crate::types::{
-    RLV_NONE, RLV_UNSET, RlvConnection, RlvObject, connection_id, none_if, object_id,
-};
-
-/// A point from which a connection looks at the world.
-#[derive(Default)]
-#[repr(C)]
-pub struct RlvView {
-    /// sizeof(RlvView).
-    pub size: u32,
-    /// The space that it is in.
-    pub space: u32,
-    /// Where it is.
-    pub position: [f32; 3],
-    /// Where it looks, or all 0 for no direction. It affects priorities, and never scope.
-    pub direction: [f32; 3],
-    /// The whole angle of its cone in degrees, or 0 for none.
-    pub fov: f32,
-    /// The factor on every cull distance, or 0 for the default of 1.
-    pub scale: f32,
-    /// An object that is wanted at any distance and sent ahead of others, or RLV_NONE.
-    pub target: RlvObject,
-}
-
-// SAFETY: It starts with its size, and holds only numbers, without padding.
-unsafe impl Growable for RlvView {
-    const FIRST_SIZE: usize = 48;
-}
-
-impl RlvView {
-    fn to_view(&self) -> View {
-        let mut view = View::at(self.position).space(self.space);
-        view.direction = none_if([0.0; 3], self.direction);
-        view.fov = none_if(0.0, self.fov);
-        view.scale = none_if(0.0, self.scale).unwrap_or(view.scale);
-        view.target = none_if(RLV_NONE, self.target).map(object_id);
-        view
-    }
-}
+use crate::types::{RLV_NONE, RLV_UNSET, RlvConnection, connection_id, none_if};
 
 /// Adds a client, with no view yet.
 #[unsafe(no_mangle)]
@@ -85,31 +48,6 @@ pub extern "C" fn rlv_disconnect(
     change(net, |net| Ok(net.disconnect(connection_id(connection))?))
 }
 
-/// Sets the view in one of a connection's slots. Most games use slot 0 alone.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn rlv_set_view(
-    net: Option<&mut RlvReplicator>,
-    connection: RlvConnection,
-    slot: u32,
-    view: *const RlvView,
-) -> RlvStatus {
-    change(net, |net| {
-        // SAFETY: The header asks for a valid struct.
-        let view = unsafe { read_struct(view, "view") }?.to_view();
-        Ok(net.set_view_slot(connection_id(connection), slot, Some(view))?)
-    })
-}
-
-/// Removes the view in a slot, if there is one.
-#[unsafe(no_mangle)]
-pub extern "C" fn rlv_remove_view(
-    net: Option<&mut RlvReplicator>,
-    connection: RlvConnection,
-    slot: u32,
-) -> RlvStatus {
-    change(net, |net| Ok(net.set_view_slot(connection_id(connection), slot, None)?))
-}
-
 /// Limits how many root objects are in a connection's scope only because they are in range.
 /// RLV_UNSET lifts the limit.
 #[unsafe(no_mangle)]
@@ -129,4 +67,32 @@ pub extern "C" fn rlv_set_budget(
     bytes: u32,
 ) -> RlvStatus {
     change(net, |net| Ok(net.set_budget(connection_id(connection), none_if(RLV_UNSET, bytes))?))
+}
+
+/// Lets a connection's budget follow its link between two bounds, or with two zeros stops that. It
+/// needs `delivery: Acked`.
+#[unsafe(no_mangle)]
+pub extern "C" fn rlv_set_budget_control(
+    net: Option<&mut RlvReplicator>,
+    connection: RlvConnection,
+    min_bytes: u32,
+    max_bytes: u32,
+) -> RlvStatus {
+    change(net, |net| {
+        let bounds = none_if((0, 0), (min_bytes, max_bytes));
+        let control = bounds.map(|(min, max)| BudgetControl::new(min, max));
+        Ok(net.set_budget_control(connection_id(connection), control)?)
+    })
+}
+
+/// Has a connection see what a player sees as well, or with RLV_NONE stop.
+#[unsafe(no_mangle)]
+pub extern "C" fn rlv_spectate(
+    net: Option<&mut RlvReplicator>,
+    connection: RlvConnection,
+    player: RlvConnection,
+) -> RlvStatus {
+    change(net, |net| {
+        Ok(net.spectate(connection_id(connection), none_if(RLV_NONE, player).map(connection_id))?)
+    })
 }

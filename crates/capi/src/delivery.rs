@@ -4,18 +4,29 @@ use std::mem::MaybeUninit;
 
 use relevancy::ConnectionId;
 
+use crate::access::change;
 use crate::memory::List;
-use crate::replicator::{RlvReplicator, change};
+use crate::replicator::RlvReplicator;
 use crate::status::RlvStatus;
 use crate::types::{
     RLV_NONE, RLV_UNSET, RLV_UNSET_FLOAT, RlvBool, RlvConnection, RlvGroup, RlvObject,
-    connection_id, group_id, none_if, object_id,
+    connection_id, group_id, none_if, object_id, tier_number,
 };
 
 /// Says that an object's state has changed. A move or a change of owner says so by itself.
 #[unsafe(no_mangle)]
 pub extern "C" fn rlv_mark_dirty(net: Option<&mut RlvReplicator>, object: RlvObject) -> RlvStatus {
     change(net, |net| Ok(net.mark_dirty(object_id(object))?))
+}
+
+/// As rlv_mark_dirty(), for fields that only the detail tiers from 0 to `tier` have.
+#[unsafe(no_mangle)]
+pub extern "C" fn rlv_mark_dirty_at_tier(
+    net: Option<&mut RlvReplicator>,
+    object: RlvObject,
+    tier: u32,
+) -> RlvStatus {
+    change(net, |net| Ok(net.mark_dirty_at_tier(object_id(object), tier_number(tier))?))
 }
 
 /// As rlv_mark_dirty(), and sends the change ahead of ordinary ones, whatever its pacing.

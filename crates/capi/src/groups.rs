@@ -5,11 +5,12 @@ use std::mem::MaybeUninit;
 
 use relevancy::{Group, GroupKind};
 
+use crate::access::{change, read};
 use crate::memory::{text, write_out};
-use crate::replicator::{RlvReplicator, change, read};
+use crate::replicator::RlvReplicator;
 use crate::status::{Failure, RLV_ERROR_NOT_FOUND, Result, RlvStatus};
 use crate::types::{
-    RlvBool, RlvConnection, RlvGroup, RlvObject, connection_id, group_id, object_id,
+    RlvBool, RlvConnection, RlvGroup, RlvObject, connection_id, group_id, object_id, tier_number,
 };
 
 /// Hides its members from each connection that it does not allow, as a streaming level does.
@@ -96,6 +97,16 @@ pub extern "C" fn rlv_set_group_default(
     allow: RlvBool,
 ) -> RlvStatus {
     change(net, |net| Ok(net.set_group_default(group_id(group), allow != 0)?))
+}
+
+/// Sets the detail tier at which an inclusion group shows its members. It starts at 0.
+#[unsafe(no_mangle)]
+pub extern "C" fn rlv_set_group_tier(
+    net: Option<&mut RlvReplicator>,
+    group: RlvGroup,
+    tier: u32,
+) -> RlvStatus {
+    change(net, |net| Ok(net.set_group_tier(group_id(group), tier_number(tier))?))
 }
 
 /// Adds an object to a group, unless it is a member.

@@ -22,6 +22,8 @@ mod rules;
 
 mod connections;
 
+mod views;
+
 mod groups;
 
 mod occluders;
@@ -32,6 +34,30 @@ mod delivery;
 
 mod outbox;
 
+mod senders;
+
 mod acks;
 
+mod world;
+
+mod facts;
+
+mod statistics;
+
+mod recording;
+
+mod warnings;
+
+mod iris;
+
+mod repgraph;
+
+mod call;
+
+mod parts;
+
+mod access;
+
 mod memory;
+
+mod structs;

@@ -1,15 +1,12 @@
-//! Reading and writing a caller's strings, arrays and structs.
+//! Reading and writing a caller's strings and arrays.
 
-use std::ffi::{CStr, c_char};
+use std::ffi::{CStr, CString, c_char, c_void};
 use std::mem::MaybeUninit;
 
 use crate::status::{
     Failure, RLV_ERROR_BUFFER_TOO_SMALL, RLV_ERROR_INVALID_ARGUMENT, RLV_ERROR_NULL,
     RLV_ERROR_UTF8, Result,
 };
-
-/// No struct will grow past this, so a larger `size` is uninitialized memory.
-const MAX_STRUCT_SIZE: usize = 1024;
 
 pub(crate) fn null(name: &str) -> Failure {
     Failure::new(RLV_ERROR_NULL, format!("`{name}` is null"))
@@ -37,6 +34,48 @@ pub(crate) unsafe fn text<'a>(pointer: *const c_char, name: &str) -> Result<&'a 
     // SAFETY: It is not null, and the caller vouches for the rest.
     let text = unsafe { CStr::from_ptr(pointer) }.to_str();
     text.map_err(|error| Failure::new(RLV_ERROR_UTF8, format!("`{name}` is not UTF-8: {error}")))
+}
+
+/// # Safety
+/// As for [`text`].
+pub(crate) unsafe fn optional_text<'a>(
+    pointer: *const c_char,
+    name: &str,
+) -> Result<Option<&'a str>> {
+    // SAFETY: The caller vouches for it.
+    (!pointer.is_null()).then(|| unsafe { text(pointer, name) }).transpose()
+}
+
+/// # Safety
+/// As for [`array`], and each of its values as for [`text`].
+pub(crate) unsafe fn texts<'a>(
+    start: *const *const c_char,
+    count: usize,
+    name: &str,
+) -> Result<Vec<&'a str>> {
+    // SAFETY: The caller vouches for them.
+    unsafe { array(start, count, name)?.iter().map(|&pointer| text(pointer, name)).collect() }
+}
+
+/// A zero byte would end it early, so it is spelt out.
+pub(crate) fn c_string(text: &str) -> CString {
+    CString::new(text.replace('\0', "\\0")).unwrap_or_default()
+}
+
+/// The pointer that a game wants passed to its callback.
+#[derive(Clone, Copy)]
+pub(crate) struct UserData(pub(crate) *mut c_void);
+
+// SAFETY: The library only hands it back, and the header says on which threads.
+unsafe impl Send for UserData {}
+// SAFETY: As above.
+unsafe impl Sync for UserData {}
+
+impl UserData {
+    /// A closure that named the field would capture the bare pointer, which is not `Sync`.
+    pub(crate) fn get(self) -> *mut c_void {
+        self.0
+    }
 }
 
 /// Refuses an array that is null and not empty, or longer than memory, as a negative count is.
@@ -94,14 +133,17 @@ impl<'a, T> List<'a, T> {
     }
 
     fn finish(self, count: usize) -> Result {
-        let capacity = self.room.len();
-        self.count.write(count);
-        if count > capacity {
-            let message = format!("`out` has room for {capacity}, and needs room for {count}");
-            return Err(Failure::new(RLV_ERROR_BUFFER_TOO_SMALL, message));
-        }
-        Ok(())
+        report_count(self.count, count, self.room.len())
     }
+}
+
+pub(crate) fn report_count(out: &mut MaybeUninit<usize>, count: usize, capacity: usize) -> Result {
+    out.write(count);
+    if count > capacity {
+        let message = format!("`out` has room for {capacity}, and needs room for {count}");
+        return Err(Failure::new(RLV_ERROR_BUFFER_TOO_SMALL, message));
+    }
+    Ok(())
 }
 
 impl List<'_, c_char> {
@@ -113,87 +155,10 @@ impl List<'_, c_char> {
         }
         self.finish(text.len() + 1)
     }
-}
 
-/// A struct that may gain fields, so that the caller's version can be shorter or longer than ours.
-///
-/// # Safety
-/// It starts with its size as a `u32`, has no padding, and is valid whatever its bytes are.
-pub(crate) unsafe trait Growable: Default {
-    /// Its size in the first release that had it.
-    const FIRST_SIZE: usize;
-}
-
-/// # Safety
-/// `pointer` is null, or a struct that is as long as its first field says.
-pub(crate) unsafe fn size_of_struct<T: Growable>(pointer: *const T, name: &str) -> Result<usize> {
-    // SAFETY: The caller vouches for the struct, which starts with a `u32`.
-    let size = *required(unsafe { pointer.cast::<u32>().as_ref() }, name)? as usize;
-    if !(T::FIRST_SIZE..=MAX_STRUCT_SIZE).contains(&size) {
-        let message = format!("`{name}->size` is {size}: set it to the struct's sizeof");
-        return Err(Failure::new(RLV_ERROR_INVALID_ARGUMENT, message));
-    }
-    Ok(size)
-}
-
-/// Reads fields that the caller lacks as 0, and refuses those that we lack unless they are 0.
-///
-/// # Safety
-/// As for [`size_of_struct`].
-pub(crate) unsafe fn read_struct<T: Growable>(pointer: *const T, name: &str) -> Result<T> {
-    // SAFETY: The caller vouches for that many bytes.
-    let bytes = unsafe { array(pointer.cast::<u8>(), size_of_struct(pointer, name)?, name) }?;
-    let (known, unknown) = bytes.split_at(bytes.len().min(size_of::<T>()));
-    if unknown.iter().any(|&byte| byte != 0) {
-        let message = format!("`{name}` sets a field that needs a newer version of this library");
-        return Err(Failure::new(RLV_ERROR_INVALID_ARGUMENT, message));
-    }
-    let mut value = T::default();
-    // SAFETY: `known` is no longer than `value`, for which any bytes are valid.
-    unsafe { (&raw mut value).cast::<u8>().copy_from(known.as_ptr(), known.len()) };
-    Ok(value)
-}
-
-/// Writes the fields that the caller has, except `size`. Those that we lack become 0.
-///
-/// # Safety
-/// `size` is what [`size_of_struct`] gave for `pointer`, which is writable.
-pub(crate) unsafe fn write_struct<T: Growable>(pointer: *mut T, size: usize, value: &T) {
-    const SIZE_FIELD: usize = size_of::<u32>();
-    debug_assert!(size >= T::FIRST_SIZE, "`size_of_struct` refuses anything shorter");
-    let known = size.min(size_of::<T>());
-    let to = pointer.cast::<u8>();
-    let from = std::ptr::from_ref(value).cast::<u8>();
-    // SAFETY: Both writes stay within `size` bytes, and the read within `value`.
-    unsafe {
-        to.add(SIZE_FIELD).copy_from(from.add(SIZE_FIELD), known - SIZE_FIELD);
-        to.add(known).write_bytes(0, size - known);
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    /// A struct that has gained its last field since it was released.
-    #[derive(Debug, Default, PartialEq)]
-    #[repr(C)]
-    struct Grown([u32; 3]);
-
-    // SAFETY: It is three integers.
-    unsafe impl Growable for Grown {
-        const FIRST_SIZE: usize = 8;
-    }
-
-    #[test]
-    fn an_older_caller_is_neither_read_nor_written_past_its_size() {
-        let mut memory = [8u32, 1, 77];
-        let pointer = memory.as_mut_ptr().cast::<Grown>();
-        // SAFETY: `memory` is longer than the 8 bytes that it claims.
-        unsafe {
-            assert_eq!(read_struct(pointer, "it").ok(), Some(Grown([8, 1, 0])));
-            write_struct(pointer, 8, &Grown([12, 2, 3]));
-        }
-        assert_eq!(memory, [8, 2, 77]);
+    /// Each ends with a zero byte.
+    pub(crate) fn fill_texts(self, texts: &[impl AsRef<str>]) -> Result {
+        let bytes = texts.iter().flat_map(|text| text.as_ref().bytes().chain([0]));
+        self.fill(bytes.map(|byte| byte as c_char))
     }
 }

@@ -2,11 +2,13 @@
 
 use std::mem::MaybeUninit;
 
-use relevancy::{Object, Replicator};
+use relevancy::{Object, World};
 
-use crate::memory::{Growable, array, check_array, read_struct, write_out};
-use crate::replicator::{RlvReplicator, change, class_at, read};
+use crate::access::{change, read};
+use crate::memory::{array, check_array, write_out};
+use crate::replicator::{RlvReplicator, class_at};
 use crate::status::{Failure, RLV_ERROR_INVALID_ARGUMENT, RLV_OK, Result, RlvStatus};
+use crate::structs::{Growable, read_struct};
 use crate::types::{RLV_NONE, RlvConnection, RlvObject, connection_id, none_if, object_id};
 
 /// The object has no position yet, so `position` is not read.
@@ -62,10 +64,10 @@ impl RlvObjectDesc {
         Err(Failure::new(RLV_ERROR_INVALID_ARGUMENT, message))
     }
 
-    fn to_object(&self, net: &Replicator) -> Result<Object> {
+    fn to_object(&self, world: &World) -> Result<Object> {
         self.check_flags()?;
         let has = |flags| self.flags & flags != 0;
-        let mut object = Object::new(class_at(net, self.class_index)?).key(self.key);
+        let mut object = Object::new(class_at(world, self.class_index)?).key(self.key);
         // A subobject leaves its position at 0. Any other is passed on, for the library to refuse.
         if !has(RLV_OBJECT_NO_POSITION) && (self.parent == RLV_NONE || self.position != [0.0; 3]) {
             object = object.at(self.position);
@@ -95,7 +97,7 @@ pub unsafe extern "C" fn rlv_spawn(
 ) -> RlvStatus {
     change(net, |net| {
         // SAFETY: The header asks for a valid struct.
-        let object = unsafe { read_struct(desc, "desc") }?.to_object(net)?;
+        let object = unsafe { read_struct(desc, "desc") }?.to_object(net.world())?;
         write_out(out, || Ok(net.spawn(object)?.to_bits()))
     })
 }
@@ -120,6 +122,25 @@ pub extern "C" fn rlv_tear_off_for(
     connection: RlvConnection,
 ) -> RlvStatus {
     change(net, |net| Ok(net.tear_off_for(object_id(object), connection_id(connection))?))
+}
+
+/// Ends an object as a one-off event: one tear-off goes to each connection that has it in scope, or
+/// would on the coming tick. An item that has not gone within `ttl` ticks is dropped.
+#[unsafe(no_mangle)]
+pub extern "C" fn rlv_emit(
+    net: Option<&mut RlvReplicator>,
+    object: RlvObject,
+    ttl: u32,
+) -> RlvStatus {
+    change(net, |net| Ok(net.emit(object_id(object), ttl)?))
+}
+
+/// An object's short id for the wire, which is less than the most objects that there have been. No
+/// other object has it until every client has confirmed this one's removal. It does not serve for a
+/// tear-off or a preplaced object.
+#[unsafe(no_mangle)]
+pub extern "C" fn rlv_wire_id(object: RlvObject) -> u32 {
+    object_id(object).wire()
 }
 
 /// The key that a live object was spawned with.

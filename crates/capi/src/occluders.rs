@@ -5,9 +5,11 @@ use std::mem::MaybeUninit;
 
 use relevancy::{Geometry, Occluder};
 
-use crate::memory::{Growable, array, read_struct, text, write_out};
-use crate::replicator::{RlvReplicator, change, read};
+use crate::access::{change, read};
+use crate::memory::{array, text, write_out};
+use crate::replicator::RlvReplicator;
 use crate::status::{Failure, RLV_ERROR_INVALID_ARGUMENT, RLV_ERROR_NOT_FOUND, Result, RlvStatus};
+use crate::structs::{Growable, read_struct};
 use crate::types::{
     RLV_UNSET, RlvBool, RlvConnection, RlvOccluder, connection_id, none_if, occluder_id,
 };

@@ -4,9 +4,11 @@ use std::mem::MaybeUninit;
 
 use relevancy::{DespawnReason, Item, ItemKind, Role};
 
-use crate::memory::{Growable, size_of_struct, write_out, write_struct};
-use crate::replicator::{RlvReplicator, change};
+use crate::access::change;
+use crate::memory::write_out;
+use crate::replicator::RlvReplicator;
 use crate::status::RlvStatus;
+use crate::structs::{Growable, size_of_struct, write_struct};
 use crate::types::{RlvBool, RlvConnection, RlvObject, connection_id, object_id};
 
 /// There is no item, or no budget left, on this tick.
@@ -56,6 +58,10 @@ pub struct RlvItem {
     pub reason: u32,
     /// Always 0.
     pub reserved: u32,
+    /// The detail tier whose fields to write. 0 has them all.
+    pub tier: u32,
+    /// As rlv_wire_id() gives for the object.
+    pub wire_id: u32,
 }
 
 // SAFETY: It starts with its size, and holds only numbers, without padding.
@@ -64,6 +70,7 @@ unsafe impl Growable for RlvItem {
 }
 
 impl From<Item> for RlvItem {
+    #[inline]
     fn from(item: Item) -> Self {
         let (kind, since, reason) = match item.kind {
             ItemKind::Spawn => (RLV_ITEM_SPAWN, 0, 0),
@@ -73,6 +80,7 @@ impl From<Item> for RlvItem {
             ItemKind::FastShared => (RLV_ITEM_FAST_SHARED, 0, 0),
         };
         Self {
+            size: size_of::<Self>() as u32,
             kind,
             object: item.object.to_bits(),
             key: item.key,
@@ -80,7 +88,9 @@ impl From<Item> for RlvItem {
             class_index: item.class.index() as u32,
             role: role_constant(item.role),
             reason,
-            ..Self::default()
+            reserved: 0,
+            tier: item.tier.into(),
+            wire_id: item.object.wire(),
         }
     }
 }
@@ -145,6 +155,19 @@ pub extern "C" fn rlv_outbox_skip(
 ) -> RlvStatus {
     change(net, |net| {
         net.outbox(connection_id(connection))?.skip();
+        Ok(())
+    })
+}
+
+/// Takes the game's other traffic to a client, such as voice or headers, out of its budget.
+#[unsafe(no_mangle)]
+pub extern "C" fn rlv_outbox_charge(
+    net: Option<&mut RlvReplicator>,
+    connection: RlvConnection,
+    bytes: usize,
+) -> RlvStatus {
+    change(net, |net| {
+        net.outbox(connection_id(connection))?.charge(bytes);
         Ok(())
     })
 }

@@ -1,58 +1,23 @@
-//! Making and freeing a replicator, and the wrappers that every call on one goes through.
+//! Making and freeing a replicator, and the calls about all of it.
 
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
+use std::sync::Arc;
 
-use relevancy::{ClassId, Replicator};
+use relevancy::{ClassConfig, ClassId, Replicator, Section, World};
 
-use crate::config::RlvConfig;
-use crate::memory::{required, text, write_out};
-use crate::status::{Failure, RLV_ERROR_NOT_FOUND, RLV_ERROR_PANIC, Result, RlvStatus, guard};
+use crate::access::{Shared, change, read};
+use crate::config::{RLV_DRIVER_IRIS, RLV_DRIVER_LEGACY, RLV_DRIVER_REPGRAPH, RlvConfig};
+use crate::memory::{List, required, text, write_out};
+use crate::status::{Failure, RLV_ERROR_NOT_FOUND, Result, RlvStatus, guard};
+use crate::types::RlvBool;
 
 /// A world of objects, connections and groups.
-pub struct RlvReplicator {
-    inner: Replicator,
-    /// Set while a call changes the world, so it stays set if that call panics half-way.
-    broken: bool,
-}
+pub struct RlvReplicator(pub(crate) Arc<Shared>);
 
-impl RlvReplicator {
-    fn check(&self) -> Result {
-        let message = "an earlier call failed half-way, so this replicator can only be freed";
-        if self.broken { Err(Failure::new(RLV_ERROR_PANIC, message)) } else { Ok(()) }
-    }
-}
-
-#[inline]
-pub(crate) fn read(
-    net: Option<&RlvReplicator>,
-    call: impl FnOnce(&Replicator) -> Result,
-) -> RlvStatus {
-    guard(|| {
-        let net = required(net, "net")?;
-        net.check()?;
-        call(&net.inner)
-    })
-}
-
-#[inline]
-pub(crate) fn change(
-    net: Option<&mut RlvReplicator>,
-    call: impl FnOnce(&mut Replicator) -> Result,
-) -> RlvStatus {
-    guard(|| {
-        let net = required(net, "net")?;
-        net.check()?;
-        net.broken = true;
-        let outcome = call(&mut net.inner);
-        net.broken = false;
-        outcome
-    })
-}
-
-pub(crate) fn class_at(net: &Replicator, index: u32) -> Result<ClassId> {
+pub(crate) fn class_at(world: &World, index: u32) -> Result<ClassId> {
     let missing = || Failure::new(RLV_ERROR_NOT_FOUND, format!("no class has the index {index}"));
-    Ok(net.world().classes().nth(index as usize).ok_or_else(missing)?.0)
+    Ok(world.classes().nth(index as usize).ok_or_else(missing)?.0)
 }
 
 /// The library's version, such as "0.1.0". Do not free it.
@@ -69,13 +34,14 @@ pub extern "C" fn rlv_replicator_new(
 ) -> RlvStatus {
     guard(|| {
         write_out(out, || {
-            let inner = Replicator::new(&required(config, "config")?.0)?;
-            Ok(Box::new(RlvReplicator { inner, broken: false }))
+            let RlvConfig { settings, parts } = required(config, "config")?;
+            let net = Replicator::with_driver(settings, parts.drivers())?;
+            Ok(Box::new(RlvReplicator(Shared::new(net))))
         })
     })
 }
 
-/// Frees a replicator, which may be null.
+/// Frees a replicator, which may be null. That ends its recording.
 #[unsafe(no_mangle)]
 pub extern "C" fn rlv_replicator_free(net: Option<Box<RlvReplicator>>) {
     guard(|| {
@@ -100,6 +66,23 @@ pub unsafe extern "C" fn rlv_find_class(
     })
 }
 
+/// Adds a class while the game runs, and gives its index. `ron` is its fields as in a config, such as
+/// `(extends: "Door", cull_distance: 50000)`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rlv_add_class(
+    net: Option<&mut RlvReplicator>,
+    name: *const c_char,
+    ron: *const c_char,
+    out: Option<&mut MaybeUninit<u32>>,
+) -> RlvStatus {
+    change(net, |net| {
+        // SAFETY: The header asks for valid strings.
+        let (name, ron) = unsafe { (text(name, "name")?, text(ron, "ron")?) };
+        let settings: ClassConfig = Section::from_ron(ron).parse()?;
+        write_out(out, || Ok(net.add_class(name, settings)?.index() as u32))
+    })
+}
+
 /// Works out every connection's scope, and what to send it. Other calls only record facts.
 #[unsafe(no_mangle)]
 pub extern "C" fn rlv_tick(net: Option<&mut RlvReplicator>) -> RlvStatus {
@@ -118,31 +101,59 @@ pub extern "C" fn rlv_last_tick(
     read(net, |net| write_out(out, || Ok(net.world().tick())))
 }
 
-#[cfg(test)]
-mod tests {
-    use std::ffi::CStr;
+/// The driver at work, as an RLV_DRIVER constant.
+#[unsafe(no_mangle)]
+pub extern "C" fn rlv_driver(
+    net: Option<&RlvReplicator>,
+    out: Option<&mut MaybeUninit<u32>>,
+) -> RlvStatus {
+    read(net, |net| {
+        write_out(out, || match net.driver_name() {
+            "Iris" => Ok(RLV_DRIVER_IRIS),
+            "RepGraph" => Ok(RLV_DRIVER_REPGRAPH),
+            _ => Ok(RLV_DRIVER_LEGACY),
+        })
+    })
+}
 
-    use super::*;
-    use crate::status::{RLV_OK, rlv_last_error};
+/// The number of threads that a busy tick uses.
+#[unsafe(no_mangle)]
+pub extern "C" fn rlv_threads(
+    net: Option<&RlvReplicator>,
+    out: Option<&mut MaybeUninit<u32>>,
+) -> RlvStatus {
+    read(net, |net| write_out(out, || Ok(net.threads() as u32)))
+}
 
-    fn last_error() -> String {
-        // SAFETY: The message is valid until the next call fails.
-        unsafe { CStr::from_ptr(rlv_last_error()) }.to_string_lossy().into_owned()
-    }
+/// Switches culling on or off from the next tick. While it is off, all that is allowed is in scope.
+#[unsafe(no_mangle)]
+pub extern "C" fn rlv_set_cull(net: Option<&mut RlvReplicator>, on: RlvBool) -> RlvStatus {
+    change(net, |net| {
+        net.set_cull(on != 0);
+        Ok(())
+    })
+}
 
-    #[test]
-    fn a_panic_becomes_a_code_and_retires_a_half_changed_replicator() {
-        let inner = Replicator::new(&Default::default()).unwrap();
-        let mut net = RlvReplicator { inner, broken: false };
+/// Switches the library's check of itself on or off. It visits every pair on every tick.
+#[unsafe(no_mangle)]
+pub extern "C" fn rlv_set_validate(net: Option<&mut RlvReplicator>, on: RlvBool) -> RlvStatus {
+    change(net, |net| {
+        net.set_validate(on != 0);
+        Ok(())
+    })
+}
 
-        assert_eq!(read(Some(&net), |net| panic!("{}\0", net.driver_name())), RLV_ERROR_PANIC);
-        assert_eq!(last_error(), "a bug in Relevancy: Iris\\0");
-        assert_eq!(rlv_tick(Some(&mut net)), RLV_OK);
-
-        assert_eq!(change(Some(&mut net), |_| panic!("torn")), RLV_ERROR_PANIC);
-        assert_eq!(last_error(), "a bug in Relevancy: torn");
-        assert_eq!(rlv_tick(Some(&mut net)), RLV_ERROR_PANIC);
-        assert_eq!(rlv_last_tick(Some(&net), Some(&mut MaybeUninit::uninit())), RLV_ERROR_PANIC);
-        assert!(last_error().contains("can only be freed"));
-    }
+/// The first fault that validation has found, as text, or "". It is a bug in this library.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rlv_inconsistency(
+    net: Option<&RlvReplicator>,
+    out: *mut c_char,
+    capacity: usize,
+    count: Option<&mut MaybeUninit<usize>>,
+) -> RlvStatus {
+    read(net, |net| {
+        // SAFETY: The header asks for a valid array.
+        let list = unsafe { List::new(out, capacity, count) }?;
+        list.fill_text(net.inconsistency().unwrap_or_default())
+    })
 }

@@ -2,11 +2,13 @@
 
 use relevancy::{Audience, Order};
 
+use crate::access::change;
 use crate::memory::array;
-use crate::replicator::{RlvReplicator, change};
+use crate::replicator::RlvReplicator;
 use crate::status::{Failure, RLV_ERROR_INVALID_ARGUMENT, RlvStatus};
 use crate::types::{
-    RLV_NONE, RLV_UNSET_FLOAT, RlvBool, RlvConnection, RlvObject, connection_id, none_if, object_id,
+    RLV_NONE, RLV_UNSET, RLV_UNSET_FLOAT, RlvBool, RlvConnection, RlvObject, connection_id,
+    none_if, object_id,
 };
 
 /// Every connection is allowed. This is how an object starts.
@@ -102,6 +104,26 @@ pub extern "C" fn rlv_set_cull_distance_for(
         let distance = none_if(RLV_UNSET_FLOAT, distance);
         Ok(net.set_cull_distance_for(object_id(object), connection_id(connection), distance)?)
     })
+}
+
+/// Replaces a root object's radius, or with RLV_UNSET_FLOAT goes back to its class's.
+#[unsafe(no_mangle)]
+pub extern "C" fn rlv_set_radius(
+    net: Option<&mut RlvReplicator>,
+    object: RlvObject,
+    radius: f32,
+) -> RlvStatus {
+    change(net, |net| Ok(net.set_radius(object_id(object), none_if(RLV_UNSET_FLOAT, radius))?))
+}
+
+/// Replaces a root object's linger, or with RLV_UNSET goes back to its class's.
+#[unsafe(no_mangle)]
+pub extern "C" fn rlv_set_linger(
+    net: Option<&mut RlvReplicator>,
+    object: RlvObject,
+    ticks: u32,
+) -> RlvStatus {
+    change(net, |net| Ok(net.set_linger(object_id(object), none_if(RLV_UNSET, ticks))?))
 }
 
 /// Puts a root object in scope exactly when its carrier is, as far as its own rules allow.

@@ -8,6 +8,8 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use relevancy::{ConfigError, Error};
 
+use crate::memory::c_string;
+
 /// RLV_OK, or an RLV_ERROR code. Later versions may add codes.
 pub type RlvStatus = i32;
 
@@ -29,7 +31,7 @@ pub const RLV_ERROR_STALE_OBJECT: RlvStatus = 6;
 pub const RLV_ERROR_STALE_CONNECTION: RlvStatus = 7;
 /// The group was destroyed, or belongs to another replicator.
 pub const RLV_ERROR_STALE_GROUP: RlvStatus = 8;
-/// No class, group or occluder has this name or index.
+/// Nothing has this name, index or slot.
 pub const RLV_ERROR_NOT_FOUND: RlvStatus = 9;
 /// A group or an occluder has this name already.
 pub const RLV_ERROR_DUPLICATE: RlvStatus = 10;
@@ -43,6 +45,10 @@ pub const RLV_ERROR_REFUSED: RlvStatus = 13;
 pub const RLV_ERROR_PANIC: RlvStatus = 14;
 /// The occluder was destroyed, or belongs to another replicator.
 pub const RLV_ERROR_STALE_OCCLUDER: RlvStatus = 15;
+/// A recording could not be written.
+pub const RLV_ERROR_IO: RlvStatus = 16;
+/// The replicator or the sender is in a call that has called back, or its senders are lent.
+pub const RLV_ERROR_BUSY: RlvStatus = 17;
 
 thread_local! {
     static LAST_ERROR: RefCell<CString> = RefCell::default();
@@ -70,6 +76,10 @@ impl Failure {
 
     pub(crate) fn unknown_constant(family: &str, value: u32) -> Self {
         Self::new(RLV_ERROR_INVALID_ARGUMENT, format!("{value} is not an {family} constant"))
+    }
+
+    pub(crate) fn no_such_part(kind: &str, noun: &str, name: &str) -> Self {
+        Self::new(RLV_ERROR_NOT_FOUND, format!("the driver has no {kind} {noun} named {name:?}"))
     }
 
     fn from_panic(payload: &(dyn Any + Send)) -> Self {
@@ -119,7 +129,6 @@ pub(crate) fn guard(call: impl FnOnce() -> Result) -> RlvStatus {
         Ok(Err(failure)) => failure,
         Err(payload) => Failure::from_panic(&*payload),
     };
-    let message = CString::new(failure.message.replace('\0', "\\0")).unwrap_or_default();
-    let _ = LAST_ERROR.try_with(|last| last.replace(message));
+    let _ = LAST_ERROR.try_with(|last| last.replace(c_string(&failure.message)));
     failure.status
 }

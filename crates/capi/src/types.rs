@@ -15,7 +15,7 @@ pub type RlvBool = u32;
 
 /// No handle, where a comment allows that.
 pub const RLV_NONE: u64 = 0;
-/// Removes a budget or a cap, or undoes the override of a period or a look-ahead.
+/// Removes a budget or a cap, or undoes the override of a number of ticks.
 pub const RLV_UNSET: u32 = u32::MAX;
 /// Undoes the override of a distance or a priority.
 pub const RLV_UNSET_FLOAT: f32 = -1.0;
@@ -34,6 +34,11 @@ pub(crate) fn group_id(group: RlvGroup) -> GroupId {
 
 pub(crate) fn occluder_id(occluder: RlvOccluder) -> OccluderId {
     OccluderId::from_bits(occluder)
+}
+
+/// One that is too large stays too large, for the library to refuse.
+pub(crate) fn tier_number(tier: u32) -> u8 {
+    u8::try_from(tier).unwrap_or(u8::MAX)
 }
 
 /// `None` if `value` is `absent`, the constant that stands for `None` in C.

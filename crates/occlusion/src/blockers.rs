@@ -132,10 +132,10 @@ impl<'a> Blockers<'a> {
     }
 
     /// Ignores the soft occluders that an end is in, or can get into. For that end, the others are
-    /// as good as hard.
-    pub(crate) fn ignore_soft_around(&mut self, reach: &Prism) {
+    /// as good as hard. It returns whether there were any.
+    pub(crate) fn ignore_soft_around(&mut self, reach: &Prism) -> bool {
         if !self.space.any_soft {
-            return;
+            return false;
         }
         let bounds = reach.bounds().grown(self.tolerance.rounding);
         let mut entered = SmallVec::<[OccluderKey; 2]>::new();
@@ -151,7 +151,8 @@ impl<'a> Blockers<'a> {
                 entered.push(key);
             }
         });
-        self.ignore(entered);
+        self.ignore(entered.iter().copied());
+        !entered.is_empty()
     }
 
     /// Whether a point has an odd number of an occluder's faces on each of two opposite sides.

@@ -248,9 +248,14 @@ fn attempt(
     let padding = blockers.tolerance.padding;
     let reach = |at: usize| Reach::new(leeways[at].prism(along, padding), ends[at].track.source());
     let mut reaches = [reach(0), reach(1)];
+    let mut has_ignored_soft = false;
     for (end, reach) in ends.iter().zip(&reaches) {
         blockers.ignore(end.track.solids());
-        blockers.ignore_soft_around(&reach.prism);
+        has_ignored_soft |= blockers.ignore_soft_around(&reach.prism);
     }
-    proof::attempt(&blockers, &mut reaches, lead, effort)
+    match proof::attempt(&blockers, &mut reaches, lead, effort) {
+        // With less leeway, both ends may stay clear of it.
+        Verdict::InSight if has_ignored_soft => Verdict::Unproved,
+        verdict => verdict,
+    }
 }

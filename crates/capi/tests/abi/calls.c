@@ -1,4 +1,5 @@
-/* Each call has its effect. Every test starts with a player at 0, and objects at 10 and 500. */
+/* Each call has its effect. Every test starts with a player at 0, and objects at 10 and 500.
+ * This is built with the released header too, so it makes only the calls that were in that. */
 
 #include "check.h"
 
@@ -229,48 +230,9 @@ static void loss(void) {
     CHECK(rlv_is_stalled(net, player, &yes) == RLV_OK && !yes);
 }
 
-static void occluders(void) {
-    const RlvObjectDesc spawn = {.size = sizeof spawn, .class_index = GUARD, .position = {80}};
-    RlvOccluderDesc desc = {.size = sizeof desc};
-    const float walls[] = {50, -10, 50, 0, 50, 0, 50, 10};
-    const float origin[] = {20, -10}, low[] = {40, -10, -10}, high[] = {50, 10, 10};
-    const uint8_t blocked[] = {0, 7};
-    const float vertices[] = {50, -50, -20, 50, 50, -20, 50, 0, 50};
-    const uint32_t triangle[] = {0, 1, 2};
-    RlvOccluder added, found;
-    RlvObject guard;
-    OK(rlv_spawn(net, &spawn, &guard));
-
-    OK(rlv_add_walls(net, &desc, "door", walls, 2, &added));
-    CHECK(rlv_find_occluder(net, "door", &found) == RLV_OK && found == added);
-    CHECK(!sees(guard));
-    OK(rlv_set_look_ahead(net, player, 8));
-    CHECK(sees(guard));
-    OK(rlv_set_look_ahead(net, player, RLV_UNSET));
-    CHECK(!sees(guard));
-    OK(rlv_set_occluder_enabled(net, added, 0));
-    CHECK(sees(guard));
-
-    OK(rlv_add_tiles(net, &desc, NULL, origin, 20, 2, blocked, 2, &added));
-    CHECK(!sees(guard));
-    OK(rlv_destroy_occluder(net, added));
-    CHECK(sees(guard));
-    OK(rlv_add_mesh(net, &desc, NULL, vertices, 3, triangle, 1, &added));
-    CHECK(!sees(guard));
-    OK(rlv_destroy_occluder(net, added));
-    desc.space = 1;
-    OK(rlv_add_box(net, &desc, NULL, low, high, &added));
-    CHECK(sees(guard));
-    desc = (RlvOccluderDesc){.size = sizeof desc, .flags = RLV_OCCLUDER_SOFT};
-    OK(rlv_add_box(net, &desc, NULL, low, high, &added));
-    CHECK(!sees(guard));
-    OK(rlv_set_position(net, guard, 50.5f, 0, 0));
-    CHECK(sees(guard));
-}
-
 int main(void) {
     void (*const tests[])(void) = {
-        events, positions, views, rules, groups, descriptions, items, pacing, loss, occluders,
+        events, positions, views, rules, groups, descriptions, items, pacing, loss,
     };
     const RlvView view = {.size = sizeof view};
     for (uint32_t driver = RLV_DRIVER_IRIS; driver <= RLV_DRIVER_LEGACY; driver++) {

@@ -8,8 +8,10 @@
 
 #define CHECK(condition) check((condition), #condition, __FILE__, __LINE__)
 #define OK(call) CHECK((call) == RLV_OK)
+#define FAILS(call, code, words) \
+    (CHECK((call) == RLV_ERROR_##code), CHECK(strstr(rlv_last_error(), (words)) != NULL))
 
-enum { PAWN, SECRET, GUARD };
+enum { PAWN, SECRET };
 
 static void check(int holds, const char *condition, const char *file, int line) {
     if (!holds) {
@@ -18,7 +20,7 @@ static void check(int holds, const char *condition, const char *file, int line) 
     }
 }
 
-static RlvReplicator *new_world(uint32_t driver) {
+static inline RlvReplicator *new_world(uint32_t driver) {
     RlvConfig *config;
     RlvReplicator *world;
     OK(rlv_config_load("tests/abi/config.ron", &config));
@@ -28,7 +30,7 @@ static RlvReplicator *new_world(uint32_t driver) {
     return world;
 }
 
-static RlvObject spawn_at(RlvReplicator *world, uint64_t key, float x) {
+static inline RlvObject spawn_at(RlvReplicator *world, uint64_t key, float x) {
     RlvObjectDesc desc = {.size = sizeof desc, .class_index = PAWN, .key = key, .position = {x}};
     RlvObject object;
     OK(rlv_spawn(world, &desc, &object));

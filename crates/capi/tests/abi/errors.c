@@ -4,9 +4,6 @@
 
 #include "check.h"
 
-#define FAILS(call, code, words) \
-    (CHECK((call) == RLV_ERROR_##code), CHECK(strstr(rlv_last_error(), (words)) != NULL))
-
 static RlvReplicator *net;
 static RlvConnection player;
 static RlvObject pawn;
@@ -67,9 +64,8 @@ static void handles(void) {
         FAILS(rlv_destroy(net, bad[i]), STALE_OBJECT, "stale");
         FAILS(rlv_outbox_skip(net, bad[i]), STALE_CONNECTION, "stale");
         FAILS(rlv_add_to_group(net, bad[i], pawn), STALE_GROUP, "stale");
-        FAILS(rlv_destroy_occluder(net, bad[i]), STALE_OCCLUDER, "stale");
     }
-    /* In C all kinds of handle are one type, so they can be mixed up. */
+    /* In C the three kinds of handle are one type, so they can be mixed up. */
     FAILS(rlv_destroy(net, player), STALE_OBJECT, "stale");
     FAILS(rlv_disconnect(net, pawn), STALE_CONNECTION, "stale");
 }
@@ -104,8 +100,8 @@ static void structs(void) {
     FAILS(rlv_spawn(net, &desc, &made), INVALID_ARGUMENT, "flag");
     desc.flags = RLV_OBJECT_DORMANT | RLV_OBJECT_AWAKE;
     FAILS(rlv_spawn(net, &desc, &made), INVALID_ARGUMENT, "both");
-    desc = (RlvObjectDesc){.size = sizeof desc, .class_index = 3};
-    FAILS(rlv_spawn(net, &desc, &made), NOT_FOUND, "index 3");
+    desc = (RlvObjectDesc){.size = sizeof desc, .class_index = 2};
+    FAILS(rlv_spawn(net, &desc, &made), NOT_FOUND, "index 2");
     desc = (RlvObjectDesc){.size = sizeof desc, .parent = pawn, .position = {1}};
     FAILS(rlv_spawn(net, &desc, &made), REFUSED, "subobject");
 }
@@ -150,28 +146,9 @@ static void bulk(void) {
     CHECK(each[2] == RLV_OK);
 }
 
-static void occluders(void) {
-    RlvOccluderDesc desc = {.size = sizeof desc};
-    const float point[] = {0, 0, 0, NAN};
-    const uint32_t triangle[] = {0, 0, 1};
-    RlvOccluder added;
-    FAILS(rlv_add_walls(net, NULL, NULL, NULL, 0, &added), NULL, "`desc`");
-    FAILS(rlv_add_walls(net, &desc, NULL, NULL, 1, &added), NULL, "`walls`");
-    FAILS(rlv_add_walls(net, &desc, NULL, point, SIZE_MAX, &added), INVALID_ARGUMENT, "hold");
-    FAILS(rlv_add_walls(net, &desc, NULL, point, 1, &added), REFUSED, "NaN");
-    FAILS(rlv_add_box(net, &desc, NULL, point, NULL, &added), NULL, "`high`");
-    FAILS(rlv_add_mesh(net, &desc, NULL, point, 1, triangle, 1, &added), REFUSED, "vertex 1");
-    FAILS(rlv_add_box(net, &desc, "crate", point, point, NULL), NULL, "`out`");
-    FAILS(rlv_find_occluder(net, "crate", &added), NOT_FOUND, "crate");
-    OK(rlv_add_box(net, &desc, "crate", point, point, &added));
-    FAILS(rlv_add_box(net, &desc, "crate", point, point, &added), DUPLICATE, "crate");
-    desc.flags = 2;
-    FAILS(rlv_add_box(net, &desc, NULL, point, point, &added), INVALID_ARGUMENT, "flag");
-}
-
 int main(void) {
     void (*const tests[])(void) = {
-        configs, nulls, handles, values, structs, newer_structs, short_buffers, bulk, occluders,
+        configs, nulls, handles, values, structs, newer_structs, short_buffers, bulk,
     };
     const RlvView view = {.size = sizeof view};
     CHECK(strlen(rlv_last_error()) == 0 && strlen(rlv_version()) > 0);

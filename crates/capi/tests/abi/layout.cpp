@@ -23,7 +23,9 @@ PINNED(RlvView, direction, 20);
 PINNED(RlvView, fov, 32);
 PINNED(RlvView, scale, 36);
 PINNED(RlvView, target, 40);
-static_assert(sizeof(RlvView) == 48, "grow only at the end, without padding");
+PINNED(RlvView, half_extents, 48);
+PINNED(RlvView, cone, 60);
+static_assert(sizeof(RlvView) == 64, "grow only at the end, without padding");
 
 PINNED(RlvItem, size, 0);
 PINNED(RlvItem, kind, 4);
@@ -33,7 +35,9 @@ PINNED(RlvItem, since, 24);
 PINNED(RlvItem, class_index, 32);
 PINNED(RlvItem, role, 36);
 PINNED(RlvItem, reason, 40);
-static_assert(sizeof(RlvItem) == 48, "grow only at the end, without padding");
+PINNED(RlvItem, tier, 48);
+PINNED(RlvItem, wire_id, 52);
+static_assert(sizeof(RlvItem) == 56, "grow only at the end, without padding");
 
 PINNED(RlvOccluderDesc, size, 0);
 PINNED(RlvOccluderDesc, space, 4);

@@ -6,6 +6,8 @@ use std::env::{self, consts};
 use std::path::Path;
 use std::process::Command;
 
+use crate::PROGRAMS;
+
 const WARNINGS: [&str; 6] =
     ["-Wall", "-Wextra", "-Wpedantic", "-Wconversion", "-Wshadow", "-Werror"];
 
@@ -33,6 +35,10 @@ fn output_of(command: &mut Command) -> String {
 }
 
 fn build_and_run(source: &str, link: Link) -> String {
+    build_with_header("include", source, link)
+}
+
+fn build_with_header(folder: &str, source: &str, link: Link) -> String {
     let (variable, compiler, standard) = match source.ends_with(".cpp") {
         true => ("CXX", "c++", "-std=c++11"),
         false => ("CC", "cc", "-std=c99"),
@@ -43,11 +49,11 @@ fn build_and_run(source: &str, link: Link) -> String {
     };
     // Cargo leaves the libraries beside the test.
     let library = env::current_exe().unwrap().with_file_name(format!("librelevancy_capi{suffix}"));
-    let name = format!("{}-{link:?}", source.replace(['/', '.'], "-"));
+    let name = format!("{folder}-{source}-{link:?}").replace(['/', '.'], "-");
     let program = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
 
     let mut compile = Command::new(env::var_os(variable).unwrap_or(compiler.into()));
-    compile.args([standard, "-g", "-Iinclude", source]).args(WARNINGS).arg(library);
+    compile.args([standard, "-g", "-I", folder, source]).args(WARNINGS).arg(library);
     output_of(compile.args(["-lpthread", "-ldl", "-lm", "-o"]).arg(&program));
 
     if env::var_os("VALGRIND").is_none() {
@@ -69,13 +75,18 @@ fn the_example_resends_what_was_lost_with_either_library() {
 }
 
 #[test]
-fn each_call_has_its_effect_under_every_driver() {
-    assert_eq!(build_and_run("tests/abi/calls.c", Link::Shared), "passed\n");
+fn each_c_test_passes() {
+    for source in PROGRAMS {
+        assert_eq!(build_and_run(source, Link::Shared), "passed\n", "{source}");
+    }
 }
 
+/// Its structs are shorter, and valgrind finds any access beyond them.
 #[test]
-fn bad_calls_get_a_code_and_a_message() {
-    assert_eq!(build_and_run("tests/abi/errors.c", Link::Shared), "passed\n");
+fn programs_that_were_built_with_the_released_header_still_run() {
+    let run = |source| build_with_header("tests/abi/released", source, Link::Shared);
+    assert_eq!(run("tests/abi/calls.c"), "passed\n");
+    assert!(run("examples/server.c").starts_with(EXAMPLE_OUTPUT));
 }
 
 #[test]

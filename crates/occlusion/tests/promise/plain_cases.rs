@@ -82,6 +82,9 @@ fn smoke_hides_only_while_both_are_sure_to_stay_out_of_it() {
     for smoke in [cuboid(min, max), soup(box_triangles(min, max)), walls(&[ring, rest].concat())] {
         let mut stage = Stage::new([smoke.soft(true)]);
         assert!(stage.hides(LEFT, RIGHT));
+        let mut pacing =
+            (0..200).map(|tick| [-300.0, 10.0 * (tick % 40 - 20_i32).abs() as f32, 160.0]);
+        assert!(pacing.all(|eye| stage.hides(eye, RIGHT)), "leeway must not reach into it");
         assert!(!stage.hides([-270.0, 0.0, 160.0], RIGHT), "the eye can get in");
         assert!(!stage.hides(LEFT, [310.0, 0.0, 0.0]), "the body can get in");
         assert!(!stage.hides([0.0, 0.0, 160.0], RIGHT), "the eye is in");
