@@ -6,7 +6,18 @@
 
 #include "relevancy.h"
 
-enum { CRATES = 4, TICKS = 6, LOST_TICK = 3, ITEM_BYTES = 32 };
+enum { CRATES = 4, TICKS = 6, LOST_TICK = 3, ITEM_BYTES = 32, KEYS = 16 };
+
+/* What a packet does to each object, by its key: an RLV_ITEM constant. */
+typedef struct {
+    uint16_t id;
+    uint32_t kinds[KEYS];
+} Packet;
+
+typedef struct {
+    RlvReceiver *receiver;
+    RlvBool has[KEYS];
+} Client;
 
 static const char *const CONFIG =
     "(delivery: Acked, budget: 1200, units_per_meter: 1, classes: {"
@@ -29,12 +40,13 @@ static RlvObject spawn(RlvReplicator *net, const char *class_name, uint64_t key,
     return object;
 }
 
-/* Writes this tick's packet, here as text, and returns the id for its header. */
-static uint16_t write_packet(RlvReplicator *net, RlvConnection player) {
+/* Writes this tick's packet, and prints it. */
+static Packet write_packet(RlvReplicator *net, RlvConnection player) {
     static const char *const KINDS[] = {"", "spawn", "update", "despawn", "tear off", "shared"};
     RlvItem item = {.size = sizeof item};
     uint64_t id;
     check(rlv_outbox_packet_id(net, player, &id));
+    Packet packet = {.id = (uint16_t)id};
     printf("packet %" PRIu64 ":", id);
     for (;;) {
         check(rlv_outbox_next(net, player, &item));
@@ -42,22 +54,38 @@ static uint16_t write_packet(RlvReplicator *net, RlvConnection player) {
             break;
         }
         printf(" [%s %" PRIu64 "]", KINDS[item.kind], item.key);
+        packet.kinds[item.key] = item.kind;
         check(rlv_outbox_sent(net, player, ITEM_BYTES));
     }
     check(rlv_outbox_close_packet(net, player));
-    return (uint16_t)id;
+    return packet;
 }
 
 /* Stands in for the client, which applies a packet and sends back its acks. */
-static void deliver(RlvReplicator *net, RlvConnection player, RlvReceiver *client, uint16_t id) {
+static void deliver(RlvReplicator *net, RlvConnection player, Client *client, const Packet *packet) {
     RlvBool apply, any;
     uint16_t latest;
     uint32_t earlier;
-    check(rlv_receiver_accept(client, id, &apply));
-    check(rlv_receiver_acks(client, &any, &latest, &earlier));
+    check(rlv_receiver_accept(client->receiver, packet->id, &apply));
+    for (unsigned key = 0; apply && key < KEYS; key++) {
+        if (packet->kinds[key] != RLV_ITEM_NONE) {
+            client->has[key] = packet->kinds[key] != RLV_ITEM_DESPAWN;
+        }
+    }
+    check(rlv_receiver_acks(client->receiver, &any, &latest, &earlier));
     if (apply && any) {
         check(rlv_receive_acks(net, player, latest, earlier));
     }
+}
+
+/* Whether the client has an object just if that is in its scope. */
+static int is_right(const RlvReplicator *net, RlvConnection player, const Client *client,
+                    RlvObject object) {
+    RlvBool in_scope;
+    uint64_t key;
+    check(rlv_is_in_scope(net, player, object, &in_scope));
+    check(rlv_object_key(net, object, &key));
+    return client->has[key] == in_scope;
 }
 
 static void explain(const RlvReplicator *net, RlvConnection player, RlvObject object) {
@@ -75,9 +103,9 @@ int main(void) {
     rlv_config_free(config);
 
     RlvConnection player;
-    RlvReceiver *client;
+    Client client = {0};
     check(rlv_connect(net, &player));
-    check(rlv_receiver_new(&client));
+    check(rlv_receiver_new(&client.receiver));
     RlvObject hero = spawn(net, "Pawn", 1, 0);
     check(rlv_set_owner(net, hero, player));
 
@@ -95,16 +123,20 @@ int main(void) {
         check(rlv_set_view(net, player, 0, &view));
         check(rlv_tick(net));
 
-        uint16_t id = write_packet(net, player);
+        Packet packet = write_packet(net, player);
         puts(tick == LOST_TICK ? " lost" : "");
         if (tick != LOST_TICK) {
-            deliver(net, player, client, id);
+            deliver(net, player, &client, &packet);
         }
     }
     explain(net, player, crates[2]);
     explain(net, player, crates[3]);
 
-    rlv_receiver_free(client);
+    int all_right = is_right(net, player, &client, hero);
+    for (unsigned i = 0; i < CRATES; i++) {
+        all_right &= is_right(net, player, &client, crates[i]);
+    }
+    rlv_receiver_free(client.receiver);
     rlv_replicator_free(net);
-    return EXIT_SUCCESS;
+    return all_right ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -22,17 +22,17 @@ static void check(int holds, const char *condition, const char *file, int line) 
 
 static inline RlvReplicator *new_world(uint32_t driver) {
     RlvConfig *config;
-    RlvReplicator *world;
+    RlvReplicator *made;
     OK(rlv_config_load("tests/abi/config.ron", &config));
     OK(rlv_config_set_driver(config, driver));
-    OK(rlv_replicator_new(config, &world));
+    OK(rlv_replicator_new(config, &made));
     rlv_config_free(config);
-    return world;
+    return made;
 }
 
-static inline RlvObject spawn_at(RlvReplicator *world, uint64_t key, float x) {
+static inline RlvObject spawn_at(RlvReplicator *made, uint64_t key, float x) {
     RlvObjectDesc desc = {.size = sizeof desc, .class_index = PAWN, .key = key, .position = {x}};
     RlvObject object;
-    OK(rlv_spawn(world, &desc, &object));
+    OK(rlv_spawn(made, &desc, &object));
     return object;
 }

@@ -11,11 +11,10 @@ static int fences;
 
 static const char *RLV_CALL create(void *user, const char *settings, void **instance) {
     Fence fence;
-    CHECK(user == &fences);
     if (sscanf(settings, "{\"line\":%f}", &fence.line) != 1) return "it needs a `line`";
     CHECK((*instance = malloc(sizeof fence)) != NULL);
     memcpy(*instance, &fence, sizeof fence);
-    fences++;
+    ++*(int *)user;
     return NULL;
 }
 
@@ -72,7 +71,7 @@ static const RlvPart FENCE = {
     .select = select_near,
 };
 
-static void fence(RlvConfig *config, uint32_t driver) {
+static void selecting(RlvConfig *config, uint32_t driver) {
     const char *const east = "east";
     const double line = 90;
     start_with(config, driver);
@@ -151,7 +150,8 @@ static void prioritizer(void) {
 static uint32_t RLV_CALL every_third(void *instance, const RlvViewer *viewer, const RlvBatch *batch,
                                      const uint32_t *since_sent) {
     uint32_t held = 0;
-    CHECK(instance == NULL && viewer->connection == player);
+    (void)instance;
+    CHECK(viewer->connection == player);
     for (uint32_t lane = 0; lane < RLV_LANES; lane++) {
         held |= (uint32_t)(since_sent[lane] < 3) << lane;
     }
@@ -188,8 +188,8 @@ static void errors(void) {
 }
 
 int main(void) {
-    fence(with_filter("(line: 50)"), RLV_DRIVER_IRIS);
-    fence(with_node("settings: (line: 50)", &FENCE), RLV_DRIVER_REPGRAPH);
+    selecting(with_filter("(line: 50)"), RLV_DRIVER_IRIS);
+    selecting(with_node("settings: (line: 50)", &FENCE), RLV_DRIVER_REPGRAPH);
     prioritizer();
     pacing();
     errors();

@@ -59,9 +59,13 @@ fn build_with_header(folder: &str, source: &str, link: Link) -> String {
     if env::var_os("VALGRIND").is_none() {
         return output_of(&mut Command::new(program));
     }
-    output_of(
-        Command::new("valgrind").args(["--leak-check=full", "--error-exitcode=1"]).arg(program),
-    )
+    let mut valgrind = Command::new("valgrind");
+    valgrind.args(["--leak-check=full", "--error-exitcode=1"]);
+    if source.ends_with("senders.c") {
+        // A thread pool leaves blocks that only tagged pointers lead to, which count as possibly lost.
+        valgrind.arg("--errors-for-leak-kinds=definite,indirect");
+    }
+    output_of(valgrind.arg(program))
 }
 
 #[test]

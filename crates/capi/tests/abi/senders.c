@@ -47,15 +47,14 @@ static size_t RLV_CALL add_key(void *sum, const RlvItem *item) {
 }
 
 static void RLV_CALL drain(void *user, RlvSender *sender) {
-    CHECK(user == sums);
-    FAILS(rlv_tick(net), BUSY, "callback");
+    FAILS(rlv_tick(user), BUSY, "callback");
     OK(rlv_sender_drain(sender, add_key, sum_of(sender)));
 }
 
 static void on_the_librarys_threads(void) {
     start(3);
-    FAILS(rlv_for_each_sender(net, NULL, sums), NULL, "`write`");
-    OK(rlv_for_each_sender(net, drain, sums));
+    FAILS(rlv_for_each_sender(net, NULL, net), NULL, "`write`");
+    OK(rlv_for_each_sender(net, drain, net));
     finish();
 }
 
