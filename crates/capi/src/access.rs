@@ -134,13 +134,12 @@ pub(crate) fn lend_senders(
     accept: impl FnOnce(&mut [RlvSender<'static>]) -> Result,
 ) -> RlvStatus {
     guard(|| {
-        let shared = &*required(net, "net")?.0;
+        // SAFETY: Only the senders keep this reference, and they are a part of what it refers to.
+        let shared: &'static Shared = unsafe { &*Arc::as_ptr(&required(net, "net")?.0) };
         shared.check()?;
-        // SAFETY: It is idle. Until the senders are dropped, `LENT` keeps every other call out, and
-        // `shared` outlives them.
-        let (net, senders, is_broken) = unsafe {
-            (&mut *shared.net.get(), &mut *shared.senders.get(), &*(&raw const shared.is_broken))
-        };
+        // SAFETY: It is idle. Until the senders are dropped, `LENT` keeps every other call out.
+        let (net, senders) = unsafe { (&mut *shared.net.get(), &mut *shared.senders.get()) };
+        let is_broken = &shared.is_broken;
         let outcome = change_or_break(is_broken, || {
             let sender = |outbox: Outbox<'static>| RlvSender::new(outbox, is_broken);
             senders.extend(net.outboxes().map(sender));

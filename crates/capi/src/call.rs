@@ -41,7 +41,7 @@ pub struct RlvCall {
 
 // SAFETY: It starts with its size, and holds only numbers and raw pointers, without padding.
 unsafe impl Growable for RlvCall {
-    const FIRST_SIZE: usize = 24 + 6 * size_of::<usize>();
+    const FIRST_SIZE: usize = 24 + size_of::<[usize; 6]>();
 }
 
 impl RlvCall {

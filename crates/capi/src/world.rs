@@ -77,8 +77,8 @@ pub unsafe extern "C" fn rlv_world_config(
     capacity: usize,
     count: Option<&mut MaybeUninit<usize>>,
 ) -> RlvStatus {
-    // SAFETY: The header asks for a valid array.
     look(world, |world| {
+        // SAFETY: The header asks for a valid array.
         unsafe { List::new(out, capacity, count) }?.fill_text(&world.config().to_ron())
     })
 }

@@ -111,7 +111,7 @@ pub struct RlvPart {
 
 // SAFETY: It starts with its size, and has no padding. The header asks that its callbacks are valid.
 unsafe impl Growable for RlvPart {
-    const FIRST_SIZE: usize = 8 + 8 * size_of::<usize>();
+    const FIRST_SIZE: usize = 8 + size_of::<[usize; 8]>();
 }
 
 // SAFETY: The header asks for callbacks that any thread may call.
