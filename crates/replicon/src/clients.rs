@@ -25,14 +25,15 @@ fn connect(
 ) {
     let client = insert.entity;
     let relevancy = &mut *relevancy;
-    visibilities.set(client, relevancy.entities.keys().copied(), false);
+    visibilities.hide(client, relevancy.entities.keys().copied());
     // A game may give a client things before it is authorized.
     let owned = relevancy.entities.iter().filter(|(_, tracked)| tracked.owner == Some(client));
     relevancy.outdated.extend(owned.map(|(&entity, _)| entity));
 
     match relevancy.net.connect() {
         Ok(connection) => {
-            relevancy.clients.insert(client, Client { connection, groups: vec![], refusal: None });
+            let state = Client { connection, copies: default(), groups: vec![], refusal: None };
+            relevancy.clients.insert(client, state);
         }
         Err(error) => tracing::warn!("client {client} will see no entity with a class: {error}"),
     }

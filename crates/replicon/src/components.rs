@@ -12,7 +12,8 @@ use crate::NetGroup;
 /// Replicates an entity under the rules of a class in the config.
 ///
 /// Its position is that of its [`Transform`] and its ancestors'. If the config has no such class,
-/// the entity is hidden from everyone. Removing this leaves it [`Replicated`], and visible to all.
+/// the entity is hidden from everyone. Removing this leaves it [`Replicated`], and visible to all
+/// unless [`AttachedTo`] or [`InGroups`] hides it.
 #[derive(Component, Clone, Debug, PartialEq, Eq)]
 #[component(immutable)]
 #[require(Replicated)]
@@ -31,27 +32,28 @@ impl NetClass {
 }
 
 /// The client that owns an entity. The owner sees it at any distance, and no other client sees an
-/// `OwnerOnly` entity.
+/// `OwnerOnly` entity. Without a [`NetClass`] it hides nothing.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq)]
 #[component(immutable)]
 pub struct OwnedBy(#[entities] pub Entity);
 
-/// Shows an entity exactly when another with a [`NetClass`] is shown, as far as its own owner and
-/// groups allow. Put it on a weapon or a child, so that it cannot give away a hidden carrier.
+/// Shows an entity exactly when another is shown, as far as its own owner and groups allow. Put it
+/// on a weapon or a child, so that it cannot give away a hidden carrier. It needs no [`NetClass`].
 ///
-/// If the carrier is despawned or has no class, the entity goes by its own rules.
+/// If the carrier is despawned, or has no class, carrier or groups, the entity goes by its class.
+/// Without one it is visible to all if the carrier is, and is otherwise hidden from everyone.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq)]
 #[component(immutable)]
 pub struct AttachedTo(#[entities] pub Entity);
 
 /// The space that an entity is in, 0 without this. Range works only inside one space.
 ///
-/// A child does not inherit it.
+/// A child does not inherit it. Without a [`NetClass`] it hides nothing.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[component(immutable)]
 pub struct NetSpace(pub u32);
 
-/// The groups that an entity is a member of.
+/// The groups that an entity is a member of. It needs no [`NetClass`].
 #[derive(Component, Clone, Debug, Default, PartialEq, Eq)]
 #[component(immutable)]
 pub struct InGroups(pub Vec<NetGroup>);

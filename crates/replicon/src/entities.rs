@@ -1,61 +1,29 @@
-//! Keeps an object in the replicator for each entity that has a class.
+//! Keeps an object in the replicator for each entity that the plugin manages.
 
 use bevy::ecs::entity::EntityHashMap;
 use bevy::ecs::entity_disabling::Disabled;
 use bevy::prelude::*;
-use relevancy::{Audience, Error, GroupId, Object, ObjectId, Replicator};
+use bevy_replicon::prelude::Replicated;
+use relevancy::{
+    Audience, ClassConfig, ClassId, Error, GroupId, Object, ObjectId, OnLeave, Relevance,
+    Replicator,
+};
 
 use crate::positions::Positions;
-use crate::state::{Tracked, note_refusal};
-use crate::visibility::Visibilities;
+use crate::state::note_refusal;
 use crate::{AttachedTo, InGroups, NetClass, NetSpace, OwnedBy, Relevancy};
 
 type RuleComponents = (OwnedBy, InGroups, NetSpace, AttachedTo, Transform, ChildOf);
 type Rules<'a> = (Option<&'a OwnedBy>, Option<&'a InGroups>, Option<&'a AttachedTo>);
 /// A child moves with its ancestors, without a change of its own.
-type MayHaveMoved = (With<NetClass>, Or<(Changed<Transform>, With<ChildOf>)>, Allow<Disabled>);
+type MayHaveMoved = (Managed, Or<(Changed<Transform>, With<ChildOf>)>, Allow<Disabled>);
+type Managed = Or<(With<NetClass>, With<AttachedTo>, With<InGroups>)>;
+
+/// The name of the class that stands in for a missing [`NetClass`].
+const NO_CLASS: &str = "(no class)";
 
 pub(crate) fn add_observers(app: &mut App) {
-    app.add_observer(track).add_observer(untrack);
     app.add_observer(mark_outdated::<Insert>).add_observer(mark_outdated::<Remove>);
-
-    // The observers have missed whatever an earlier plugin spawned.
-    let world = app.world_mut();
-    let mut classes = world.query_filtered::<(Entity, &NetClass), Allow<Disabled>>();
-    let early: Vec<_> =
-        classes.iter(world).map(|(entity, class)| (entity, class.clone())).collect();
-    world.insert_batch(early);
-}
-
-/// Hides a new entity at once, so that no order of systems can send it before its first tick.
-fn track(
-    insert: On<Insert, NetClass>,
-    classes: Query<&NetClass, Allow<Disabled>>,
-    mut relevancy: ResMut<Relevancy>,
-    mut visibilities: Visibilities,
-) {
-    let entity = insert.entity;
-    // Only a game's own disabling component makes this fail. No class is safer than the old one.
-    let class = classes.get(entity).cloned().unwrap_or(NetClass::new(""));
-    if relevancy.entities.get(&entity).is_some_and(|tracked| tracked.class == class) {
-        return;
-    }
-    relevancy.drop_object(entity);
-    let tracked = Tracked { class, object: None, owner: None, groups: Vec::new(), refusal: None };
-    relevancy.entities.insert(entity, tracked);
-    relevancy.outdated.insert(entity);
-    visibilities.hide_from_all(entity);
-}
-
-fn untrack(
-    remove: On<Remove, NetClass>,
-    mut relevancy: ResMut<Relevancy>,
-    mut visibilities: Visibilities,
-) {
-    relevancy.drop_object(remove.entity);
-    relevancy.entities.remove(&remove.entity);
-    relevancy.outdated.remove(&remove.entity);
-    visibilities.forget(remove.entity);
 }
 
 fn mark_outdated<E: EntityEvent>(event: On<E, RuleComponents>, mut relevancy: ResMut<Relevancy>) {
@@ -81,7 +49,8 @@ pub(crate) fn read_moves(
 pub(crate) fn read_rules(
     mut relevancy: ResMut<Relevancy>,
     rules: Query<Rules, Allow<Disabled>>,
-    attached: Query<(Entity, &AttachedTo), Allow<Disabled>>,
+    attached: Query<(Entity, &AttachedTo, Has<NetClass>), Allow<Disabled>>,
+    replicated: Query<(), (With<Replicated>, Allow<Disabled>)>,
     positions: Positions,
 ) {
     // All objects come first, since an attachment may name one that is new on this tick.
@@ -89,9 +58,16 @@ pub(crate) fn read_rules(
     for entity in std::mem::take(&mut relevancy.outdated) {
         outcomes.insert(entity, relevancy.renew_object(entity, &positions));
     }
-    // An outdated carrier may have a new object, so what is attached to it is read again too.
-    for (entity, AttachedTo(carrier)) in &attached {
-        if let Some(object) = relevancy.object(entity).filter(|_| outcomes.contains_key(carrier)) {
+    for (entity, AttachedTo(carrier), has_class) in &attached {
+        let is_known = || relevancy.entities.contains_key(carrier) || replicated.contains(*carrier);
+        if !has_class && !is_known() {
+            // It has no range to fall back on, and would go to every client.
+            let cause = "it has no class, and its carrier is despawned or not replicated";
+            outcomes.insert(entity, Err(Error::Refused(cause.to_owned())));
+        } else if outcomes.contains_key(carrier)
+            && let Some(object) = relevancy.object(entity)
+        {
+            // An outdated carrier may have a new object, so what is attached to it is read again.
             outcomes.insert(entity, Ok(object));
         }
     }
@@ -118,13 +94,20 @@ impl Relevancy {
             self.drop_object(entity);
         }
         let tracked = self.entities.get_mut(&entity).ok_or_else(untracked)?;
-        let class = self.net.class(tracked.class.name())?;
+        let class = match &tracked.class {
+            Some(class) => self.net.class(class.name())?,
+            None => stand_in_class(&mut self.net)?,
+        };
         let object = self.net.spawn(Object::new(class).key(entity.to_bits()))?;
         tracked.object = Some(object);
+        // replicon spawns an entity whatever its priority, and the replicator must count it as held.
+        if self.net.world().object(object)?.priority() == 0.0 {
+            self.net.set_priority(object, Some(1.0))?;
+        }
         Ok(object)
     }
 
-    fn drop_object(&mut self, entity: Entity) {
+    pub(crate) fn drop_object(&mut self, entity: Entity) {
         let Some(tracked) = self.entities.get_mut(&entity) else { return };
         let Some(object) = tracked.object.take() else { return };
         // Neither can fail, since the handles are live.
@@ -175,8 +158,17 @@ impl Relevancy {
     }
 }
 
+/// A class that every client wants, so that only a carrier or groups hide its objects. They are kept
+/// for as long as their carriers are.
+fn stand_in_class(net: &mut Replicator) -> Result<ClassId, Error> {
+    net.class(NO_CLASS).or_else(|_| {
+        let class = ClassConfig::new().relevance(Relevance::Always).on_leave(OnLeave::Keep);
+        net.add_class(NO_CLASS, class).map_err(|error| Error::Refused(error.to_string()))
+    })
+}
+
 fn untracked() -> Error {
-    Error::Refused("the entity has no class".to_owned())
+    Error::Refused("the plugin does not manage the entity".to_owned())
 }
 
 fn membership(object: ObjectId) -> impl Fn(&mut Replicator, GroupId, bool) -> Result<(), Error> {

@@ -19,18 +19,22 @@
 //! ```
 //!
 //! An entity with a [`NetClass`] is hidden from each client until it is in that client's scope. A
-//! replicated entity without one is left alone, and so is visible to all.
+//! replicated entity without one is visible to all, unless [`AttachedTo`] or [`InGroups`] hides it.
 
 #![warn(clippy::wildcard_enum_match_arm)]
 
+mod changes;
 mod clients;
+mod clock;
 mod components;
+mod copies;
 mod entities;
 mod groups;
 mod plugin;
 mod positions;
 mod priority;
 mod state;
+mod tracking;
 mod visibility;
 
 pub use components::{AttachedTo, InGroups, NetClass, NetSpace, NetViewer, OwnedBy, SeesGroups};
@@ -38,3 +42,8 @@ pub use groups::NetGroup;
 pub use plugin::{RelevancyPlugin, RelevancySystems};
 pub use relevancy;
 pub use state::Relevancy;
+
+/// Compiles the server in the manual.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/bevy.md")]
+struct Manual;

@@ -5,9 +5,10 @@ use std::sync::Mutex;
 use bevy::prelude::*;
 use bevy_replicon::prelude::{ServerState, ServerSystems};
 use bevy_replicon::server::server_tick::ServerTick;
-use relevancy::{Config, ConfigError, Delivery, Replicator, UpAxis};
+use relevancy::{Config, ConfigError, Delivery, OnLeave, Replicator, UpAxis};
 
-use crate::{Relevancy, clients, entities, priority, visibility};
+use crate::visibility::Bits;
+use crate::{Relevancy, changes, clients, clock, copies, entities, priority, tracking};
 
 /// Drives replicon's visibility and priorities, on each of its ticks. Add it to the server.
 #[derive(Debug)]
@@ -46,7 +47,15 @@ impl RelevancyPlugin {
 
     fn with(mut config: Config, flat: bool) -> Result<Self, ConfigError> {
         config.delivery = Delivery::Off;
-        let net = Mutex::new(Some(Replicator::new(&config)?));
+        let mut net = Replicator::new(&config)?;
+        // Only with delivery does the replicator know which copies a client keeps, and until when.
+        if keeps(&net) {
+            config.delivery = Delivery::Reliable;
+            config.budget = None;
+            config.budget_control = None;
+            net = Replicator::new(&config)?;
+        }
+        let net = Mutex::new(Some(net));
         Ok(Self { net, settings: Settings { flat, far_period: Some(4) } })
     }
 
@@ -66,11 +75,24 @@ impl RelevancyPlugin {
     }
 }
 
+/// Whether any class lets clients keep what leaves their scope.
+fn keeps(net: &Replicator) -> bool {
+    net.world().classes().any(|(_, class)| class.on_leave != OnLeave::Despawn)
+}
+
 impl Plugin for RelevancyPlugin {
     fn build(&self, app: &mut App) {
         let Some(net) = self.net.lock().ok().and_then(|mut net| net.take()) else { return };
+        if let Some((_, class)) = net.world().classes().find(|(_, it)| it.occluded.is_some()) {
+            let name = &class.name;
+            tracing::warn!("class {name:?} is `occluded`, but the plugin has no walls to hide it");
+        }
+        let has_quiet_class = net.world().classes().any(|(_, class)| !class.linger_updates);
+        let bits = Bits::register(app.world_mut(), has_quiet_class || keeps(&net));
         app.insert_resource(Relevancy::new(net)).insert_resource(self.settings);
-        app.init_resource::<visibility::ScopeBit>();
+        app.insert_resource(bits).init_resource::<changes::ReplicatedComponents>();
+        app.add_observer(copies::drop_unreplicated);
+        tracking::add_observers(app);
         entities::add_observers(app);
         clients::add_observers(app);
 
@@ -79,14 +101,21 @@ impl Plugin for RelevancyPlugin {
             .before(ServerSystems::Send)
             .run_if(resource_exists_and_changed::<ServerTick>)
             .run_if(in_state(ServerState::Running));
+        let paces = |settings: Res<Settings>| settings.far_period.is_some();
         let systems = (
+            tracking::warn_of_missing_classes,
             entities::read_moves,
             entities::read_rules,
             clients::read_views,
-            visibility::tick,
-            priority::renew,
+            clock::tick,
+            copies::update,
+            changes::find.pipe(priority::pace).run_if(paces),
         );
         app.configure_sets(PostUpdate, set);
         app.add_systems(PostUpdate, systems.chain().in_set(RelevancySystems));
+    }
+
+    fn finish(&self, app: &mut App) {
+        changes::watch(app.world_mut());
     }
 }

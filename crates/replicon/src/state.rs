@@ -4,6 +4,7 @@ use bevy::ecs::entity::{EntityHashMap, EntityHashSet};
 use bevy::prelude::*;
 use relevancy::{ConnectionId, Error, Explanation, ObjectId, Replicator};
 
+use crate::copies::ClientCopy;
 use crate::groups::Groups;
 use crate::{NetClass, NetGroup};
 
@@ -11,7 +12,7 @@ use crate::{NetClass, NetGroup};
 #[derive(Resource, Debug)]
 pub struct Relevancy {
     pub(crate) net: Replicator,
-    /// Every entity that has a class.
+    /// Every entity that has a class, a carrier or groups.
     pub(crate) entities: EntityHashMap<Tracked>,
     /// Those whose components are to be read again.
     pub(crate) outdated: EntityHashSet,
@@ -21,7 +22,7 @@ pub struct Relevancy {
 
 #[derive(Debug)]
 pub(crate) struct Tracked {
-    pub(crate) class: NetClass,
+    pub(crate) class: Option<NetClass>,
     /// Absent until its first tick, and while its class is unknown.
     pub(crate) object: Option<ObjectId>,
     pub(crate) owner: Option<Entity>,
@@ -32,6 +33,7 @@ pub(crate) struct Tracked {
 #[derive(Debug)]
 pub(crate) struct Client {
     pub(crate) connection: ConnectionId,
+    pub(crate) copies: EntityHashMap<ClientCopy>,
     pub(crate) groups: Vec<NetGroup>,
     pub(crate) refusal: Option<Error>,
 }
@@ -49,17 +51,21 @@ impl Relevancy {
 
     /// Whether an entity with a class is in a client's scope. Ask this before sending the client a
     /// message about it, since messages are not filtered.
+    ///
+    /// It is false while the client must hear nothing of an entity that it still holds: one that is
+    /// kept, or that lingers without updates.
     pub fn is_in_scope(&self, client: Entity, entity: Entity) -> bool {
-        let pair = self.connection(client).zip(self.object(entity));
-        pair.is_some_and(|(connection, object)| {
-            self.net.is_in_scope(connection, object) == Ok(true)
-        })
+        let copy = self.clients.get(&client).and_then(|client| client.copies.get(&entity));
+        copy.is_some_and(|copy| !copy.is_frozen && self.object(entity) == Some(copy.object))
     }
 
     /// Why an entity is in a client's scope or not. It prints as a sentence. There is none for a
     /// client that is not authorized, or an entity without a known class.
     pub fn explain(&self, client: Entity, entity: Entity) -> Option<Explanation> {
-        self.net.explain(self.connection(client)?, self.object(entity)?).ok()
+        let mut answer = self.net.explain(self.connection(client)?, self.object(entity)?).ok()?;
+        // replicon does the sending, so the replicator's account of it would mislead.
+        answer.delivery = None;
+        Some(answer)
     }
 
     /// What is wrong with the components of an entity or a client, such as an unknown class or a

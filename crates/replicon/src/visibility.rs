@@ -8,26 +8,44 @@ use bevy_replicon::server::visibility::client_visibility::ClientVisibility;
 use bevy_replicon::server::visibility::filters_mask::FilterBit;
 use bevy_replicon::server::visibility::registry::FilterRegistry;
 use bevy_replicon::shared::replication::registry::ReplicationRegistry;
-use relevancy::ScopeEvent;
 
-use crate::Relevancy;
 use crate::plugin::Settings;
 
-/// This plugin's bit among replicon's filters. With one of its own, a game's filters work beside it.
+/// This plugin's bits among replicon's filters. With its own, a game's filters work beside them.
 #[derive(Resource)]
-pub(crate) struct ScopeBit(FilterBit);
+pub(crate) struct Bits {
+    /// Despawns the entity on the client.
+    hidden: FilterBit,
+    /// Leaves the client's copy as it is. replicon has only 32 bits, so it is taken only if needed.
+    frozen: Option<FilterBit>,
+}
 
-impl FromWorld for ScopeBit {
-    fn from_world(world: &mut World) -> Self {
-        world.init_resource::<FilterRegistry>();
-        world.init_resource::<ReplicationRegistry>();
-        world.resource_scope(|world, mut filters: Mut<FilterRegistry>| {
-            world.resource_scope(|world, mut registry: Mut<ReplicationRegistry>| {
-                let lifetime = ScopeLifetime::WhileVisible;
-                Self(filters.register_scope::<Entity>(world, &mut registry, lifetime))
-            })
-        })
+impl Bits {
+    pub(crate) fn register(world: &mut World, can_freeze: bool) -> Self {
+        let hidden = register_bit(world, ScopeLifetime::WhileVisible);
+        let frozen = can_freeze.then(|| register_bit(world, ScopeLifetime::AfterFirstVisibility));
+        Self { hidden, frozen }
     }
+
+    fn show(&self, visibility: &mut ClientVisibility, entity: Entity, is_frozen: bool) {
+        match self.frozen {
+            Some(frozen) => {
+                visibility.set(entity, frozen, !is_frozen);
+                visibility.set(entity, self.hidden, true);
+            }
+            None => visibility.set(entity, self.hidden, !is_frozen),
+        }
+    }
+}
+
+fn register_bit(world: &mut World, lifetime: ScopeLifetime) -> FilterBit {
+    world.init_resource::<FilterRegistry>();
+    world.init_resource::<ReplicationRegistry>();
+    world.resource_scope(|world, mut filters: Mut<FilterRegistry>| {
+        world.resource_scope(|world, mut registry: Mut<ReplicationRegistry>| {
+            filters.register_scope::<Entity>(world, &mut registry, lifetime)
+        })
+    })
 }
 
 type ClientMaps = (&'static mut ClientVisibility, Option<&'static mut PriorityMap>);
@@ -35,22 +53,31 @@ type ClientMaps = (&'static mut ClientVisibility, Option<&'static mut PriorityMa
 #[derive(SystemParam)]
 pub(crate) struct Visibilities<'w, 's> {
     clients: Query<'w, 's, ClientMaps, Allow<Disabled>>,
-    bit: Res<'w, ScopeBit>,
+    bits: Res<'w, Bits>,
     settings: Res<'w, Settings>,
 }
 
 impl Visibilities<'_, '_> {
-    pub(crate) fn set(&mut self, client: Entity, all: impl Iterator<Item = Entity>, visible: bool) {
+    /// Lets a client hold entities. Each comes with whether its copy is frozen.
+    pub(crate) fn show(&mut self, client: Entity, all: impl Iterator<Item = (Entity, bool)>) {
+        if let Ok((mut visibility, _)) = self.clients.get_mut(client) {
+            for (entity, is_frozen) in all {
+                self.bits.show(&mut visibility, entity, is_frozen);
+            }
+        }
+    }
+
+    pub(crate) fn hide(&mut self, client: Entity, all: impl Iterator<Item = Entity>) {
         if let Ok((mut visibility, _)) = self.clients.get_mut(client) {
             for entity in all {
-                visibility.set(entity, self.bit.0, visible);
+                visibility.set(entity, self.bits.hidden, false);
             }
         }
     }
 
     pub(crate) fn hide_from_all(&mut self, entity: Entity) {
         for (mut visibility, _) in &mut self.clients {
-            visibility.set(entity, self.bit.0, false);
+            visibility.set(entity, self.bits.hidden, false);
         }
     }
 
@@ -58,25 +85,11 @@ impl Visibilities<'_, '_> {
     /// entity, even to a client that has yet to hear that it is hidden.
     pub(crate) fn forget(&mut self, entity: Entity) {
         for (mut visibility, priorities) in &mut self.clients {
-            visibility.set(entity, self.bit.0, true);
+            self.bits.show(&mut visibility, entity, false);
             if let Some(mut priorities) = priorities.filter(|_| self.settings.far_period.is_some())
             {
                 priorities.remove(&entity);
             }
         }
-    }
-}
-
-pub(crate) fn tick(mut relevancy: ResMut<Relevancy>, mut visibilities: Visibilities) {
-    relevancy.net.tick();
-    let tracked = |event: &ScopeEvent| {
-        Entity::try_from_bits(event.key).filter(|entity| relevancy.entities.contains_key(entity))
-    };
-    for (&entity, client) in &relevancy.clients {
-        // An entity whose class has changed is in both lists. `entered` goes last, so that it stays.
-        let left = relevancy.net.left(client.connection);
-        let entered = relevancy.net.entered(client.connection);
-        visibilities.set(entity, left.unwrap_or_default().iter().filter_map(tracked), false);
-        visibilities.set(entity, entered.unwrap_or_default().iter().filter_map(tracked), true);
     }
 }

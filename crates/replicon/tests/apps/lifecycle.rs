@@ -5,7 +5,7 @@ use crate::*;
 
 impl Match {
     /// Has a system run once, after the plugin has decided and before replicon sends.
-    fn just_before_sending<M>(&mut self, system: impl IntoSystem<(), (), M>) {
+    pub(crate) fn just_before_sending<M>(&mut self, system: impl IntoSystem<(), (), M>) {
         let system = IntoSystem::into_system(system).run_if(run_once);
         let system = system.after(RelevancySystems).before(ServerSystems::Send);
         self.server.add_systems(PostUpdate, system);

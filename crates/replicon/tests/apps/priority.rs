@@ -47,3 +47,82 @@ fn the_falloff_can_be_changed_or_turned_off() {
     assert_eq!(updates(plugin().with_far_period(8), |_| thing('a', "Pawn", 100.0)), 3);
     assert_eq!(updates(plugin().without_priorities(), |_| thing('a', "Slow", 100.0)), 24);
 }
+
+#[test]
+fn late_and_lost_acks_do_not_raise_the_rate() {
+    for (delay, lose_every) in [(0, None), (3, None), (10, None), (3, Some(3)), (0, Some(1))] {
+        let counts = [20.0, 45.0, 70.0, 100.0].map(|x| {
+            let mut game = Match::new(plugin());
+            game.join(NetViewer::at(Vec3::ZERO));
+            game.clients[0].insert_resource(Link::new(delay, lose_every));
+            let entity = game.spawn(thing('a', "Pawn", x));
+            game.updates_in_48_frames(entity)
+        });
+        assert_eq!(counts, [48, 24, 16, 12], "delay {delay}, losing every {lose_every:?}");
+    }
+}
+
+#[test]
+fn a_last_change_that_is_lost_goes_again() {
+    let mut game = Match::new(plugin());
+    game.join(NetViewer::at(Vec3::ZERO));
+    let entity = game.spawn((thing('a', "Pawn", 100.0), Counter(0)));
+    game.tick();
+    game.clients[0].insert_resource(Link::new(0, Some(1)));
+    game.edit(entity).insert(Counter(1));
+    game.ticks(8);
+    assert_eq!(game.counter(0, 'a'), 0);
+    game.clients[0].insert_resource(Link::default());
+    game.ticks(4);
+    assert_eq!(game.counter(0, 'a'), 1);
+}
+
+#[test]
+fn a_change_after_a_rest_goes_at_once() {
+    let mut game = Match::new(plugin());
+    game.join(NetViewer::at(Vec3::ZERO));
+    let entity = game.spawn((thing('a', "Pawn", 100.0), Counter(0)));
+    for rest in 4..12 {
+        game.ticks(rest as usize);
+        game.edit(entity).insert(Counter(rest));
+        game.tick();
+        assert_eq!(game.counter(0, 'a'), rest);
+    }
+}
+
+#[test]
+fn a_change_that_waits_is_not_lost_to_an_insertion_or_a_removal() {
+    let mut game = Match::new(plugin());
+    game.join(NetViewer::at(Vec3::ZERO));
+    let entity = game.spawn((thing('a', "Pawn", 100.0), Counter(0)));
+    game.tick();
+    game.edit(entity).insert((Counter(1), Burning));
+    game.tick();
+    assert_eq!(game.counter(0, 'a'), 1);
+    game.edit(entity).insert(Counter(2)).remove::<Burning>();
+    game.tick();
+    assert_eq!(game.counter(0, 'a'), 2);
+}
+
+fn updates_of_class(fields: &str, at: Vec3, viewer: NetViewer, expected: usize) {
+    with_classes(&format!(r#""Thing": (cull_distance: 100, {fields})"#), |mut game| {
+        game.join(viewer);
+        let entity = game.spawn((NetClass::new("Thing"), Transform::from_translation(at)));
+        assert_eq!(game.updates_in_48_frames(entity), expected, "with {fields}");
+    });
+}
+
+#[test]
+fn the_period_of_a_tier_holds() {
+    let tiers = "tiers: [(beyond: 10, period: 6)]";
+    updates_of_class(tiers, Vec3::X * 5.0, NetViewer::at(Vec3::ZERO), 48);
+    updates_of_class(tiers, Vec3::X * 20.0, NetViewer::at(Vec3::ZERO), 8);
+}
+
+#[test]
+fn distance_is_measured_as_it_is_for_range() {
+    let viewer = NetViewer::at(Vec3::ZERO);
+    updates_of_class("radius: 200", Vec3::X * 210.0, viewer, 48);
+    updates_of_class("ignore_height: true", Vec3::Y * 500.0, viewer, 48);
+    updates_of_class("ignore_view_scale: true", Vec3::X * 100.0, viewer.with_scale(4.0), 12);
+}
