@@ -4,14 +4,16 @@
 //! cargo run --release -p relevancy-replicon --example savings
 //! ```
 //!
-//! Five servers play the same game to real client apps, taking turns tick by tick. Only the CPU
-//! time of each server's own update is counted.
+//! Five servers play the same game to real client apps, taking turns tick by tick. Acks reach a
+//! server three ticks late. Only the CPU time of each server's own update is counted.
 
+use std::collections::VecDeque;
 use std::error::Error;
 use std::time::Duration;
 
 use bevy::prelude::*;
 use bevy::state::app::StatesPlugin;
+use bevy_replicon::bytes::Bytes;
 use bevy_replicon::prelude::*;
 use bevy_replicon::server::visibility::client_visibility::ClientVisibility;
 use bevy_replicon::server::visibility::registry::FilterRegistry;
@@ -28,6 +30,7 @@ const CULL_DISTANCE: f32 = 100.0;
 const CLIENTS: usize = 32;
 const WARM_UP: usize = 10;
 const TICKS: usize = 60;
+const ACK_DELAY: usize = 3;
 
 #[derive(Component, Serialize, Deserialize)]
 struct Position([f32; 2]);
@@ -43,6 +46,8 @@ struct Contender {
     name: &'static str,
     server: App,
     clients: Vec<App>,
+    /// What the clients sent on each of the last ticks: the sender, the channel and the message.
+    acks: VecDeque<Vec<(Entity, usize, Bytes)>>,
     cpu: Duration,
     bytes: usize,
 }
@@ -61,7 +66,8 @@ impl Contender {
             server.world_mut().entity_mut(entity).insert((NetViewer::following(pawn), Pawn(pawn)));
             client
         });
-        Self { name, clients: clients.collect(), server, cpu: Duration::ZERO, bytes: 0 }
+        let clients = clients.collect();
+        Self { name, clients, server, acks: VecDeque::new(), cpu: Duration::ZERO, bytes: 0 }
     }
 
     fn tick(&mut self) {
@@ -75,10 +81,20 @@ impl Contender {
             self.bytes += message.len();
             messages.send(client, channel, message);
         }
+        let mut acks = Vec::new();
         for client in &mut self.clients {
             self.server.exchange_with_client(client);
             client.update();
-            self.server.exchange_with_client(client);
+            let sender = **client.world().resource::<TestClientEntity>();
+            let mut messages = client.world_mut().resource_mut::<ClientMessages>();
+            acks.extend(messages.drain_sent().map(|(channel, ack)| (sender, channel, ack)));
+        }
+        self.acks.push_back(acks);
+
+        let arrived = self.acks.len().saturating_sub(ACK_DELAY);
+        let mut messages = self.server.world_mut().resource_mut::<ServerMessages>();
+        for (sender, channel, ack) in self.acks.drain(..arrived).flatten() {
+            messages.insert_received(sender, channel, ack);
         }
     }
 }
