@@ -629,7 +629,8 @@ namespace detail {
 
 /// Views an array as one of the type that has the same layout in the other language.
 template <class To, class From> To* same_layout(From* values) noexcept {
-    static_assert(sizeof(To) == sizeof(From) && alignof(To) == alignof(From));
+    static_assert(sizeof(To) == sizeof(From));
+    static_assert(std::alignment_of_v<To> == std::alignment_of_v<From>);
     static_assert(std::is_standard_layout_v<From> && std::is_trivially_copyable_v<From>);
     return reinterpret_cast<To*>(values);
 }
@@ -885,6 +886,23 @@ template <class Function> Status guarded(Function&& function) noexcept {
     return {};
 }
 
+#if defined(__GLIBCXX__) && !defined(_GLIBCXX_HAS_GTHREADS)
+/// MinGW's win32 thread model has no std::mutex before GCC 13. No lock is taken on a steady tick.
+class Mutex {
+public:
+    void lock() noexcept {
+        while (is_locked_.exchange(true)) {
+        }
+    }
+    void unlock() noexcept { is_locked_ = false; }
+
+private:
+    std::atomic<bool> is_locked_{false};
+};
+#else
+using Mutex = std::mutex;
+#endif
+
 /// Keeps the first error of callbacks on any threads, until there is a caller to give it to.
 class FirstError {
 public:
@@ -892,7 +910,7 @@ public:
         if (outcome.ok()) {
             return;
         }
-        const std::lock_guard<std::mutex> lock(mutex_);
+        const std::lock_guard<Mutex> lock(mutex_);
         if (!is_set_.exchange(true)) {
             error_ = std::move(outcome);
         }
@@ -901,13 +919,13 @@ public:
         if (!is_set_) {
             return {};
         }
-        const std::lock_guard<std::mutex> lock(mutex_);
+        const std::lock_guard<Mutex> lock(mutex_);
         is_set_ = false;
         return std::exchange(error_, Status());
     }
 
 private:
-    std::mutex mutex_;
+    Mutex mutex_;
     std::atomic<bool> is_set_{false};
     Status error_;
 };
@@ -934,7 +952,7 @@ public:
     }
 
     Status set(std::shared_ptr<Callback> callback) {
-        const std::lock_guard<std::mutex> lock(mutex_);
+        const std::lock_guard<Mutex> lock(mutex_);
         const RlvStatus code =
             rlv_set_warning_callback(callback ? &relay : nullptr, callback.get());
         if (code == RLV_OK) {
@@ -943,7 +961,7 @@ public:
         return status(code);
     }
     void warn(const std::string& message) {
-        const std::lock_guard<std::mutex> lock(mutex_);
+        const std::lock_guard<Mutex> lock(mutex_);
         if (callback_) {
             (*callback_)(message.c_str());
         }
@@ -954,7 +972,7 @@ private:
         (*static_cast<Callback*>(user))(message);
     }
 
-    std::mutex mutex_;
+    Mutex mutex_;
     std::shared_ptr<Callback> callback_;
 };
 
@@ -1237,7 +1255,7 @@ namespace detail {
 /// A config's factories, which its replicators share.
 struct Kinds {
     /// It is held while a replicator is made, since the factories learn of that from `errors`.
-    std::mutex mutex;
+    Mutex mutex;
     FirstError* errors = nullptr;
     std::string refusal;
     std::vector<std::shared_ptr<void>> factories;
@@ -1265,7 +1283,8 @@ template <class T> struct PartCalls {
             } else if (!made.unwrap()) {
                 refusal = invalid("its factory gave a null pointer");
             } else {
-                *out = new Instance{std::move(made).unwrap(), kind.kinds->errors, Status()};
+                Instance instance{std::move(made).unwrap(), kind.kinds->errors, Status()};
+                *out = std::make_unique<Instance>(std::move(instance)).release();
             }
         });
         if (thrown.ok() && refusal.ok()) {
@@ -1778,7 +1797,7 @@ public:
         }
         auto state = std::make_shared<detail::ReplicatorState>();
         state->kinds = config.kinds_;
-        const std::lock_guard<std::mutex> lock(config.kinds_->mutex);
+        const std::lock_guard<detail::Mutex> lock(config.kinds_->mutex);
         config.kinds_->errors = &state->errors;
         RlvReplicator* net = nullptr;
         if (const RlvStatus code = rlv_replicator_new(config.raw_.get(), &net); code != RLV_OK) {
