@@ -1,6 +1,7 @@
 //! Chores of the workspace.
 
 mod api;
+mod bindings;
 mod workspace;
 
 use std::process::{Command, ExitCode};
@@ -24,6 +25,8 @@ enum Chore {
         #[arg(allow_hyphen_values = true)]
         arguments: Vec<String>,
     },
+    /// Builds, lints and tests the C++ and C# packages.
+    Bindings(bindings::Bindings),
     /// Checks the public API against the release, and lists what is new in xtask/api/added/.
     Api {
         /// Move the additions to xtask/api/released/, after which they may not change.
@@ -45,6 +48,7 @@ fn main() -> ExitCode {
     let outcome = match Chore::parse() {
         Chore::Bench { arguments } => run("relevancy-benches", "release", &arguments),
         Chore::Soak { arguments } => run("relevancy-tests", "soak", &arguments),
+        Chore::Bindings(bindings) => bindings.run().map(|()| ExitCode::SUCCESS),
         Chore::Api { release } => api::update(release).map(|()| ExitCode::SUCCESS),
     };
     outcome.unwrap_or_else(|error| {

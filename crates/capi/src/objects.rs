@@ -190,7 +190,8 @@ pub unsafe extern "C" fn rlv_set_positions(
             let position =
                 unsafe { positions.byte_add(index * stride).cast::<[f32; 3]>().read_unaligned() };
             let mut status = RLV_OK;
-            if let Err(error) = net.set_position(object_id(object), position) {
+            // The bulk call has a fast path, and one entry at a time tells whose refusal it is.
+            if let Some((_, error)) = net.set_positions([(object_id(object), position)]).pop() {
                 let refusal = Failure::from(error);
                 status = refusal.status;
                 first_refusal.get_or_insert((index, refusal));

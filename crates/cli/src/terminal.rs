@@ -45,7 +45,7 @@ pub(crate) fn start_tracing() {
             Err(error) => print_labeled("warning", &format!("RUST_LOG: {error}")),
         }
     }
-    let format = tracing_subscriber::fmt::layer().with_writer(io::stderr);
+    let format = tracing_subscriber::fmt::layer().with_writer(io::stderr).with_ansi(false);
     let format = format.with_span_events(FmtSpan::CLOSE).log_internal_errors(false);
     tracing_subscriber::registry().with(format).with(filter).init();
 }

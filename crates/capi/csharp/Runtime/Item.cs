@@ -1,3 +1,4 @@
+using System.Runtime.CompilerServices;
 using Relevancy.Native;
 
 namespace Relevancy
@@ -19,7 +20,12 @@ namespace Relevancy
         public ulong Key => raw.key;
 
         /// <summary>For an update, the tick of the newest state that the client is known to have.</summary>
-        public ulong? Since => Kind == ItemKind.Update ? raw.since : null;
+        public ulong? Since
+        {
+            // A game reads this for every item, and Mono inlines only the shortest methods by itself.
+            [MethodImpl(MethodImplOptions.AggressiveInlining)]
+            get => Kind == ItemKind.Update ? raw.since : null;
+        }
 
         /// <summary>Its class.</summary>
         public ClassId Class => new ClassId(raw.class_index);

@@ -93,7 +93,8 @@ pub struct RlvPart {
     pub flags: u32,
     /// For `create`. Without that, it is the instance, and the part takes no settings.
     pub user: *mut c_void,
-    /// Called by rlv_replicator_new(), also for a driver that the config has settings for and does not use.
+    /// Called by rlv_replicator_new() for each use, under either driver. It is also tried once without
+    /// settings, so that the kind can serve as a name. Refusing that one is no error.
     pub create: RlvCreateCallback,
     /// Called once for each instance that `create` has made, by rlv_replicator_free() at the latest.
     pub destroy: RlvDestroyCallback,
