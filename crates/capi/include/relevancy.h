@@ -1171,7 +1171,8 @@ typedef struct RlvPart {
    */
   void *user;
   /**
-   * Called by rlv_replicator_new(), also for a driver that the config has settings for and does not use.
+   * Called by rlv_replicator_new() for each use, under either driver. It is also tried once without
+   * settings, so that the kind can serve as a name. Refusing that one is no error.
    */
   RlvCreateCallback create;
   /**
@@ -2448,7 +2449,8 @@ RLV_API RlvStatus RLV_CALL rlv_stage(
 
 /**
  * Writes every call from now on to a new file, as a log for the `relevancy` command. Each tick
- * flushes it. If that fails, the recording stops with a warning, and the game goes on.
+ * flushes it. If that fails, the recording stops with a warning, and the game goes on. An earlier
+ * recording is ended first, even if this one cannot start.
  */
 RLV_API RlvStatus RLV_CALL rlv_record_file(struct RlvReplicator *net, const char *path);
 

@@ -39,7 +39,8 @@ fn failure(error: io::Error) -> Failure {
 }
 
 /// Writes every call from now on to a new file, as a log for the `relevancy` command. Each tick
-/// flushes it. If that fails, the recording stops with a warning, and the game goes on.
+/// flushes it. If that fails, the recording stops with a warning, and the game goes on. An earlier
+/// recording is ended first, even if this one cannot start.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rlv_record_file(
     net: Option<&mut RlvReplicator>,
@@ -48,6 +49,8 @@ pub unsafe extern "C" fn rlv_record_file(
     change(net, |net| {
         // SAFETY: The header asks for a valid string.
         let path = unsafe { text(path, "path") }?;
+        // The earlier recording may be to the same file. As in `record`, its error is dropped.
+        let _ = net.stop_recording();
         let file = File::create(path);
         let file = file.map_err(|error| Failure::new(RLV_ERROR_IO, format!("{path}: {error}")))?;
         net.record(file).map_err(failure)

@@ -675,6 +675,18 @@ inline std::vector<const char*> pointers(const std::vector<std::string>& texts) 
     return all;
 }
 
+/// C reads a zero as "none", so a scale that fades to 0 would give a view its full range.
+inline bool has_zero(const View& view) noexcept {
+    const auto is_zero = [](float value) { return value <= 0 && value >= 0; };
+    const auto is_null = [&](Vec3 v) { return is_zero(v.x) && is_zero(v.y) && is_zero(v.z); };
+    return (view.scale && is_zero(*view.scale)) || (view.cone && is_zero(*view.cone)) ||
+           (view.fov && is_zero(*view.fov)) || (view.direction && is_null(*view.direction)) ||
+           (view.half_extents && is_null(*view.half_extents));
+}
+inline Status zero_in_view() {
+    return invalid("a view's scale, cone, fov, direction or half_extents cannot be 0");
+}
+
 inline RlvView pack(const View& view) noexcept {
     auto raw = blank<RlvView>();
     raw.space = view.space;
@@ -1269,8 +1281,12 @@ template <class T> struct PartCalls {
     };
     struct Instance {
         std::shared_ptr<T> part;
-        FirstError* errors;
+        FirstError* errors = nullptr;
         Status refusal;
+        /// Whether it has thrown since the start of the last tick, and whether that was in
+        /// `prepare`.
+        std::atomic<bool> has_failed{false};
+        bool is_unprepared = false;
     };
 
     static const char* RLV_CALL create(void* user, const char* settings, void** out) noexcept {
@@ -1283,8 +1299,10 @@ template <class T> struct PartCalls {
             } else if (!made.unwrap()) {
                 refusal = invalid("its factory gave a null pointer");
             } else {
-                Instance instance{std::move(made).unwrap(), kind.kinds->errors, Status()};
-                *out = std::make_unique<Instance>(std::move(instance)).release();
+                auto instance = std::make_unique<Instance>();
+                instance->part = std::move(made).unwrap();
+                instance->errors = kind.kinds->errors;
+                *out = instance.release();
             }
         });
         if (thrown.ok() && refusal.ok()) {
@@ -1299,9 +1317,13 @@ template <class T> struct PartCalls {
     }
 
     static RlvBool RLV_CALL prepare(void* instance, const RlvWorld* world) noexcept {
+        Instance& self = *static_cast<Instance*>(instance);
+        // An answer that an exception has replaced must not be kept.
+        const bool had_failed = self.has_failed.exchange(false);
         bool has_changed = true;
         run(instance, [&](T& part) { has_changed = part.prepare(World(world)); });
-        return has_changed;
+        self.is_unprepared = self.has_failed;
+        return has_changed || had_failed;
     }
 
     static const char* RLV_CALL call(void* instance, const RlvWorld* world,
@@ -1319,6 +1341,9 @@ template <class T> struct PartCalls {
                                 const RlvBatch* batch) noexcept {
         // A part that throws selects nothing, so that a fault cannot show what it was to hide.
         Mask chosen = 0;
+        if (static_cast<Instance*>(instance)->is_unprepared) {
+            return chosen;
+        }
         run(instance, [&](const T& part) {
             if constexpr (std::is_base_of_v<Filter, T>) {
                 chosen = part.filter(Viewer(viewer), Batch(batch));
@@ -1347,7 +1372,11 @@ template <class T> struct PartCalls {
 
     template <class Function> static void run(void* instance, Function function) noexcept {
         Instance& self = *static_cast<Instance*>(instance);
-        self.errors->note(guarded([&] { function(*self.part); }));
+        Status outcome = guarded([&] { function(*self.part); });
+        if (!outcome.ok()) {
+            self.has_failed = true;
+            self.errors->note(std::move(outcome));
+        }
     }
 };
 
@@ -1953,13 +1982,15 @@ public:
     Status disconnect(ConnectionId connection) { return run(rlv_disconnect, connection); }
     /// Sets the view in slot 0.
     Status set_view(ConnectionId connection, const View& view) {
-        const RlvView packed = detail::pack(view);
-        return run(rlv_set_view, connection, 0U, &packed);
+        return set_view_slot(connection, 0, view);
     }
     Status set_view_slot(ConnectionId connection, std::uint32_t slot,
                          const std::optional<View>& view) {
         if (!view) {
             return run(rlv_remove_view, connection, slot);
+        }
+        if (detail::has_zero(*view)) {
+            return detail::zero_in_view();
         }
         const RlvView packed = detail::pack(*view);
         return run(rlv_set_view, connection, slot, &packed);
@@ -2010,6 +2041,9 @@ public:
     Status set_group_view(GroupId group, std::uint32_t slot, const std::optional<View>& view) {
         if (!view) {
             return run(rlv_remove_group_view, group, slot);
+        }
+        if (detail::has_zero(*view)) {
+            return detail::zero_in_view();
         }
         const RlvView packed = detail::pack(*view);
         return run(rlv_set_group_view, group, slot, &packed);
@@ -2250,7 +2284,8 @@ public:
         return outcome;
     }
     /// As record_file(), to `write(Span<const std::uint8_t>)`, which is kept. If that returns false
-    /// or throws, the recording stops with a warning, and the game goes on.
+    /// or throws, the recording stops with a warning, and the game goes on. The destructor calls it
+    /// too, so call stop_recording() before anything that it refers to is destroyed.
     template <class Write> Status record(Write write) {
         auto kept = std::make_shared<Write>(std::move(write));
         Status outcome = run(rlv_record, &relay_log<Write>, kept.get());

@@ -165,6 +165,8 @@ TEST(connections_and_views_read_back) {
     View view = View::at({1, 2, 3});
     view.direction = Vec3{0, -1, 0};
     view.fov = 80.0F;
+    view.scale = 0.0F;
+    FAILS(game.net.set_view(game.player, view), InvalidArgument, "cannot be 0");
     view.scale = 2.0F;
     view.cone = 120.0F;
     view.space = 5;

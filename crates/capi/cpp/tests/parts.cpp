@@ -213,6 +213,34 @@ TEST(a_filter_that_throws_selects_nothing_and_fails_only_its_own_tick) {
     EXPECT(game.sees(pawn));
 }
 
+/// It wants everything, and throws where it is told to.
+struct Fragile final : Filter {
+    bool prepare(const World& /*world*/) override { return in_prepare ? throw 1 : false; }
+    Mask filter(const Viewer& /*viewer*/, const Batch& batch) const override {
+        return in_filter ? throw 1 : batch.mask();
+    }
+    bool in_prepare = false;
+    bool in_filter = false;
+};
+
+TEST(a_quiet_filter_hides_for_just_the_tick_on_which_it_throws) {
+    auto part = std::make_shared<Fragile>();
+    Config config = with_filter();
+    PartOptions options;
+    options.only_reports_changes = true;
+    OK(config.add_part<Fragile>(
+        "Own", [&](std::string_view) { return part; }, options));
+    Game game(config);
+    for (bool* throws : {&part->in_prepare, &part->in_filter}) {
+        const ObjectId pawn = game.spawn(1, 10);
+        *throws = true;
+        FAILS(game.net.tick(), Exception, "");
+        EXPECT(!game.net.is_in_scope(game.player, pawn).unwrap());
+        *throws = false;
+        EXPECT(game.sees(pawn));
+    }
+}
+
 TEST(a_factory_a_recorder_and_a_warning_callback_may_throw) {
     Config config = with_filter();
     OK(config.add_part<Fence>("Own", [](std::string_view) -> std::shared_ptr<Fence> { throw 1; }));

@@ -125,11 +125,14 @@ namespace Relevancy
     /// <summary>A class of objects.</summary>
     public readonly struct ClassId : IEquatable<ClassId>
     {
+        // It counts from 1, so that an unassigned id names no class.
+        private readonly uint number;
+
         /// <summary>The reverse of <see cref="Index"/>.</summary>
-        public ClassId(uint index) => Index = index;
+        public ClassId(uint index) => number = unchecked(index + 1);
 
         /// <summary>Its place in the config, counted from 0.</summary>
-        public uint Index { get; }
+        public uint Index => unchecked(number - 1);
 
         /// <summary>Whether both are the same.</summary>
         public static bool operator ==(ClassId left, ClassId right) => left.Equals(right);

@@ -35,6 +35,27 @@ namespace Relevancy.Tests
             Assert.True(game.Sees(pawn));
         }
 
+        public static void AFilterWhosePrepareThrowsSelectsNothing()
+        {
+            var filter = new Unready { Throws = true };
+            using var game = new Game(Fence.InIris, config => config.AddFilter("Fence", _ => filter));
+            ObjectId pawn = game.Spawn();
+            Assert.Throws<FormatException>(game.Net.Tick);
+            Assert.True(!game.Net.IsInScope(game.Player, pawn));
+            filter.Throws = false;
+            Assert.True(game.Sees(pawn));
+            Assert.Fails(ErrorCode.NotFound, "no class", () => game.Net.Spawn(new ObjectDesc(default)));
+        }
+
+        private sealed class Unready : CustomFilter
+        {
+            public bool Throws { get; set; }
+
+            public override bool Prepare(World world) => Throws ? throw new FormatException() : false;
+
+            public override uint Filter(Viewer viewer, Batch batch) => batch.Mask;
+        }
+
         public static void AFactorysExceptionComesOutOfTheConstructor()
         {
             string fields = Fence.InIris.Replace("line", "lime", StringComparison.Ordinal);

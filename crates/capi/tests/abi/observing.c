@@ -149,9 +149,13 @@ static void recordings_in_files(void) {
     char line[16] = "";
     FAILS(rlv_record_file(net, "no-such-folder/game.jsonl"), IO, "no-such-folder");
     OK(rlv_record_file(net, log_path));
+    for (int tick = 0; tick < 100; tick++) OK(rlv_tick(net));
+    OK(rlv_set_cap(net, player, 1));
+    OK(rlv_record_file(net, log_path));
     OK(rlv_stop_recording(net));
     FILE *file = fopen(log_path, "r");
     CHECK(file != NULL && fgets(line, sizeof line, file) && !strcmp(line, "{\"op\":\"config\","));
+    for (int byte = fgetc(file); byte != EOF; byte = fgetc(file)) CHECK(byte != 0);
     CHECK(fclose(file) == 0 && remove(log_path) == 0);
 }
 

@@ -25,6 +25,7 @@ namespace Relevancy.Native
         private readonly CustomPart part;
         private readonly Faults faults;
         private volatile bool hasFailed;
+        private bool isUnprepared;
 
         private PartHost(CustomPart part, Faults faults) => (this.part, this.faults) = (part, faults);
 
@@ -103,6 +104,7 @@ namespace Relevancy.Native
             // An answer that an exception has replaced must not be kept.
             bool hadFailed = host.hasFailed;
             host.hasFailed = false;
+            host.isUnprepared = false;
             try
             {
                 return host.part.Prepare(new World(world)) || hadFailed ? 1u : 0u;
@@ -110,6 +112,7 @@ namespace Relevancy.Native
             catch (Exception exception)
             {
                 host.Fail(exception);
+                host.isUnprepared = true;
                 return 1;
             }
         }
@@ -134,6 +137,10 @@ namespace Relevancy.Native
         private static uint Select(void* instance, RlvViewer* viewer, RlvBatch* batch)
         {
             PartHost host = Callbacks.Target<PartHost>(instance);
+            if (host.isUnprepared)
+            {
+                return 0;
+            }
             try
             {
                 return host.part is CustomFilter filter
