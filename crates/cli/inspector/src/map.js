@@ -46,6 +46,8 @@ export class MapView {
     const radius = usual.reduce((widest, ring) => Math.max(widest, ring.radius), 0);
     const { width, height } = this.#camera;
     if (radius > 0) this.#camera.zoom = (0.36 * Math.min(width, height)) / radius;
+    // The view goes to the middle, and may be at the very edge of the world.
+    else this.#camera.zoom /= 2;
   }
 
   /**

@@ -80,6 +80,7 @@ test("walls are drawn for as long as they stand, and a click names the one that 
     { op: "connect", conn: "a" },
     { op: "view", conn: "a", pos: [0, 0] },
     { op: "spawn", obj: "guard", class: "Guard", pos: [80, 0] },
+    { op: "spawn", obj: "scout", class: "Guard", pos: [-30, 0] },
     { op: "occluder", name: "<b>keep", walls: [[50, -60, 50, 60]] },
     { op: "tick" },
     { op: "drop_occluder", name: "<b>keep" },
