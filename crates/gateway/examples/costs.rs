@@ -1,0 +1,193 @@
+//! What gateways cost on the `mmo` scene, against one process that does the whole job.
+//!
+//! One server publishes to four gateways, each with the clients of one quarter of the ground. The
+//! gateways run in a second process, so that the server's time includes Zenoh's threads and no more.
+
+use std::hint::black_box;
+use std::net::TcpListener;
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, ensure};
+use cpu_time::{ProcessTime, ThreadTime};
+use relevancy::{Config, Replicator, View};
+use relevancy_gateway::{
+    Gateway, GlobalId, Network, NetworkOptions, Object, PlayerId, Server, ServerId, Settings,
+};
+use relevancy_sim::scene::{Scene, World};
+
+const CONFIG: &str = r#"(threads: 1, classes: {"Prop": (cull_distance: 15000)})"#;
+const SIDE: f32 = 1_000_000.0;
+
+/// Ticks are slower than a game's, so that two cores keep up with all five parts.
+const TICK: Duration = Duration::from_millis(100);
+const WARM_UP: u32 = 80;
+const MEASURED: u32 = 100;
+
+/// An object's state: its position, and 20 bytes of other fields.
+type State = [u8; 32];
+
+fn main() -> Result<()> {
+    if let Some(endpoint) = std::env::args().nth(1) {
+        return gateways(&endpoint);
+    }
+    alone()?;
+    let endpoint = format!("tcp/{}", TcpListener::bind("127.0.0.1:0")?.local_addr()?);
+    let network = Network::open(&NetworkOptions::new("costs").listen(&endpoint))?;
+    let mut child = Command::new(std::env::current_exe()?).arg(&endpoint).spawn()?;
+    let outcome = server(network);
+    ensure!(child.wait()?.success(), "the gateways failed");
+    outcome
+}
+
+fn scene() -> World {
+    Scene::named("mmo").expect("it is built in").start()
+}
+
+fn settings() -> Settings {
+    let mut settings = Settings::default();
+    settings.region_size = Some(SIDE / 32.0);
+    settings
+}
+
+fn state(position: [f32; 3]) -> State {
+    let mut state = [0; 32];
+    state[..12].copy_from_slice(position.map(f32::to_le_bytes).as_flattened());
+    state
+}
+
+/// Runs some frames at the pace of `TICK`, and returns the mean of the times that they report.
+fn pace(ticks: u32, mut frame: impl FnMut() -> Result<Duration>) -> Result<Duration> {
+    let start = Instant::now();
+    let mut total = Duration::ZERO;
+    for tick in 1..=ticks {
+        total += frame()?;
+        std::thread::sleep((tick * TICK).saturating_sub(start.elapsed()));
+    }
+    Ok(total / ticks)
+}
+
+fn alone() -> Result<()> {
+    let mut world = scene();
+    let mut net = Replicator::new(&Config::from_ron(CONFIG)?)?;
+    let class = net.class("Prop")?;
+    let mut states: Vec<_> = world.objects().map(|object| state(object.position)).collect();
+    let spawn = |object: relevancy_sim::scene::Object| {
+        net.spawn(relevancy::Object::new(class).at(object.position).key(object.id.into()))
+    };
+    let objects = world.objects().map(spawn).collect::<Result<Vec<_>, _>>()?;
+    let clients = world.views().iter().map(|_| net.connect()).collect::<Result<Vec<_>, _>>()?;
+
+    let mut packet = Vec::new();
+    let mut frame = || {
+        world.step();
+        let start = ThreadTime::now();
+        for moved in world.moves() {
+            states[moved.id as usize] = state(moved.position);
+            net.set_position(objects[moved.id as usize], moved.position)?;
+        }
+        for view in world.views() {
+            net.set_view(clients[view.id as usize], View::at(view.position))?;
+        }
+        net.tick();
+        for mut outbox in net.outboxes() {
+            packet.clear();
+            outbox.drain(|item| append(&mut packet, &states[item.key as usize]));
+        }
+        Ok(start.elapsed())
+    };
+    pace(20, &mut frame)?;
+    println!("One process: {:.1?} a tick, without sockets.", pace(MEASURED, &mut frame)?);
+    Ok(())
+}
+
+fn append(packet: &mut Vec<u8>, state: &[u8]) -> usize {
+    packet.extend_from_slice(state);
+    black_box(packet);
+    state.len()
+}
+
+fn server(network: Network) -> Result<()> {
+    let mut world = scene();
+    let mut server = Server::new(ServerId(0), &Config::from_ron(CONFIG)?, &settings(), network)?;
+    for object in world.objects() {
+        let state = state(object.position);
+        server.spawn(
+            GlobalId(object.id.into()),
+            Object::new("Prop").at(object.position).state(&state),
+        )?;
+    }
+    let mut frame = |server: &mut Server| {
+        world.step();
+        let start = ThreadTime::now();
+        for moved in world.moves() {
+            server.set_position(GlobalId(moved.id.into()), moved.position)?;
+            server.set_state(GlobalId(moved.id.into()), &state(moved.position))?;
+        }
+        server.tick();
+        Ok(start.elapsed())
+    };
+    pace(WARM_UP, || frame(&mut server))?;
+    let (before, process, thread) = (server.stats(), ProcessTime::now(), ThreadTime::now());
+    let own = pace(MEASURED, || frame(&mut server))?;
+    let zenoh = process.elapsed().saturating_sub(thread.elapsed()) / MEASURED;
+    let kilobytes = (server.stats().bytes_sent - before.bytes_sent) / u64::from(MEASURED) / 1000;
+    println!(
+        "Server: {own:.1?} a tick, and {zenoh:.1?} on Zenoh's threads. It publishes {kilobytes} kB."
+    );
+    // The gateways started later, and are still measuring.
+    pace(30, || frame(&mut server))?;
+    Ok(())
+}
+
+fn gateways(endpoint: &str) -> Result<()> {
+    let quarter = |quarter| move || gateway(endpoint, quarter);
+    std::thread::scope(|scope| {
+        let threads = [0, 1, 2, 3].map(|number| scope.spawn(quarter(number)));
+        threads.into_iter().try_for_each(|thread| thread.join().expect("a gateway does not panic"))
+    })
+}
+
+fn gateway(endpoint: &str, quarter: u32) -> Result<()> {
+    let mut world = scene();
+    let network = Network::open(&NetworkOptions::new("costs").connect(endpoint))?;
+    let mut gateway =
+        Gateway::new(Replicator::new(&Config::from_ron(CONFIG)?)?, &settings(), network)?;
+    let quarter_of =
+        |[x, y, _]: [f32; 3]| u32::from(x >= SIDE / 2.0) + 2 * u32::from(y >= SIDE / 2.0);
+    let mut clients = Vec::new();
+    for view in world.views().iter().filter(|view| quarter_of(view.position) == quarter) {
+        clients.push((view.id as usize, gateway.connect(PlayerId(view.id.into()))?));
+    }
+    let objects = world.id_bound();
+
+    let mut packet = Vec::new();
+    let mut frame = |gateway: &mut Gateway| {
+        world.step();
+        let start = ThreadTime::now();
+        for &(view, connection) in &clients {
+            gateway
+                .replicator_mut()
+                .set_view(connection, View::at(world.views()[view].position))?;
+        }
+        gateway.tick();
+        for mut outbox in gateway.outboxes() {
+            packet.clear();
+            outbox.drain(|item| append(&mut packet, item.state));
+        }
+        Ok(start.elapsed())
+    };
+    pace(WARM_UP, || frame(&mut gateway))?;
+    let before = gateway.stats();
+    let own = pace(MEASURED, || frame(&mut gateway))?;
+    let after = gateway.stats();
+    ensure!(after.objects > 0, "gateway {quarter} heard nothing");
+    println!(
+        "Gateway {quarter}: {} clients, {own:.1?} a tick, {:.1}% of the objects, {} kB a tick, {} snapshots.",
+        clients.len(),
+        100.0 * after.objects as f64 / objects as f64,
+        (after.bytes_received - before.bytes_received) / u64::from(MEASURED) / 1000,
+        after.snapshots - before.snapshots,
+    );
+    Ok(())
+}

@@ -1,0 +1,335 @@
+//! Chooses the record that counts for each id, and keeps the replicator's objects like those.
+//!
+//! An object that no followed stream holds is an *orphan*. It may be on its way to another region or
+//! server, so it is not destroyed until the grace is over. Meanwhile it is withheld from clients.
+
+use std::collections::VecDeque;
+
+use relevancy::{ObjectId, Replicator};
+
+use super::claims::{Claims, Ending};
+use super::feeds::Feeds;
+use super::replica::Replica;
+use super::vetting::Vetting;
+use crate::maps::{Map, MultiMap, Set};
+use crate::protocol::{End, Life, Record, Rules, State};
+use crate::{GlobalId, PlayerId, ServerId, Stats};
+
+#[derive(Default)]
+pub(super) struct Mirror {
+    grace: u64,
+    all: Map<GlobalId, Mirrored>,
+    /// For each id, the objects whose rules link to it. It need not be here itself.
+    followers: MultiMap<GlobalId, GlobalId>,
+    /// For each player, the objects whose rules name them.
+    naming: MultiMap<PlayerId, GlobalId>,
+    /// The objects whose rules or links the replicator has yet to be told.
+    stale: Vec<GlobalId>,
+    /// Those that it refused on this tick. They are tried again on each.
+    refused: Set<GlobalId>,
+
+    /// Each orphan with the tick on which it became one, oldest first.
+    orphans: VecDeque<(u64, GlobalId)>,
+    /// The lives that have ended within the grace, so that a late stream cannot bring one back.
+    ended: Set<(GlobalId, Life)>,
+    ended_at: VecDeque<(u64, (GlobalId, Life))>,
+    /// The state of each torn-off object that an item may still name.
+    last_states: Map<ObjectId, State>,
+}
+
+pub(super) struct Mirrored {
+    pub(super) server: ServerId,
+    pub(super) record: Record,
+    /// Absent while its parent is, or the replicator refuses it.
+    pub(super) handle: Option<ObjectId>,
+    pub(super) orphaned_at: Option<u64>,
+    /// The server's tick that the record is from.
+    as_of: u64,
+}
+
+impl Mirror {
+    pub(super) fn new(grace: u64) -> Self {
+        Self { grace, ..Self::default() }
+    }
+
+    pub(super) fn get(&self, id: GlobalId) -> Option<&Mirrored> {
+        self.all.get(&id)
+    }
+
+    pub(super) fn last_state(&self, object: ObjectId) -> Option<&State> {
+        self.last_states.get(&object)
+    }
+
+    /// Has the next update give a player who has just connected their objects and audiences.
+    pub(super) fn note_player(&mut self, player: PlayerId) {
+        self.stale.extend(self.naming.get(&player));
+    }
+
+    pub(super) fn update(
+        &mut self,
+        now: u64,
+        feeds: &Feeds,
+        claims: &mut Claims,
+        replica: &mut Replica<'_>,
+    ) {
+        let (mut changed, mut endings) = claims.take_news();
+        for id in self.expire(now, feeds.just_died()) {
+            self.remove(id, replica);
+            changed.push(id);
+        }
+        self.stale.extend(self.refused.drain());
+
+        // An end comes once on each of the object's topics.
+        endings.retain(|ending| self.ended.insert((ending.id, ending.life)));
+        self.ended_at.extend(endings.iter().map(|ending| (now, (ending.id, ending.life))));
+        // An id that has ended may have been spawned again, and its old life must be seen out first.
+        let ending_ids: Set<_> = endings.iter().map(|ending| ending.id).collect();
+        for id in changed.into_iter().filter(|id| !ending_ids.contains(id)) {
+            self.choose(now, id, claims, replica);
+        }
+        self.end_all(endings, feeds, claims, replica);
+        for id in ending_ids {
+            self.choose(now, id, claims, replica);
+        }
+        self.refresh(replica);
+        claims.prune();
+    }
+
+    /// The objects whose grace is over.
+    fn expire(&mut self, now: u64, dead: &[ServerId]) -> Vec<GlobalId> {
+        while let Some((_, life)) = self.ended_at.pop_front_if(|(at, _)| now > *at + self.grace) {
+            self.ended.remove(&life);
+        }
+        let mut expired = Vec::new();
+        while let Some((at, id)) = self.orphans.pop_front_if(|(at, _)| now > *at + self.grace) {
+            if self.get(id).is_some_and(|orphan| orphan.orphaned_at == Some(at)) {
+                expired.push(id);
+            }
+        }
+        if !dead.is_empty() {
+            expired.extend(
+                self.all.iter().filter(|(_, own)| dead.contains(&own.server)).map(|(&id, _)| id),
+            );
+        }
+        expired
+    }
+
+    /// Takes the claim with the highest epoch, and never one below the epoch that is here.
+    fn choose(&mut self, now: u64, id: GlobalId, claims: &Claims, replica: &mut Replica<'_>) {
+        let floor = self.get(id).map(|own| own.record.epoch);
+        let candidates = claims.of(id).iter().filter(|claim| {
+            let epoch = claim.record.epoch;
+            Some(epoch) >= floor && !self.ended.contains(&(id, epoch.life))
+        });
+        let best = candidates.max_by_key(|claim| claim.record.epoch);
+        if let Some(claim) = best.filter(|claim| floor.is_some() || !claim.topics.is_empty()) {
+            self.accept(claim.server, claim.as_of, &claim.record, replica);
+        }
+
+        let Some(own) = self.all.get_mut(&id) else { return };
+        if best.is_some_and(|claim| !claim.topics.is_empty()) {
+            own.orphaned_at = None;
+        } else if own.orphaned_at.is_none() || Some(own.record.epoch) > floor {
+            own.orphaned_at = Some(now);
+            self.orphans.push_back((now, id));
+        }
+    }
+
+    fn accept(&mut self, server: ServerId, as_of: u64, new: &Record, replica: &mut Replica<'_>) {
+        let id = new.id;
+        if self.get(id).is_some_and(|own| !is_same_object(&own.record, new)) {
+            self.remove(id, replica);
+        }
+        let Some(own) = self.all.get_mut(&id) else {
+            let record = new.clone();
+            self.all
+                .insert(id, Mirrored { server, record, handle: None, orphaned_at: None, as_of });
+            return self.index(id);
+        };
+        // A stream that is catching up may bring a record from before the one that is here.
+        if (new.epoch, as_of) < (own.record.epoch, own.as_of) {
+            return;
+        }
+        if own
+            .handle
+            .is_some_and(|handle| replica.report_changes(handle, &own.record, new).is_err())
+        {
+            self.stale.push(id);
+        }
+        let are_rules_new = own.record.rules != new.rules;
+        own.server = server;
+        own.as_of = as_of;
+        own.record.epoch = new.epoch;
+        own.record.position = new.position;
+        own.record.state.copy_from(&new.state);
+        // Even equal rules are taken, so that the next comparison is of two pointers.
+        let before = std::mem::replace(&mut own.record.rules, new.rules.clone());
+        if are_rules_new {
+            self.unindex(id, &before);
+            self.index(id);
+        }
+    }
+
+    fn index(&mut self, id: GlobalId) {
+        let rules = &self.all[&id].record.rules;
+        rules.links().for_each(|other| self.followers.insert(other, id));
+        rules.players().for_each(|player| self.naming.insert(player, id));
+        self.stale.push(id);
+    }
+
+    fn unindex(&mut self, id: GlobalId, rules: &Rules) {
+        rules.links().for_each(|other| self.followers.remove(&other, &id));
+        rules.players().for_each(|player| self.naming.remove(&player, &id));
+    }
+
+    /// Tells the replicator the rules of the stale objects, and then their links.
+    fn refresh(&mut self, replica: &mut Replica<'_>) {
+        let mut refreshed = Vec::new();
+        while let Some(id) = self.stale.pop() {
+            if self.refused.contains(&id) {
+                continue;
+            }
+            match self.refresh_rules(id, replica) {
+                Ok(()) => refreshed.push(id),
+                Err(error) => {
+                    tracing::debug!("the replicator refuses {id}: {error}");
+                    self.end(id, replica, Replicator::destroy);
+                    self.refused.insert(id);
+                }
+            }
+        }
+        for id in refreshed {
+            // An orphan's old link can close a cycle. That passes, so the object is not destroyed.
+            if self.link(id, replica.replicator).is_err() {
+                self.refused.insert(id);
+            }
+        }
+    }
+
+    fn refresh_rules(
+        &mut self,
+        id: GlobalId,
+        replica: &mut Replica<'_>,
+    ) -> Result<(), relevancy::Error> {
+        let Some(own) = self.all.get(&id) else { return Ok(()) };
+        let rules = own.record.rules.clone();
+        let handle = match (own.handle, rules.parent.map(|parent| self.handle(parent))) {
+            (Some(handle), _) => handle,
+            (None, Some(None)) => return Ok(()),
+            (None, parent) => {
+                let handle = replica.spawn(&own.record, parent.flatten())?;
+                self.all.entry(id).and_modify(|own| own.handle = Some(handle));
+                self.stale.extend(self.followers.get(&id));
+                handle
+            }
+        };
+        replica.set_rules(handle, &rules)?;
+        replica.unlink(handle, &rules)
+    }
+
+    /// Makes each link whose other end is here.
+    fn link(&self, id: GlobalId, replicator: &mut Replicator) -> Result<(), relevancy::Error> {
+        let Some(Mirrored { handle: Some(handle), record, .. }) = self.get(id) else {
+            return Ok(());
+        };
+        if let Some(carrier) = record.rules.carrier.and_then(|carrier| self.handle(carrier)) {
+            replicator.attach(*handle, carrier)?;
+        }
+        for &(on, order) in &record.rules.dependencies {
+            if let Some(on) = self.handle(on) {
+                replicator.add_dependency(*handle, on, order)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn handle(&self, id: GlobalId) -> Option<ObjectId> {
+        self.get(id)?.handle
+    }
+
+    fn end_all(
+        &mut self,
+        mut endings: Vec<Ending>,
+        feeds: &Feeds,
+        claims: &Claims,
+        replica: &mut Replica<'_>,
+    ) {
+        endings.retain(|ending| {
+            self.get(ending.id).is_none_or(|own| own.record.epoch.life <= ending.life)
+        });
+        for ending in &endings {
+            if let Some(record) = ending.end.record() {
+                self.accept(ending.server, ending.tick, record, replica);
+            }
+        }
+        self.refresh(replica);
+
+        let vetting = Vetting::new(feeds, claims, replica.rights, self);
+        let (kept, destroyed) = vetting.split_endings(&endings, replica.replicator.world());
+        for ending in destroyed {
+            if self.get(ending.id).is_some_and(|own| own.record.epoch.life <= ending.life) {
+                self.remove(ending.id, replica);
+            }
+        }
+        for ending in &kept {
+            if let Some(Mirrored { handle: Some(handle), record, .. }) = self.get(ending.id) {
+                self.last_states.insert(*handle, record.state.clone());
+            }
+        }
+        for ending in kept {
+            match ending.end {
+                End::Emitted { ttl, .. } => {
+                    self.end(ending.id, replica, |net, object| net.emit(object, ttl))
+                }
+                End::TornOff(_) | End::Destroyed => {
+                    self.end(ending.id, replica, Replicator::tear_off)
+                }
+            }
+            self.remove(ending.id, replica);
+        }
+    }
+
+    fn remove(&mut self, id: GlobalId, replica: &mut Replica<'_>) {
+        self.end(id, replica, Replicator::destroy);
+        if let Some(own) = self.all.remove(&id) {
+            self.unindex(id, &own.record.rules);
+        }
+    }
+
+    /// Ends an object in the replicator, which ends its subobjects too. Their records stay.
+    fn end(
+        &mut self,
+        id: GlobalId,
+        replica: &mut Replica<'_>,
+        end: impl FnOnce(&mut Replicator, ObjectId) -> Result<(), relevancy::Error>,
+    ) {
+        let Some(handle) = self.all.get_mut(&id).and_then(|own| own.handle.take()) else { return };
+        for member in replica.with_subobjects(handle) {
+            self.all.entry(GlobalId(member.key())).and_modify(|own| own.handle = None);
+        }
+        if let Err(error) = end(replica.replicator, handle) {
+            tracing::error!("the game has changed the gateway's copy of {id}: {error}");
+        }
+    }
+
+    pub(super) fn forget_released(&mut self, replicator: &Replicator) {
+        for released in replicator.released() {
+            self.last_states.remove(&released.object);
+        }
+    }
+
+    pub(super) fn add_to(&self, stats: &mut Stats) {
+        stats.objects += self.all.len();
+        stats.refused_objects += self.refused.len();
+    }
+}
+
+/// Whether clients can go on with the copy that they have. A successor's object counts as the same,
+/// and one that its own server has spawned again does not.
+fn is_same_object(old: &Record, new: &Record) -> bool {
+    let (old_life, new_life) = (old.epoch.life, new.epoch.life);
+    let has_same_shape =
+        || old.rules.class == new.rules.class && old.rules.parent == new.rules.parent;
+    let loses_position = old.position.is_some() && new.position.is_none();
+    old_life == new_life || (old_life.term != new_life.term && has_same_shape() && !loses_position)
+}
