@@ -23,8 +23,11 @@ fn its_output_passes_check_and_its_report_stays_text() {
     fs::write(folder.join("game.ini"), game).unwrap();
 
     let (status, config, report) = relevancy(folder, &["import-ini", "engine.ini", "game.ini"]);
-    assert_eq!((status, report.lines().count()), (Some(0), 5), "{report}");
-    assert!(report.ends_with("not carried over: game.ini:2: Odd=\\u001b[2J: not read\n"));
+    assert_eq!(status, Some(0));
+    assert!(report.starts_with("check: every client sees these Always classes"), "{report}");
+    for line in ["  game.ini:3: Bell\\u0007\n", "  game.ini:2: Odd=\\u001b[2J\n"] {
+        assert!(report.contains(line), "{report}");
+    }
     assert!(config.contains(r#""Bell\u{7}": (relevance: Always)"#), "{config}");
 
     fs::write(folder.join("game.ron"), config).unwrap();
@@ -46,4 +49,14 @@ fn bad_input_gives_no_config_and_status_2() {
         assert_eq!((status, &*config), (Some(2), ""));
         assert!(error.starts_with(message), "{error}");
     }
+}
+
+#[test]
+fn a_file_about_something_else_gives_a_warning_and_a_class_to_start_from() {
+    let temporary = tempfile::tempdir().unwrap();
+    fs::write(temporary.path().join("audio.ini"), "[Audio]\nVolume=3").unwrap();
+    let (status, config, report) = relevancy(temporary.path(), &["import-ini", "audio.ini"]);
+    assert_eq!(status, Some(0));
+    assert!(report.starts_with("warning: the files have no replication settings\n"), "{report}");
+    assert!(config.contains(r#""Actor": (relevance: Spatial"#), "{config}");
 }

@@ -1,155 +1,119 @@
-//! The filter and the prioritizer that Iris gives each class.
+//! The filter, the prioritizer and the poll frequency that Iris gives each class.
 
-use std::collections::HashMap;
+use super::account::Account;
+use super::classes::{Claim, Classes, Reach, Spatial};
+use super::entry::{Entry, LineError};
+use super::filters::{Filter, Filters};
+use super::prioritizers;
+use super::profiles::UNUSED;
+use super::report::Reason;
+use super::sections::Sections;
+use super::setting::{Setting, flag};
 
-use super::classes::{Claim, Classes, Reach, short_name};
-use super::entry::{Entry, Remark, Table};
-use super::ini::Ini;
-use super::report::{Report, required};
+const SECTION: &str = "IrisCore.ObjectReplicationBridgeConfig";
+/// The longest `period` that a config may have.
+const MAX_PERIOD: u32 = 1_000_000_000;
 
-const GRID_CLASSES: [&str; 3] =
-    ["netobjectgridfilter", "netobjectgridworldlocfilter", "netobjectgridworldlocstatefilter"];
-
-/// What Iris does for a class that names no filter or no prioritizer.
-pub(super) struct Bridge {
-    /// Whether the files have any of these settings.
-    pub(super) is_configured: bool,
-    pub(super) default_reach: Reach,
-    pub(super) default_prioritizer: Option<&'static str>,
+pub(super) fn is_configured(sections: &Sections) -> bool {
+    !sections.get(SECTION).is_empty()
 }
 
-impl Bridge {
-    pub(super) fn read(
-        ini: &mut Ini,
-        classes: &mut Classes,
-        report: &mut Report,
-    ) -> Result<Self, Remark> {
-        let filters = read_filters(ini, report)?;
-        let prioritizers = read_prioritizers(ini, report)?;
-        let mut section = ini.take("IrisCore.ObjectReplicationBridgeConfig");
-        let is_configured = !section.is_empty();
-
-        report.each_struct(section.take_all("FilterConfigs"), |entry, fields, report| {
-            let class = classes.named_by(&required(entry, fields, "ClassName")?);
-            class.profile = fields.take("FilterProfile").filter(|name| !is_none(&name.name()));
-            if let Some(filter) = fields.take("DynamicFilterName") {
-                let reach = reach_of(&filters, &filter);
-                if reach == Reach::Manual {
-                    report.add(entry, "the class is Manual: show it with groups or dependencies");
-                }
-                class.claims.push(Claim { reach, by_graph: false, entry: entry.clone() });
-            }
-            Ok(())
-        })?;
-        report.each_struct(section.take_all("PrioritizerConfigs"), |entry, fields, report| {
-            let class = classes.named_by(&required(entry, fields, "ClassName")?);
-            let name = required(entry, fields, "PrioritizerName")?.name();
-            class.prioritizer = prioritizers.get(&name).copied().flatten();
-            if class.prioritizer.is_none() {
-                report
-                    .add(entry, "there is no such prioritizer here, so the class has the default");
-            }
-            Ok(())
-        })?;
-
-        let mut default_reach = Reach::Spatial;
-        if let Some(filter) = section.take("DefaultSpatialFilterName")
-            && reach_of(&filters, &filter) != Reach::Spatial
-        {
-            default_reach = default_reach.min(reach_of(&filters, &filter));
-            report.add(
-                &filter,
-                "it is not the grid, and the classes that you add are Spatial by default",
-            );
+/// Reads each class's filter, and returns the one of the actors that name none, if it is set.
+pub(super) fn read_filters(
+    sections: &Sections,
+    filters: &Filters,
+    classes: &mut Classes,
+    account: &mut Account,
+) -> Result<Option<Filter>, LineError> {
+    let section = sections.get(SECTION);
+    for line in section.list("FilterConfigs") {
+        let fields = line.fields()?;
+        let class = classes.named_by(line.required(&fields, "ClassName")?, account);
+        let mut profile = fields.get("FilterProfile");
+        if let Some(none) = profile.take_if(|name| name.is_none()) {
+            account.carry(&Setting::new((), none));
         }
-        report.add_unread(section.into_rest());
-        let default_prioritizer = prioritizers["default"].filter(|&kind| kind != "Sphere");
-        Ok(Self { is_configured, default_reach, default_prioritizer })
+        if let Some(profile) = profile {
+            account.unless_carried(profile, "these profiles give no range or linger that applies");
+        }
+        let filter = fields.get("DynamicFilterName").map(|name| filters.named_by(name));
+        let grids = filter.as_ref().map_or(&[][..], |filter| &filter.grids);
+        if grids.is_empty() && profile.is_some() {
+            class.spatial.push(Spatial { grid: None, profile: profile.cloned() });
+        }
+        class.spatial.extend(
+            grids.iter().map(|&grid| Spatial { grid: Some(grid), profile: profile.cloned() }),
+        );
+        class.claims.extend(filter.map(|filter| Claim { reach: filter.reach, by_graph: false }));
     }
-}
 
-fn is_none(name: &str) -> bool {
-    matches!(name, "" | "none")
-}
-
-fn reach_of(filters: &HashMap<String, Reach>, filter: &Entry) -> Reach {
-    match &*filter.name() {
-        name if is_none(name) => Reach::Always,
-        name => filters.get(name).copied().unwrap_or(match name {
-            "spatial" => Reach::Spatial,
-            "nop" => Reach::Always,
-            _ => Reach::Manual,
-        }),
+    let Some(name) = section.get("DefaultSpatialFilterName") else { return Ok(None) };
+    let default = filters.named_by(name);
+    if *default.reach.peek() == Reach::Manual {
+        let why = "the default filter is not the grid, but a class that you add is Spatial unless you say otherwise";
+        account.remark(name, Reason::check(why));
     }
-}
-
-/// The name of the class that a definition gives, in lower case.
-fn defined_class(entry: &Entry, fields: &mut Table) -> Result<String, Remark> {
-    Ok(short_name(required(entry, fields, "ClassName")?.class_path()).to_lowercase())
-}
-
-fn read_filters(ini: &mut Ini, report: &mut Report) -> Result<HashMap<String, Reach>, Remark> {
-    let mut section = ini.take("IrisCore.NetObjectFilterDefinitions");
-    let mut filters = HashMap::<_, Reach>::new();
-    report.each_struct(
-        section.take_all("NetObjectFilterDefinitions"),
-        |entry, fields, report| {
-            let name = required(entry, fields, "FilterName")?;
-            let class = defined_class(entry, fields)?;
-            let has_own_section = fields.take("ConfigClassName").is_some_and(|config| {
-                !short_name(config.class_path()).eq_ignore_ascii_case("NetObjectGridFilterConfig")
-                    && ini.has_section(config.class_path())
-            });
-            let reach = match &*class {
-                "nopnetobjectfilter" => Reach::Always,
-                "filteroutnetobjectfilter" | "netobjectconnectionfilter" => Reach::Manual,
-                grid if GRID_CLASSES.contains(&grid) && !has_own_section => Reach::Spatial,
-                _ => {
-                    report.add(
-                        entry,
-                        "its class or its config class is not known, so what uses it is Manual",
-                    );
-                    Reach::Manual
-                }
-            };
-            filters
-                .entry(name.name())
-                .and_modify(|other| *other = reach.min(*other))
-                .or_insert(reach);
-            Ok(())
+    account.unless_carried(
+        name,
+        if *default.reach.peek() == Reach::Always {
+            "a class that names no filter is Spatial here"
+        } else {
+            UNUSED
         },
-    )?;
-    report.add_unread(section.into_rest());
-    Ok(filters)
+    );
+    // Classes get the grid by default here too, so it holds even if no class in the files needs it.
+    if default.grids == [Default::default()] {
+        account.carry(&default.reach);
+    }
+    Ok(Some(default))
 }
 
-/// The kind of each prioritizer, where there is one like it.
-fn read_prioritizers(
-    ini: &mut Ini,
-    report: &mut Report,
-) -> Result<HashMap<String, Option<&'static str>>, Remark> {
-    let mut section = ini.take("IrisCore.NetObjectPrioritizerDefinitions");
-    let list = section.take_all("NetObjectPrioritizerDefinitions");
-    let defined = report.each_struct(list, |entry, fields, report| {
-        // Taken only so that it is not reported as unread.
-        fields.take("ConfigClassName");
-        let kind = match &*defined_class(entry, fields)? {
-            "spherenetobjectprioritizer" => Some("Sphere"),
-            "spherewithownerboostnetobjectprioritizer" => Some("SphereWithOwnerBoost"),
-            "fieldofviewnetobjectprioritizer" => Some("FieldOfView"),
-            "netobjectcountlimiter" => Some("CountLimiter"),
-            _ => None,
-        };
-        if kind.is_none() {
-            report.add(entry, "its class is not known");
+pub(super) fn read_prioritizers(
+    sections: &Sections,
+    classes: &mut Classes,
+    account: &mut Account,
+) -> Result<(), LineError> {
+    for line in sections.get(SECTION).list("PrioritizerConfigs") {
+        let fields = line.fields()?;
+        let class = classes.named_by(line.required(&fields, "ClassName")?, account);
+        let name = line.required(&fields, "PrioritizerName")?;
+        account.replace(&mut class.prioritizer, Setting::new(prioritizers::key(name), name));
+    }
+    Ok(())
+}
+
+pub(super) fn read_periods(
+    sections: &Sections,
+    tick_rate: f32,
+    classes: &mut Classes,
+    account: &mut Account,
+) -> Result<(), LineError> {
+    for line in sections.get(SECTION).list("PollConfigs") {
+        let fields = line.fields()?;
+        let class = classes.named_by(line.required(&fields, "ClassName")?, account);
+        if let Some(period) = period(fields.get("PollFrequency"), tick_rate, account)? {
+            account.replace(&mut class.period, period);
         }
-        Ok((required(entry, fields, "PrioritizerName")?.name(), kind))
-    })?;
-    report.add_unread(section.into_rest());
-    let built_in = [("default", "Sphere"), ("none", "Static")];
-    Ok(built_in
-        .map(|(name, kind)| (name.to_owned(), Some(kind)))
-        .into_iter()
-        .chain(defined)
-        .collect())
+        if let Some(is_inherited) = flag(fields.get("bIncludeSubclasses"))? {
+            if *is_inherited.peek() {
+                account.carry(&is_inherited);
+            }
+            account
+                .pass_over(&is_inherited, "a class that extends another inherits its period here");
+        }
+    }
+    Ok(())
+}
+
+/// The ticks between polls, rounded down so that nothing is staler than it was.
+fn period(
+    frequency: Option<&Entry>,
+    tick_rate: f32,
+    account: &mut Account,
+) -> Result<Option<Setting<u32>>, LineError> {
+    // A frequency of 0 polls on every frame.
+    let ticks = |hertz: f32| {
+        if hertz > 0.0 { ((tick_rate / hertz) as u32).clamp(1, MAX_PERIOD) } else { 1 }
+    };
+    Ok(account.number(frequency, 0.0..=1e15)?.map(|frequency| frequency.map(ticks)))
 }

@@ -1,69 +1,85 @@
-//! What the files say of each class, and which line counts when two disagree.
+//! What the files say of each class.
 
 use std::collections::HashMap;
 
 use relevancy::Mobility;
 
-use super::entry::Entry;
-use super::report::Report;
+use super::account::Account;
+use super::entry::{Entry, normal_path, short_name};
+use super::filters::GridId;
+use super::setting::Setting;
 
 /// Who sees a class, from the fewest to the most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Reach {
     Manual,
+    OwnerOnly,
     Spatial,
     Always,
 }
 
 /// What one line says about who sees a class.
 pub(super) struct Claim {
-    pub(super) reach: Reach,
+    pub(super) reach: Setting<Reach>,
     pub(super) by_graph: bool,
-    pub(super) entry: Entry,
 }
 
+/// What one line says about a class's range.
+#[derive(Clone, Default)]
+pub(super) struct Spatial {
+    /// Absent if the line names no grid.
+    pub(super) grid: Option<GridId>,
+    pub(super) profile: Option<Entry>,
+}
+
+#[derive(Default)]
 pub(super) struct Class {
     path: String,
     /// The first line that names it.
-    pub(super) mention: Entry,
+    pub(super) mention: Option<Entry>,
     pub(super) claims: Vec<Claim>,
-    pub(super) profile: Option<Entry>,
-    pub(super) prioritizer: Option<&'static str>,
-    pub(super) mobility: Option<Mobility>,
-    pub(super) multicast_opens: Option<bool>,
+    pub(super) spatial: Vec<Spatial>,
+    /// Unreal's name for it.
+    pub(super) prioritizer: Option<Setting<String>>,
+    pub(super) period: Option<Setting<u32>>,
+    pub(super) mobility: Option<Setting<Mobility>>,
+    pub(super) multicast_opens: Option<Setting<bool>>,
+    /// Whether the graph sends its objects a few at a time, as it does player states.
+    pub(super) is_limited: bool,
 }
 
-/// Which of Unreal's two systems the game ran.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum System {
-    Iris,
-    /// Iris may have run instead: that is switched outside these sections.
-    Graph,
-}
-
+/// The files do not say what a class derives from, so these go by its name.
 impl Class {
-    /// The narrowest claim that may have held. A system that did not run cannot widen anything.
-    pub(super) fn reach(&self, system: System, default_reach: Reach, report: &mut Report) -> Reach {
-        let ran = |claim: &Claim| claim.by_graph == (system == System::Graph);
-        let has_claim_that_ran = self.claims.iter().any(ran);
-        let held = self
-            .claims
-            .iter()
-            .filter(|claim| ran(claim) || system == System::Graph || !has_claim_that_ran);
-        let ceiling = if has_claim_that_ran { Reach::Always } else { default_reach };
-        let reach = held.map(|claim| claim.reach).fold(ceiling, Reach::min);
-        for claim in self.claims.iter().filter(|claim| claim.reach != reach) {
-            let why = if ran(claim) {
-                "another line shows less"
-            } else {
-                "this system is not the one in use"
-            };
-            report.add(&claim.entry, format_args!("{why}, so the class is {reach:?}"));
-        }
-        if self.claims.is_empty() {
-            report.add(&self.mention, format_args!("no line says who sees it, so it is {reach:?}"));
-        }
-        reach
+    /// Its name in lower case, without the `_C` of a Blueprint's class.
+    fn stem(&self) -> String {
+        let name = short_name(&self.path).to_lowercase();
+        name.strip_suffix("_c").unwrap_or(&name).to_owned()
+    }
+
+    /// Whether every actor derives from it.
+    pub(super) fn is_root(&self) -> bool {
+        matches!(
+            &*normal_path(&self.path),
+            "actor" | "engine.actor" | "object" | "coreuobject.object"
+        )
+    }
+
+    /// This guess hides a class, so it is generous.
+    pub(super) fn may_be_controller(&self) -> bool {
+        let stem = self.stem();
+        stem.ends_with("controller")
+            || stem.contains("playercontroller")
+            || stem.contains("aicontroller")
+    }
+
+    /// This guess shows a class, so it is strict.
+    pub(super) fn is_player_controller(&self) -> bool {
+        self.stem().ends_with("playercontroller")
+    }
+
+    /// This guess is strict too.
+    pub(super) fn is_player_state(&self) -> bool {
+        self.stem().ends_with("playerstate")
     }
 }
 
@@ -74,22 +90,26 @@ pub(super) struct Classes {
 }
 
 impl Classes {
-    /// The class that a field names.
-    pub(super) fn named_by(&mut self, field: &Entry) -> &mut Class {
-        let index =
-            *self.by_path.entry(field.class_path().to_lowercase()).or_insert(self.all.len());
+    /// The class that a field names. Every class is written to the config.
+    pub(super) fn named_by(&mut self, field: &Entry, account: &mut Account) -> &mut Class {
+        let path = account.carry(&Setting::new(field.class_path(), field));
+        let index = *self.by_path.entry(normal_path(path)).or_insert(self.all.len());
         if index == self.all.len() {
             self.all.push(Class {
-                path: field.class_path().to_owned(),
-                mention: field.clone(),
-                claims: Vec::new(),
-                profile: None,
-                prioritizer: None,
-                mobility: None,
-                multicast_opens: None,
+                path: path.to_owned(),
+                mention: Some(field.clone()),
+                ..Class::default()
             });
         }
         &mut self.all[index]
+    }
+
+    /// Adds a class to start from, if the files name none.
+    pub(super) fn or_actor(mut self) -> Self {
+        if self.all.is_empty() {
+            self.all.push(Class { path: "Actor".to_owned(), ..Class::default() });
+        }
+        self
     }
 
     /// Each class with its short name, or with its path if another has that name too.
@@ -104,9 +124,4 @@ impl Classes {
             (if is_unique { short } else { &class.path }, class)
         })
     }
-}
-
-/// `Pawn`, from `/Script/Engine.Pawn`.
-pub(super) fn short_name(path: &str) -> &str {
-    path.rsplit(['.', '/']).next().unwrap_or(path)
 }

@@ -1,102 +1,88 @@
-//! Unreal's dialect of INI.
+//! The syntax of Unreal's dialect of INI.
 
-use std::collections::BTreeMap;
 use std::io::Read;
+use std::rc::Rc;
 
-use relevancy_sim::text::Lines;
+use relevancy_sim::text::{Lines, TextError};
 
-use super::entry::{Entry, Location, Remark, Table, unquoted};
+use super::entry::{Entry, LineError, Location, normal_path, unquoted};
 
-/// The values that one key may have. Adding one compares it with all the others.
-const MAX_VALUES: usize = 4096;
+/// What a line does to the list of values that its key has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Edit {
+    /// A bare key.
+    Replace,
+    /// `+`, which adds a value unless it is there.
+    AddOnce,
+    /// `.`
+    Add,
+    /// `-`
+    Remove,
+    /// `!`
+    Clear,
+}
 
-/// Every section whose name ends like this is filed under it.
-pub(super) const GRAPH_SECTION: &str = "replicationgraphsettings";
-pub(super) const NET_DRIVER_SECTION: &str = "onlinesubsystemutils.ipnetdriver";
+#[derive(Debug)]
+pub(super) struct Statement {
+    /// As [`normal_path`] gives it.
+    pub(super) section: Rc<str>,
+    pub(super) edit: Edit,
+    pub(super) entry: Entry,
+}
 
-/// The replication settings of some files, each laid over those before it.
+/// Every statement of some files, in order.
 #[derive(Debug, Default)]
 pub(super) struct Ini {
-    /// Every section, by [`section_name`]. Those about something else are empty.
-    sections: BTreeMap<String, Table>,
-    /// Structs that a later line without a `+` has replaced, which is often a slip.
-    pub(super) replaced: Vec<Entry>,
+    statements: Vec<Statement>,
+    files: usize,
 }
 
 impl Ini {
-    pub(super) fn read(&mut self, file: &str, source: impl Read) -> Result<(), Remark> {
+    pub(super) fn read(&mut self, file: &str, source: impl Read) -> Result<(), LineError> {
         let mut lines = Lines::new(source);
-        let mut location = Location { file: file.into(), line: 1 };
-        let mut section = None;
+        let mut location = Location { file_index: self.files, file: file.into(), line: 1 };
+        self.files += 1;
+        let mut section = None::<Rc<str>>;
         while let Some(text) = next_statement(&mut lines, &mut location)? {
             if let Some(header) = text.strip_prefix('[') {
                 let (name, _) = header
                     .split_once(']')
-                    .ok_or_else(|| location.remark("the section's name has no closing `]`"))?;
-                let name = section_name(name);
-                self.sections.entry(name.clone()).or_default();
-                section = Some(name);
+                    .ok_or_else(|| location.error("the section's name has no closing `]`"))?;
+                section = Some(normal_path(name).into());
             } else if let Some(section) = &section {
-                self.apply(section, &text, &location)?;
-            } else if text.contains('=') && !text.starts_with(['#', '/']) {
-                return Err(location.remark("this setting is in no [section]"));
+                self.statements.push(Statement::parse(section, &text, &location));
+            } else if text.contains('=') && !text.starts_with('/') {
+                return Err(location.error("this setting is in no [section]"));
             }
         }
         if section.is_none() {
-            return Err(location.remark("there is no [section], so this is not an INI file"));
+            return Err(location.error("there is no [section], so this is not an INI file"));
         }
         Ok(())
     }
 
-    fn apply(&mut self, section: &str, text: &str, location: &Location) -> Result<(), Remark> {
+    pub(super) fn statements(&self) -> &[Statement] {
+        &self.statements
+    }
+}
+
+impl Statement {
+    fn parse(section: &Rc<str>, text: &str, location: &Location) -> Self {
         let (key, value) = text.split_once('=').unwrap_or((text, ""));
-        let name = key.trim_start_matches(['+', '.', '-', '!']).trim();
-        if !is_about_replication(section, name) {
-            return Ok(());
-        }
+        let edit = match key.chars().next() {
+            Some('+') => Edit::AddOnce,
+            Some('.') => Edit::Add,
+            Some('-') => Edit::Remove,
+            Some('!') => Edit::Clear,
+            _ => Edit::Replace,
+        };
         let entry = Entry {
             location: location.clone(),
-            key: name.to_owned(),
-            value: value.trim().to_owned(),
+            field: None,
+            key: key.trim_start_matches(['+', '.', '-', '!']).trim().into(),
+            value: value.trim().into(),
         };
-        let list = self.sections.entry(section.to_owned()).or_default().list_mut(name);
-        let identity = entry.identity();
-        // In Unreal `!` clears a list, `-` removes a value, `+` adds one unless it is there, `.`
-        // adds one anyway, and a bare key replaces the list.
-        match key.chars().next() {
-            Some('!') => list.clear(),
-            Some('-') => list.retain(|other| other.identity() != identity),
-            Some('+') if list.iter().any(|other| other.identity() == identity) => {}
-            Some('+' | '.') if list.len() == MAX_VALUES => {
-                return Err(
-                    entry.remark(format_args!("a list may have at most {MAX_VALUES} values"))
-                );
-            }
-            Some('+' | '.') => list.push(entry),
-            _ => {
-                let before = std::mem::replace(list, vec![entry]).into_iter();
-                self.replaced.extend(
-                    before.filter(|old| old.value.starts_with('(') && old.identity() != identity),
-                );
-            }
-        }
-        Ok(())
-    }
-
-    pub(super) fn is_empty(&self) -> bool {
-        self.sections.values().all(Table::is_empty)
-    }
-
-    pub(super) fn has_section(&self, name: &str) -> bool {
-        self.sections.contains_key(&section_name(name))
-    }
-
-    pub(super) fn take(&mut self, section: &str) -> Table {
-        self.sections.get_mut(&section_name(section)).map(std::mem::take).unwrap_or_default()
-    }
-
-    pub(super) fn into_rest(self) -> impl Iterator<Item = Entry> {
-        self.sections.into_values().flat_map(Table::into_rest)
+        Self { section: section.clone(), edit, entry }
     }
 }
 
@@ -104,45 +90,38 @@ impl Ini {
 fn next_statement(
     lines: &mut Lines<impl Read>,
     location: &mut Location,
-) -> Result<Option<String>, Remark> {
+) -> Result<Option<String>, LineError> {
     let mut statement = String::new();
     loop {
-        let unreadable = |error: relevancy_sim::text::TextError| {
-            Location { line: error.line(), ..location.clone() }.remark(error.kind())
+        let unreadable = |error: TextError| {
+            Location { line: error.line(), ..location.clone() }.error(error.kind())
         };
         let Some(line) = lines.next_line().map_err(unreadable)? else {
             return Ok(Some(statement).filter(|statement| !statement.is_empty()));
         };
-        let text = line.text();
-        let end = unquoted(text)
-            .find(|&(_, letter)| letter == ';')
-            .map_or(text.len(), |(offset, _)| offset);
-        let text = text[..end].trim();
+        let text = without_comment(line.text());
         let continued = !statement.is_empty();
         if !continued {
             location.line = line.number();
         }
         statement += text.trim_end_matches('\\');
         // A path may end in a backslash too, so only a struct goes on.
-        let goes_on = text.ends_with('\\') && (continued || text.contains("=("));
+        let is_struct =
+            text.split_once('=').is_some_and(|(_, value)| value.trim().starts_with('('));
+        let goes_on = text.ends_with('\\') && (continued || is_struct);
         if !goes_on && !statement.is_empty() {
             return Ok(Some(statement));
         }
     }
 }
 
-fn section_name(written: &str) -> String {
-    let name = written.trim().to_lowercase();
-    let name = name.strip_prefix("/script/").unwrap_or(&name);
-    if name.ends_with(GRAPH_SECTION) { GRAPH_SECTION } else { name }.to_owned()
-}
-
-fn is_about_replication(section: &str, key: &str) -> bool {
-    let others = [NET_DRIVER_SECTION, "engine.netdriver", "engine.gamenetworkmanager"];
-    let key = key.to_lowercase();
-    section.starts_with("iriscore.")
-        || section.contains("replicationgraph")
-        || others.contains(&section)
-        || key.starts_with("net.")
-        || key.starts_with("irisnetdriver")
+/// Unreal's comments start with `;`. People also start them with `#` or `//`, as a word of its own.
+fn without_comment(line: &str) -> &str {
+    let starts_comment = |&(offset, letter): &(usize, char)| {
+        let (before, rest) = line.split_at(offset);
+        let starts_word = before.chars().next_back().is_none_or(char::is_whitespace);
+        letter == ';' || (starts_word && (letter == '#' || rest.starts_with("//")))
+    };
+    let end = unquoted(line).find(starts_comment).map_or(line.len(), |(offset, _)| offset);
+    line[..end].trim()
 }

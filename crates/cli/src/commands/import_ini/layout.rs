@@ -1,6 +1,7 @@
 //! Sections laid out for where they stand in the file, which people go on to edit.
 
 use relevancy::Section;
+use relevancy::iris::ComponentConfig;
 use ron::extensions::Extensions;
 use ron::ser::PrettyConfig;
 use serde::Serialize;
@@ -13,6 +14,14 @@ pub(super) fn inline(settings: &impl Serialize) -> Section {
 /// A driver's section, with a line for each of its classes and nodes.
 pub(super) fn block(section: &impl Serialize) -> Section {
     laid_out(section, 2)
+}
+
+/// A filter or a prioritizer.
+pub(super) fn component(kind: &str, settings: Section) -> ComponentConfig {
+    let mut component = ComponentConfig::default();
+    component.kind = kind.to_owned();
+    component.settings = settings;
+    component
 }
 
 fn laid_out(value: &impl Serialize, depth: usize) -> Section {

@@ -1,16 +1,33 @@
 //! `relevancy import-ini`.
+//!
+//! [`ini`] parses the files, and [`sections`] keeps the lines about replication. One module for each
+//! of Unreal's sections turns those into [`setting`]s, [`reach`] and [`range`] decide what each class
+//! gets, and [`convert`] writes the config. The [`account`] reports every line that did not get there.
 
+mod account;
 mod bridge;
 mod classes;
 mod convert;
 mod entry;
+mod filters;
 mod graph;
+mod grid;
+mod hysteresis;
 mod ini;
 mod layout;
+mod net_driver;
+mod prioritizer_kinds;
+mod prioritizers;
+mod profiles;
 mod range;
+mod reach;
 mod report;
+mod sections;
+mod setting;
+mod system;
 #[cfg(test)]
 mod tests;
+mod topic;
 
 use std::fs::File;
 use std::io::{self, Write};
@@ -21,13 +38,14 @@ use clap::Args;
 
 use crate::stop::{Outcome, Stop};
 use crate::terminal;
+use convert::Import;
 use ini::Ini;
 
 const EXAMPLES: &str = "\
 Examples:
   relevancy import-ini Config/DefaultEngine.ini Config/DefaultGame.ini > game.ron
 
-Standard error lists the replication settings that were not carried over.";
+Standard error says what to check or add by hand, and then what was changed or not carried over.";
 
 const HEADER: &str = "\
 // Imported from Unreal's INI files. They do not say which class extends which, or what is set in
@@ -47,12 +65,12 @@ impl ImportIni {
         for file in &self.files {
             read(&mut ini, file)?;
         }
-        if ini.is_empty() {
+        let Import { config, report, has_settings } = convert::convert(&ini).map_err(Stop::new)?;
+        if !has_settings {
             terminal::print_labeled("warning", "the files have no replication settings");
         }
-        let (config, report) = convert::convert(ini).map_err(Stop::new)?;
-        for remark in &report {
-            terminal::print_labeled("not carried over", &remark.to_string());
+        for line in report.lines() {
+            terminal::print_line(&line);
         }
         writeln!(io::stdout(), "{HEADER}\n{}", config.to_ron())?;
         Ok(ExitCode::SUCCESS)

@@ -1,77 +1,77 @@
-//! What was not carried over, and the readers of values that may end up there.
+//! What the user is told: each reason once, with the lines that it applies to.
 
-use std::fmt;
-use std::ops::RangeInclusive;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::entry::{Entry, Remark, Table};
+use super::entry::Location;
 
-#[derive(Default)]
-pub(super) struct Report(Vec<Remark>);
+/// The most pressing comes first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Level {
+    /// The config may show too much until the user has looked.
+    Check,
+    /// The config shows too little, or lacks a part, until the user acts.
+    ToDo,
+    Changed,
+    NotCarried,
+}
 
-impl Report {
-    pub(super) fn add(&mut self, entry: &Entry, why: impl fmt::Display) {
-        self.0.push(entry.remark(why));
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Reason(Level, String);
+
+impl Reason {
+    pub(super) fn check(text: impl Into<String>) -> Self {
+        Self(Level::Check, text.into())
     }
 
-    pub(super) fn add_unread(&mut self, entries: impl Iterator<Item = Entry>) {
-        self.0.extend(entries.map(|entry| entry.remark("not read")));
+    pub(super) fn to_do(text: impl Into<String>) -> Self {
+        Self(Level::ToDo, text.into())
     }
 
-    /// Reads each struct of a list, and reports the fields that `read` leaves.
-    pub(super) fn each_struct<T>(
-        &mut self,
-        list: Vec<Entry>,
-        mut read: impl FnMut(&Entry, &mut Table, &mut Self) -> Result<T, Remark>,
-    ) -> Result<Vec<T>, Remark> {
-        let read_one = |entry: Entry| {
-            let mut fields = entry.fields()?;
-            let value = read(&entry, &mut fields, self)?;
-            self.add_unread(fields.into_rest());
-            Ok(value)
-        };
-        list.into_iter().map(read_one).collect()
+    pub(super) fn changed(text: impl Into<String>) -> Self {
+        Self(Level::Changed, text.into())
     }
 
-    /// A number, brought into a range.
-    pub(super) fn number(
-        &mut self,
-        entry: Option<Entry>,
-        range: RangeInclusive<f32>,
-    ) -> Result<Option<f32>, Remark> {
-        let Some(entry) = entry else { return Ok(None) };
-        let written = entry.number()?;
-        let number = written.clamp(*range.start(), *range.end());
-        if number != written {
-            self.add(&entry, format_args!("out of range, so {number} is used"));
-        }
-        Ok(Some(number))
-    }
-
-    pub(super) fn count(
-        &mut self,
-        entry: Option<Entry>,
-        range: RangeInclusive<u16>,
-    ) -> Result<Option<u32>, Remark> {
-        let range = f32::from(*range.start())..=f32::from(*range.end());
-        Ok(self.number(entry, range)?.map(|count| count as u32))
-    }
-
-    /// A distance or a size, where 0 stands for none.
-    pub(super) fn length(&mut self, entry: Option<Entry>) -> Result<Option<f32>, Remark> {
-        let length = self.number(entry, 0.0..=1e15)?;
-        Ok(length.filter(|&length| length > 0.0).map(|length| length.max(1e-6)))
-    }
-
-    /// Everything, in the order of the files.
-    pub(super) fn finish(mut self) -> Vec<Remark> {
-        self.0.sort();
-        self.0.dedup();
-        self.0
+    pub(super) fn not_carried(text: impl Into<String>) -> Self {
+        Self(Level::NotCarried, text.into())
     }
 }
 
-/// A field that its struct cannot do without.
-pub(super) fn required(entry: &Entry, fields: &mut Table, key: &str) -> Result<Entry, Remark> {
-    let field = fields.take(key).filter(|field| !field.class_path().is_empty());
-    field.ok_or_else(|| entry.remark(format_args!("it has no {key}")))
+#[derive(Default)]
+pub(super) struct Report {
+    subjects: BTreeMap<Reason, BTreeSet<(Option<Location>, String)>>,
+    /// The keys that are not about selection, by their lower case.
+    folded: BTreeMap<String, String>,
+}
+
+impl Report {
+    pub(super) fn add(&mut self, reason: Reason, location: Option<&Location>, subject: String) {
+        self.subjects.entry(reason).or_default().insert((location.cloned(), subject));
+    }
+
+    pub(super) fn fold(&mut self, key: &str) {
+        self.folded.entry(key.to_lowercase()).or_insert_with(|| key.to_owned());
+    }
+
+    /// The text, in which what the user wrote is yet to be escaped.
+    pub(super) fn lines(&self) -> Vec<String> {
+        let mut lines = Vec::new();
+        for (Reason(level, why), subjects) in &self.subjects {
+            let label = match level {
+                Level::Check => "check",
+                Level::ToDo => "to do",
+                Level::Changed => "changed",
+                Level::NotCarried => "not carried over",
+            };
+            lines.push(format!("{label}: {why}"));
+            lines.extend(subjects.iter().map(|(location, subject)| match location {
+                Some(location) => format!("  {location}: {subject}"),
+                None => format!("  {subject}"),
+            }));
+        }
+        if !self.folded.is_empty() {
+            let keys: Vec<_> = self.folded.values().map(String::as_str).collect();
+            lines.push(format!("not about selection: {}", keys.join(", ")));
+        }
+        lines
+    }
 }
