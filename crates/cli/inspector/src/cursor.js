@@ -1,4 +1,4 @@
-import { placeOf } from "#recording";
+import { placeOf, viewOf } from "#recording";
 import { STATES } from "#states";
 
 /** @import { Answer, Recording } from "#recording" */
@@ -11,11 +11,10 @@ export class Cursor extends EventTarget {
   shownStates = STATES.map(() => true);
   /** The objects in each state. @type {number[][]} */
   byState = [];
-  /**
-   * The ranges that objects were held against, the commonest first.
-   * @type {{ view: number, radius: number, objects: number }[]}
-   */
-  rings = [];
+  /** How many objects in scope are at each tier. @type {number[]} */
+  byTier = [];
+  /** @type {{ view: number, radius: number, objects: number }[]} */
+  #rings = [];
   #stale = false;
   #scheduled = false;
 
@@ -26,6 +25,8 @@ export class Cursor extends EventTarget {
     this.connection = recording.connections[0];
     /** Each object's row in the recording's places, or -1. */
     this.placeRows = new Int32Array(recording.objectNames.length);
+    const coarsest = recording.answers.reduce((most, it) => Math.max(most, it?.tier ?? 0), 0);
+    this.byTier = Array.from({ length: coarsest + 1 }, () => 0);
     this.#read();
   }
 
@@ -62,9 +63,25 @@ export class Cursor extends EventTarget {
     return placeOf(this.recording.places, object, this.frame);
   }
 
+  /**
+   * The links by which an object follows others.
+   * @param {number} object
+   */
+  links(object) {
+    return this.recording.linkLists[this.recording.links.integer(object, this.frame)];
+  }
+
+  /**
+   * The ranges that a space's objects were held against, the commonest first.
+   * @param {number} space
+   */
+  ringsIn(space) {
+    return this.#rings.filter(({ view }) => this.view(view)?.space === space);
+  }
+
   /** @param {number} view */
   view(view) {
-    return placeOf(this.connection.views, view, this.frame);
+    return viewOf(this.connection, view, this.frame);
   }
 
   /** The views that the connection uses now. */
@@ -79,15 +96,17 @@ export class Cursor extends EventTarget {
     const { answers, places } = this.recording;
     const counts = new Uint32Array(answers.length);
     this.byState = STATES.map(() => []);
+    this.byTier = this.byTier.map(() => 0);
     for (let object = 0; object < this.placeRows.length; object++) {
       const index = this.connection.answers.integer(object, this.frame);
       const answer = answers[index];
       if (!answer) continue;
       counts[index]++;
       this.byState[answer.state].push(object);
+      if (STATES[answer.state].inScope) this.byTier[answer.tier]++;
       this.placeRows[object] = places.row(object, this.frame);
     }
-    this.rings = tallyRings(answers, counts);
+    this.#rings = tallyRings(answers, counts);
   }
 }
 
@@ -96,13 +115,14 @@ export class Cursor extends EventTarget {
  * @param {Uint32Array} counts How many objects have each.
  */
 function tallyRings(answers, counts) {
-  /** @type {Map<string, Cursor["rings"][number]>} */
+  /** @type {Map<string, { view: number, radius: number, objects: number }>} */
   const rings = new Map();
   counts.forEach((count, at) => {
     const ring = count > 0 && answers[at]?.ring;
-    if (!ring) return;
+    if (!ring || ring.radius === null) return;
     const key = `${ring.view} ${ring.radius}`;
-    rings.set(key, { ...ring, objects: count + (rings.get(key)?.objects ?? 0) });
+    const objects = count + (rings.get(key)?.objects ?? 0);
+    rings.set(key, { view: ring.view, radius: ring.radius, objects });
   });
   return [...rings.values()].sort((a, b) => b.objects - a.objects);
 }

@@ -24,6 +24,23 @@ export function make(tag, properties, ...children) {
 }
 
 /**
+ * A button that reads as part of a sentence.
+ * @param {string} text
+ * @param {() => void} onclick
+ */
+export function inlineButton(text, onclick) {
+  return make("button", { className: "inline", onclick }, text);
+}
+
+/**
+ * A class's name that loses its start if it does not fit, since paths differ at the end.
+ * @param {string} text
+ */
+export function tail(text) {
+  return make("span", { className: "tail", title: text }, make("bdi", {}, text));
+}
+
+/**
  * Clears a canvas, and makes it sharp at a size in CSS pixels.
  * @param {HTMLCanvasElement} canvas
  */
@@ -41,3 +58,6 @@ export function freshPen(canvas, width = canvas.clientWidth, height = canvas.cli
 
 /** Formats a number with separators between the thousands. */
 export const count = new Intl.NumberFormat("en", { maximumFractionDigits: 2 }).format;
+
+export const percent = new Intl.NumberFormat("en", { style: "percent", maximumFractionDigits: 1 })
+  .format;

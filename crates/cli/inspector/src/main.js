@@ -1,20 +1,25 @@
 // Reads the recording, and starts each part of the page.
 
-import { showCharts } from "#charts";
+import { followAddress } from "#address";
 import { Cursor } from "#cursor";
-import { find } from "#dom";
-import { showFinder, showLegend } from "#lists";
+import { find, make } from "#dom";
+import { showFinder } from "#finder";
+import { showLegend } from "#legend";
+import { showLink } from "#link";
 import { MapView } from "#map";
+import { showConnections } from "#presence";
 import { unpack } from "#recording";
 import { showSelection } from "#selection";
 import { showTimeline } from "#timeline";
+import { showTraffic } from "#traffic";
 
 /** @param {import("#recording").Recording} recording */
 function start(recording) {
-  const { title, driver, omissions, connections } = recording;
+  const { title, driver, omissions, notices } = recording;
   document.title = `${title} · Relevancy inspector`;
   find("title", HTMLElement).textContent = `${title} · ${driver}`;
   find("omissions", HTMLElement).textContent = omissions;
+  find("notices", HTMLElement).append(...notices.map((notice) => make("li", {}, notice)));
 
   const cursor = new Cursor(recording);
   const map = new MapView(cursor);
@@ -22,15 +27,14 @@ function start(recording) {
     cursor.set({ selected: object });
     map.reveal(object);
   };
+  followAddress(cursor, () => map.reveal(cursor.selected));
+  showConnections(cursor);
   showSelection(cursor, select);
   showLegend(cursor);
   showFinder(cursor, select);
   showTimeline(cursor);
-  showCharts(cursor);
-
-  const picker = find("connection", HTMLSelectElement);
-  for (const { name } of connections) picker.add(new Option(name));
-  picker.onchange = () => cursor.set({ connection: connections[picker.selectedIndex] });
+  showTraffic(cursor);
+  showLink(cursor);
 }
 
 try {

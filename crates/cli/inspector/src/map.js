@@ -2,11 +2,13 @@
 
 import { Camera } from "#camera";
 import { find } from "#dom";
+import { occluderCorners } from "#occluders";
 import { Painter } from "#painter";
+import { Surface } from "#surface";
 
 /**
  * @import { Cursor } from "#cursor"
- * @import { Spot } from "#painter"
+ * @import { Spot } from "#surface"
  */
 
 /** How far a click may miss, and how far a pointer may slip before it drags. In pixels. */
@@ -19,6 +21,10 @@ export class MapView {
   #space = find("space", HTMLSelectElement);
   #camera = new Camera();
   #following = true;
+  /** Whether the zoom is still to be chosen, which waits until the connection has a view. */
+  #needsZoom = true;
+  /** An object to bring into sight on the next paint. @type {number | null} */
+  #sought = null;
   /** @type {Spot[]} */
   #spots = [];
   #cursor;
@@ -31,30 +37,52 @@ export class MapView {
     this.#follow.onclick = () => this.follow();
     find("fit", HTMLButtonElement).onclick = () => this.#fitWorld();
     this.#space.onchange = () => this.#fitWorld();
-    this.#measure();
-    this.follow();
     new ResizeObserver(() => cursor.set({})).observe(this.#canvas);
-    cursor.watch(() => this.#paint());
+    // The first paint waits for a change, by when the rest of the page has taken its room.
+    cursor.addEventListener("change", () => this.#paint());
   }
 
   /** Keeps the connection's first view in the middle, with its usual ranges in sight. */
   follow() {
-    this.#fitWorld();
-    this.#following = true;
-    const { rings } = this.#cursor;
-    const usual = rings.filter(({ objects }) => objects >= rings[0].objects / 4);
-    const radius = usual.reduce((widest, ring) => Math.max(widest, ring.radius), 0);
-    const { width, height } = this.#camera;
-    if (radius > 0) this.#camera.zoom = (0.36 * Math.min(width, height)) / radius;
-    // The view goes to the middle, and may be at the very edge of the world.
-    else this.#camera.zoom /= 2;
+    this.#following = this.#needsZoom = true;
+    this.#cursor.set({});
   }
 
   /**
    * Brings an object into sight, if it is not.
-   * @param {number} object
+   * @param {number | null} object
    */
   reveal(object) {
+    this.#sought = object;
+    this.#cursor.set({});
+  }
+
+  #keepUp() {
+    const [view] = this.#cursor.views();
+    if (view) this.#space.value = String(view.space);
+    if (this.#needsZoom) this.#fit();
+    if (!view) return;
+    const camera = this.#camera;
+    const middle = [camera.x, camera.y];
+    this.#centreOn(view);
+    if (!this.#needsZoom) return;
+    this.#needsZoom = false;
+
+    const rings = this.#cursor.ringsIn(view.space);
+    const usual = rings.filter(({ objects }) => objects >= rings[0].objects / 4);
+    const radius = usual.reduce((widest, ring) => Math.max(widest, ring.radius), 0);
+    if (radius > 0) {
+      camera.zoom = (0.36 * Math.min(camera.width, camera.height)) / radius;
+    } else {
+      // The whole world stays in sight, though the view is off its middle by this share of the map.
+      const across = Math.abs(camera.x - middle[0]) / camera.width;
+      const down = Math.abs(camera.y - middle[1]) / camera.height;
+      camera.zoom /= 1 + 2 * Math.max(across, down) * camera.zoom;
+    }
+  }
+
+  /** @param {number} object */
+  #bringIntoSight(object) {
     const camera = this.#camera;
     const place = this.#cursor.place(object);
     if (!place) return;
@@ -62,7 +90,7 @@ export class MapView {
     const inSpace = place.space === Number(this.#space.value);
     if (inSpace && camera.shows(camera.across(x), camera.down(y), 0)) return;
     this.#centreOn(place);
-    this.#letGo();
+    this.#following = false;
   }
 
   /** @param {number[]} position */
@@ -82,24 +110,31 @@ export class MapView {
   }
 
   #fitWorld() {
+    this.#fit();
+    this.#letGo();
+  }
+
+  /** Frames all that the chosen space has on this tick. */
+  #fit() {
     const cursor = this.#cursor;
     const places = [
       ...cursor.views(),
       ...cursor.recording.objectNames.map((_, object) => cursor.place(object)),
     ];
     const space = Number(this.#space.value);
-    this.#camera.fit(
-      places.flatMap((place) => (place?.space === space ? [this.#ground(place.position)] : [])),
+    const points = places.flatMap((place) =>
+      place?.space === space ? [this.#ground(place.position)] : [],
     );
-    this.#letGo();
+    this.#camera.fit(points.concat(occluderCorners(cursor, space)));
   }
 
   #listSpaces() {
-    const { places, connections } = this.#cursor.recording;
+    const { places, connections, occluders } = this.#cursor.recording;
     const spaces = new Set();
     for (const { floats, integers } of [places, ...connections.map(({ views }) => views)]) {
       integers[3].forEach((space, row) => Number.isNaN(floats[0][row]) || spaces.add(space >>> 0));
     }
+    for (const { space } of occluders.outlines) spaces.add(space);
     for (const space of [...spaces].sort((a, b) => a - b))
       this.#space.add(new Option(String(space)));
     this.#space.parentElement?.toggleAttribute("hidden", spaces.size < 2);
@@ -126,6 +161,7 @@ export class MapView {
     canvas.onwheel = (event) => {
       event.preventDefault();
       const pixels = event.deltaY * (event.deltaMode === event.DOM_DELTA_PIXEL ? 1 : 30);
+      this.#needsZoom = false;
       this.#camera.zoomAt(2 ** (-pixels / 300), event.offsetX, event.offsetY);
       this.#cursor.set({});
     };
@@ -146,21 +182,16 @@ export class MapView {
     return nearest;
   }
 
-  #measure() {
+  #paint() {
+    const cursor = this.#cursor;
     this.#camera.width = this.#canvas.clientWidth;
     this.#camera.height = this.#canvas.clientHeight;
-  }
-
-  #paint() {
-    const [view] = this.#cursor.views();
-    if (this.#following && view) this.#centreOn(view);
+    if (this.#following) this.#keepUp();
+    if (this.#sought !== null) this.#bringIntoSight(this.#sought);
+    this.#sought = null;
     this.#follow.ariaPressed = String(this.#following);
-    this.#measure();
-    this.#spots = new Painter(
-      this.#canvas,
-      this.#cursor,
-      this.#camera,
-      Number(this.#space.value),
-    ).paint();
+    const space = Number(this.#space.value);
+    const surface = new Surface(this.#canvas, this.#camera, cursor.recording.groundAxes, space);
+    this.#spots = new Painter(surface, cursor).paint();
   }
 }

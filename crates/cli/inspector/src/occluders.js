@@ -1,8 +1,8 @@
 // Draws the occluders. `src/commands/inspect/occluders.rs` is the other side.
 
 /**
- * @import { Camera } from "#camera"
  * @import { Cursor } from "#cursor"
+ * @import { Surface } from "#surface"
  *
  * @typedef {object} Outline
  * @property {number} space
@@ -15,16 +15,15 @@ const ENABLED = 1;
 
 /**
  * What is at the height of the connection's first view is bright, and the rest is faint. A soft
- * occluder is dashed, and a disabled one dotted.
- * @param {CanvasRenderingContext2D} pen
+ * occluder is dashed, and a disabled one dotted. The one that hides the selected object is orange.
+ * @param {Surface} surface
  * @param {Cursor} cursor
- * @param {Camera} camera
- * @param {number} space
  */
-export function drawOccluders(pen, cursor, camera, space) {
+export function drawOccluders({ pen, camera, space }, cursor) {
   const { occluders, groundAxes } = cursor.recording;
   const [view] = cursor.views();
   const height = view?.position[3 - groundAxes[0] - groundAxes[1]];
+  const hiding = cursor.selected === null ? null : cursor.answer(cursor.selected)?.occluder;
   pen.save();
   occluders.outlines.forEach((outline, number) => {
     const state = occluders.states.integer(number, cursor.frame);
@@ -39,8 +38,23 @@ export function drawOccluders(pen, cursor, camera, space) {
     pen.setLineDash(state !== ENABLED ? [1, 3] : outline.soft ? [6, 4] : []);
     pen.strokeStyle = "#d9c7a126";
     pen.stroke(faint);
-    pen.strokeStyle = "#d9c7a1";
+    pen.strokeStyle = number === hiding ? "#ff8c42" : "#d9c7a1";
     pen.stroke(bright);
   });
   pen.restore();
+}
+
+/**
+ * The ends of the lines of every occluder that a space has on this tick.
+ * @param {Cursor} cursor
+ * @param {number} space
+ */
+export function occluderCorners({ recording: { occluders }, frame }, space) {
+  const standing = occluders.outlines.filter(
+    (outline, number) =>
+      outline.space === space && occluders.states.integer(number, frame) !== ABSENT,
+  );
+  return standing.flatMap(({ lines }) =>
+    lines.flatMap((line) => [line.slice(0, 2), line.slice(2, 4)]),
+  );
 }

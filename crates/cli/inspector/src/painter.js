@@ -1,64 +1,62 @@
 // Draws the map.
 
-import { count, freshPen } from "#dom";
+import { count } from "#dom";
 import { drawOccluders } from "#occluders";
+import { TIER_COLOUR, drawRanges } from "#ranges";
+import { drawRelations } from "#relations";
 import { Sheet } from "#sheet";
 import { STATES } from "#states";
+import { INK } from "#surface";
+import { drawViews } from "#views";
 
 /**
- * @import { Camera } from "#camera"
  * @import { Cursor } from "#cursor"
- *
- * @typedef {{ object: number, across: number, down: number }} Spot An object on the screen.
+ * @import { Spot, Surface } from "#surface"
  */
 
-const INK = "#e6edf3";
-const MUTED = "#9aa4b0";
-const GROUND = "#0d1117";
-const MOST_RINGS = 6;
-const MOST_LABELS = 40;
+/** With more in sight than this, names or tiers would bury the map. */
+const MAX_NAMES = 40;
+const MAX_TIER_DIGITS = 400;
 
 /** One picture of the map. */
 export class Painter {
   /**
-   * @param {HTMLCanvasElement} canvas
+   * @param {Surface} surface
    * @param {Cursor} cursor
-   * @param {Camera} camera
-   * @param {number} space
    */
-  constructor(canvas, cursor, camera, space) {
-    this.pen = freshPen(canvas);
+  constructor(surface, cursor) {
+    this.surface = surface;
     this.cursor = cursor;
-    this.camera = camera;
-    this.space = space;
   }
 
   /** Returns what it drew, the topmost first. */
   paint() {
-    const layers = STATES.map((_, state) =>
-      this.cursor.shownStates[state] ? this.#spots(state) : [],
-    );
+    const { surface, cursor } = this;
+    const layers = STATES.map((_, state) => (cursor.shownStates[state] ? this.#spots(state) : []));
     const spots = /** @type {Spot[]} */ ([]).concat(...layers);
     this.#markers(layers, spots.length);
     const step = this.#grid();
-    drawOccluders(this.pen, this.cursor, this.camera, this.space);
-    this.#rings();
-    this.#views();
-    if (spots.length <= MOST_LABELS) this.#labels(spots);
+    drawOccluders(surface, cursor);
+    drawRelations(surface, cursor, spots);
+    drawViews(surface, cursor);
+    drawRanges(surface, cursor);
+    this.#tiers(layers.filter((_, state) => STATES[state].inScope).flat());
     this.#selection();
-    this.#text(`grid ${count(step)}`, 12, this.camera.height - 12, MUTED);
+    surface.label(`grid ${count(step)}`, 12, surface.camera.height - 12);
+    if (spots.length <= MAX_NAMES) this.#names(spots);
     return spots;
   }
 
   /** @param {number} state */
   #spots(state) {
-    const { camera, cursor } = this;
+    const { cursor } = this;
+    const { camera, space } = this.surface;
     const { places, groundAxes } = cursor.recording;
     const [xs, ys] = groundAxes.map((axis) => places.floats[axis]);
     const spots = [];
     for (const object of cursor.byState[state]) {
       const row = cursor.placeRows[object];
-      if (row < 0 || places.integers[3][row] >>> 0 !== this.space) continue;
+      if (row < 0 || places.integers[3][row] >>> 0 !== space) continue;
       const across = camera.across(xs[row]);
       const down = camera.down(ys[row]);
       if (camera.shows(across, down)) spots.push({ object, across, down });
@@ -66,16 +64,9 @@ export class Painter {
     return spots;
   }
 
-  /** @param {{ position: number[], space: number } | null} place */
-  #project(place) {
-    if (place?.space !== this.space) return null;
-    const [x, y] = this.cursor.recording.groundAxes.map((axis) => place.position[axis]);
-    return /** @type {const} */ ([this.camera.across(x), this.camera.down(y)]);
-  }
-
   /** Returns the distance between its lines. */
   #grid() {
-    const { pen, camera } = this;
+    const { pen, camera } = this.surface;
     const step = 10 ** Math.ceil(Math.log10(30 / camera.zoom));
     const gap = step * camera.zoom;
     pen.fillStyle = "#ffffff0d";
@@ -92,9 +83,10 @@ export class Painter {
    * @param {number} total
    */
   #markers(layers, total) {
-    const spacing = Math.sqrt((this.camera.width * this.camera.height) / total);
+    const { pen, camera } = this.surface;
+    const spacing = Math.sqrt((camera.width * camera.height) / total);
     const radius = Math.min(5, Math.ceil(0.44 * spacing) / 2);
-    const sheet = new Sheet(this.pen);
+    const sheet = new Sheet(pen);
     for (let state = layers.length - 1; state >= 0; state--) {
       const least = layers[state].length > total / 4 ? 1 : 1.5;
       sheet.stamp(state, Math.max(least, radius), layers[state]);
@@ -102,93 +94,40 @@ export class Painter {
     sheet.print();
   }
 
-  /** The ranges that most objects were held against, and that of the selected one. */
-  #rings() {
-    const { pen, cursor } = this;
-    const own = cursor.selected === null ? null : cursor.answer(cursor.selected)?.ring;
-    for (const { view, radius } of [...cursor.rings.slice(0, MOST_RINGS), ...(own ? [own] : [])]) {
-      const centre = this.#project(cursor.view(view));
-      if (!centre) continue;
-      const pixels = radius * this.camera.zoom;
-      pen.strokeStyle = view === own?.view && radius === own.radius ? INK : "#56b4e9b0";
-      pen.beginPath();
-      pen.arc(...centre, pixels, 0, 2 * Math.PI);
-      pen.stroke();
-      if (pixels > 30) this.#text(count(radius), centre[0] - 16, centre[1] + pixels + 13, MUTED);
-    }
-  }
-
-  /** A sight for each, with its cone if it has a direction. */
-  #views() {
-    const { pen, cursor } = this;
-    for (const view of cursor.views()) {
-      const centre = this.#project(view);
-      if (!centre) continue;
-      const [heading, fov] = [4, 5].map(
-        (column) => cursor.connection.views.floats[column][view.row],
-      );
-      const [across, down] = centre;
-      pen.fillStyle = "#ffffff24";
-      pen.beginPath();
-      pen.moveTo(across, down);
-      pen.arc(across, down, 56, -heading - fov / 2, -heading + fov / 2);
-      pen.fill();
-      pen.fillStyle = INK;
-      for (const offset of [-14, 6]) {
-        pen.fillRect(across + offset, down - 1, 8, 2);
-        pen.fillRect(across - 1, down + offset, 2, 8);
-      }
-    }
-  }
-
   /**
-   * Skips a name that would cover another.
+   * A digit beside each object that is at a coarser tier than 0.
    * @param {Spot[]} spots
    */
-  #labels(spots) {
-    /** @type {Spot[]} */
-    const named = [];
-    for (const spot of spots) {
-      const collides = named.some(
-        ({ across, down }) =>
-          Math.abs(across - spot.across) < 60 && Math.abs(down - spot.down) < 12,
-      );
-      if (collides || spot.object === this.cursor.selected) continue;
-      named.push(spot);
-      this.#text(
-        this.cursor.recording.objectNames[spot.object],
-        spot.across + 10,
-        spot.down - 7,
-        MUTED,
-      );
+  #tiers(spots) {
+    const { pen } = this.surface;
+    const tierOf = (/** @type {Spot} */ { object }) => this.cursor.answer(object)?.tier ?? 0;
+    const coarse = spots.filter((spot) => tierOf(spot) > 0);
+    if (coarse.length > MAX_TIER_DIGITS) return;
+    pen.fillStyle = TIER_COLOUR;
+    for (const spot of coarse) pen.fillText(String(tierOf(spot)), spot.across + 7, spot.down + 13);
+  }
+
+  /** @param {Spot[]} spots */
+  #names(spots) {
+    const { selected, recording } = this.cursor;
+    for (const { object, across, down } of spots) {
+      if (object !== selected)
+        this.surface.label(recording.objectNames[object], across + 10, down - 7);
     }
   }
 
   #selection() {
-    const { pen, cursor } = this;
+    const { surface, cursor } = this;
     if (cursor.selected === null) return;
-    const centre = this.#project(cursor.place(cursor.selected));
+    const centre = surface.project(cursor.place(cursor.selected));
     if (!centre) return;
+    const { pen } = surface;
     pen.strokeStyle = INK;
     pen.lineWidth = 2;
     pen.beginPath();
     pen.arc(...centre, 10, 0, 2 * Math.PI);
     pen.stroke();
-    this.#text(cursor.recording.objectNames[cursor.selected], centre[0] + 13, centre[1] - 9, INK);
-  }
-
-  /**
-   * @param {string} text
-   * @param {number} across
-   * @param {number} down
-   * @param {string} colour
-   */
-  #text(text, across, down, colour) {
-    const { pen } = this;
-    const short = text.length > 32 ? `${text.slice(0, 31)}…` : text;
-    pen.fillStyle = GROUND;
-    pen.fillRect(across - 2, down - 10, pen.measureText(short).width + 4, 13);
-    pen.fillStyle = colour;
-    pen.fillText(short, across, down);
+    const name = cursor.recording.objectNames[cursor.selected];
+    surface.label(name, centre[0] + 13, centre[1] - 9, INK);
   }
 }

@@ -51,6 +51,24 @@ export class Series {
       ? [...this.frames.subarray(this.starts[key], this.starts[key + 1])]
       : [];
   }
+
+  /** The first frame on which any key changes, if one ever does. */
+  firstChange() {
+    return this.frames.length > 0 ? this.frames.reduce((a, b) => Math.min(a, b)) : undefined;
+  }
+
+  /**
+   * The sum of a key's unsigned integers over all frames.
+   * @param {number} key
+   * @param {number} column
+   * @param {number} frameCount
+   */
+  sum(key, column, frameCount) {
+    return this.changes(key).reduce((sum, frame, at, frames) => {
+      const value = this.integers[column][this.starts[key] + at] >>> 0;
+      return sum + value * ((frames[at + 1] ?? frameCount) - frame);
+    }, 0);
+  }
 }
 
 /** @param {number[]} differences */

@@ -5,6 +5,7 @@ import { freshPen, make } from "#dom";
 /**
  * @typedef {object} State
  * @property {string} name
+ * @property {boolean} inScope
  * @property {string} colour
  * @property {boolean} filled
  * @property {number} size Relative to other states.
@@ -34,18 +35,25 @@ const cross = polygon([-1, -1], [1, 1], [0, 0], [1, -1], [-1, 1], [0, 0]);
 const dash = polygon([-1, 0], [1, 0]);
 
 /**
- * In the order of `State` in `src/commands/inspect/answers.rs`.
+ * In the order of `State` in `src/commands/inspect/finding.rs`.
  * @type {State[]}
  */
 export const STATES = [
-  { name: "In scope", colour: "#56b4e9", filled: true, size: 1, trace: circle },
-  { name: "Lingering", colour: "#f0e442", filled: true, size: 1.4, trace: diamond },
-  { name: "Waiting", colour: "#e69f00", filled: true, size: 1.3, trace: triangle },
-  { name: "Dormant", colour: "#009e73", filled: true, size: 0.8, trace: square },
-  { name: "Forbidden", colour: "#cc79a7", filled: false, size: 0.85, trace: cross },
-  { name: "Occluded", colour: "#d55e00", filled: false, size: 0.9, trace: square },
-  { name: "Out of range", colour: "#626c79", filled: false, size: 0.7, trace: circle },
-  { name: "Not wanted", colour: "#9aa4b0", filled: false, size: 0.9, trace: dash },
+  { name: "Up to date", inScope: true, colour: "#56b4e9", filled: true, size: 1, trace: circle },
+  { name: "Lingering", inScope: true, colour: "#f0e442", filled: true, size: 1.4, trace: diamond },
+  { name: "Waiting", inScope: true, colour: "#e69f00", filled: true, size: 1.3, trace: triangle },
+  { name: "Dormant", inScope: true, colour: "#009e73", filled: true, size: 0.8, trace: square },
+  { name: "Forbidden", inScope: false, colour: "#cc79a7", filled: false, size: 0.85, trace: cross },
+  { name: "Occluded", inScope: false, colour: "#d55e00", filled: false, size: 0.9, trace: square },
+  {
+    name: "Out of range",
+    inScope: false,
+    colour: "#626c79",
+    filled: false,
+    size: 0.7,
+    trace: circle,
+  },
+  { name: "Not wanted", inScope: false, colour: "#9aa4b0", filled: false, size: 0.9, trace: dash },
 ];
 
 /**

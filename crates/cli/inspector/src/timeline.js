@@ -1,6 +1,6 @@
-// Play and scrub.
+// Play, scrub, and go to a tick.
 
-import { find } from "#dom";
+import { find, inlineButton } from "#dom";
 
 /** @import { Cursor } from "#cursor" */
 
@@ -8,22 +8,59 @@ import { find } from "#dom";
 export function showTimeline(cursor) {
   const { firstTick, frameCount, tickRate } = cursor.recording;
   const slider = find("tick", HTMLInputElement);
+  const field = find("tick-number", HTMLInputElement);
   const clock = find("clock", HTMLElement);
-  Object.assign(slider, { min: firstTick, max: firstTick + frameCount - 1 });
+  const lastTick = firstTick + frameCount - 1;
+  for (const input of [slider, field]) Object.assign(input, { min: firstTick, max: lastTick });
   slider.oninput = () => cursor.set({ frame: slider.valueAsNumber - firstTick });
+
+  let isTyping = false;
+  field.oninput = () => (isTyping = true);
+  field.onchange = field.onblur = () => {
+    const tick = Math.round(field.valueAsNumber);
+    cursor.set(isTyping && Number.isFinite(tick) ? { frame: tick - firstTick } : {});
+    isTyping = false;
+  };
   cursor.watch(() => {
     const tick = firstTick + cursor.frame;
     slider.valueAsNumber = tick;
-    clock.textContent = `tick ${tick} · ${((tick - 1) / tickRate).toFixed(1)} s`;
+    if (!isTyping) field.valueAsNumber = tick;
+    clock.textContent = `of ${lastTick} · ${((tick - 1) / tickRate).toFixed(1)} s`;
   });
 
   const togglePlay = player(cursor);
   find("play", HTMLButtonElement).onclick = togglePlay;
-  document.onkeydown = ({ key, target }) => {
-    if (target instanceof HTMLInputElement || target instanceof HTMLSelectElement) return;
+  listenToKeys(cursor, togglePlay);
+}
+
+/**
+ * The words "tick N", which lead there.
+ * @param {Cursor} cursor
+ * @param {number} frame
+ */
+export function tickLink(cursor, frame) {
+  return inlineButton(`tick ${cursor.recording.firstTick + frame}`, () => cursor.set({ frame }));
+}
+
+/**
+ * @param {Cursor} cursor
+ * @param {() => void} togglePlay
+ */
+function listenToKeys(cursor, togglePlay) {
+  const search = find("search", HTMLInputElement);
+  document.onkeydown = document.onkeyup = (event) => {
+    const { key, target } = event;
+    if (target === search || event.altKey || event.ctrlKey || event.metaKey) return;
+    const isDown = event.type === "keydown";
+    if (key === " ") {
+      // Whatever was last clicked has the focus, and would take the key as another click.
+      event.preventDefault();
+      if (isDown && !event.repeat) togglePlay();
+    }
+    if (!isDown || target instanceof HTMLInputElement || target instanceof HTMLSelectElement)
+      return;
     if (key === "ArrowLeft") cursor.set({ frame: cursor.frame - 1 });
     if (key === "ArrowRight") cursor.set({ frame: cursor.frame + 1 });
-    if (key === " " && target === document.body) togglePlay();
   };
 }
 

@@ -1,32 +1,50 @@
-// Runs the command, and opens its pages in Chromium.
+// Runs the command, and opens its pages in the system's browsers.
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
-import { after } from "node:test";
+import { after, before, describe, test } from "node:test";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
+import { gunzipSync, gzipSync } from "node:zlib";
+import puppeteer from "puppeteer-core";
+import { Inspector } from "./inspector.js";
 
-/** @import { Page } from "playwright-core" */
+/**
+ * @import { Browser, Page } from "puppeteer-core"
+ *
+ * @typedef {object} Input What a page is made from.
+ * @property {object[]} [log] Ops for the command's standard input.
+ * @property {string[]} [args] They name the input, if there is no log.
+ * @property {string} [fragment] The end of the address that is opened.
+ * @property {object} [fields] They replace those of the recording in the page.
+ *
+ * @typedef {(page: Inspector, driver: string) => Promise<void>} Check
+ */
 
 export const ROOT = fileURLToPath(new URL("../../../..", import.meta.url));
 
-const command = process.env.RELEVANCY ?? join(ROOT, "target/debug/relevancy");
-const folder = mkdtempSync(join(tmpdir(), "relevancy-"));
-const browser = await chromium.launch({ executablePath: findChromium() });
-after(async () => {
-  await browser.close();
-  rmSync(folder, { recursive: true });
-});
+/** A driver changes only the recording, and a browser only the page, so not every pair is run. */
+const BROWSERS = /** @type {const} */ ([
+  {
+    browser: "chrome",
+    setting: "CHROMIUM",
+    programs: ["chromium"],
+    drivers: ["iris", "repgraph", "legacy"],
+  },
+  {
+    browser: "firefox",
+    setting: "FIREFOX",
+    programs: ["firefox-esr", "firefox"],
+    drivers: ["iris"],
+  },
+]);
 
-function findChromium() {
-  const onPath = (process.env.PATH ?? "").split(delimiter).map((place) => join(place, "chromium"));
-  const found = process.env.CHROMIUM ?? onPath.find(existsSync);
-  assert(found, "Put chromium on PATH, or name a browser in CHROMIUM.");
-  return found;
-}
+const command = process.env.RELEVANCY ?? join(ROOT, "target/debug/relevancy");
+/** @type {{ name: string, input: Input, check: Check }[]} */
+const scenarios = [];
+let pageCount = 0;
 
 /**
  * Runs `relevancy`, and returns what it printed.
@@ -39,51 +57,96 @@ export function relevancy(args, log = []) {
 }
 
 /**
- * Hands the page of `relevancy inspect` to `use`. Fails on a script error, a dialog or a request.
- * @param {string[]} args
- * @param {object[]} log
- * @param {(page: Page) => Promise<void>} use
+ * Adds a test of one page. It also fails on a script error, a dialog or a request.
+ * @param {string} name
+ * @param {Input} input
+ * @param {Check} check
  */
-export async function inspect(args, log, use) {
-  const file = join(folder, "page.html");
-  relevancy(["inspect", ...args, "-o", file], log);
-  const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
-  /** @type {string[]} */
-  const faults = [];
-  page.on("pageerror", (error) => faults.push(error.message));
-  page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
-  page.on("dialog", (dialog) => faults.push(dialog.message()) && dialog.dismiss());
-  page.on(
-    "request",
-    (request) => /^(file|data):/.test(request.url()) || faults.push(request.url()),
-  );
-  await page.goto(pathToFileURL(file).href);
-  await page.locator("#title", { hasNotText: "Loading" }).waitFor();
-  await use(page);
-  await page.close();
-  assert.deepEqual(faults, []);
+export function scenario(name, input, check) {
+  scenarios.push({ name, input, check });
+}
+
+/** Runs every scenario under each driver and in each browser. One tab serves each browser. */
+export function runScenarios() {
+  for (const kind of BROWSERS) {
+    describe(kind.programs[0], () => {
+      const folder = mkdtempSync(join(tmpdir(), "relevancy-"));
+      /** @type {string[]} */
+      const faults = [];
+      /** @type {Browser | undefined} */
+      let browser;
+      /** @type {Page} */
+      let tab;
+      before(async () => {
+        browser = await launch(kind);
+        tab = await browser.newPage();
+        collectFaults(tab, faults);
+      });
+      after(async () => {
+        await browser?.close();
+        rmSync(folder, { recursive: true });
+      });
+      for (const driver of kind.drivers) {
+        for (const { name, input, check } of scenarios) {
+          test(`${driver}: ${name}`, async () => {
+            faults.length = 0;
+            const page = new Inspector(tab);
+            await page.open(writePage(folder, input, driver) + (input.fragment ?? ""));
+            await check(page, driver);
+            assert.deepEqual(faults, []);
+          });
+        }
+      }
+    });
+  }
+}
+
+/** @param {(typeof BROWSERS)[number]} kind */
+function launch({ browser, setting, programs }) {
+  const folders = (process.env.PATH ?? "").split(delimiter);
+  const onPath = programs.flatMap((program) => folders.map((folder) => join(folder, program)));
+  const executablePath = process.env[setting] ?? onPath.find(existsSync);
+  assert(executablePath, `Put ${programs[0]} on PATH, or name a browser in ${setting}.`);
+  // Chromium refuses to start its sandbox as root.
+  const args = browser === "chrome" && process.getuid?.() === 0 ? ["--no-sandbox"] : [];
+  const defaultViewport = { width: 1024, height: 640 };
+  return puppeteer.launch({ browser, executablePath, args, defaultViewport });
 }
 
 /**
- * An element's text, once the page has caught up with what was done to it.
- * @param {Page} page
- * @param {string} selector
+ * @param {Page} tab
+ * @param {string[]} faults
  */
-export async function read(page, selector) {
-  await page.evaluate(() => new Promise(requestAnimationFrame));
-  return (await page.textContent(selector)) ?? "";
+function collectFaults(tab, faults) {
+  tab.on("pageerror", (error) => faults.push(String(error)));
+  tab.on("console", (message) => {
+    if (message.type() === "error") faults.push(message.text());
+  });
+  tab.on("dialog", (dialog) => {
+    faults.push(dialog.message());
+    return dialog.dismiss();
+  });
+  tab.on("request", (request) => {
+    if (!/^(file|data):/.test(request.url())) faults.push(request.url());
+  });
 }
 
 /**
- * The pixel of a point, given from the view in cull distances, while the map is as it opened.
- * @param {Page} page
- * @param {number} x
- * @param {number} y
- * @returns {Promise<[number, number]>}
+ * Returns the page's address.
+ * @param {string} folder
+ * @param {Input} input
+ * @param {string} driver
  */
-export async function pixelOf(page, x, y) {
-  const map = await page.locator("#map").boundingBox();
-  assert(map);
-  const radius = 0.36 * Math.min(map.width, map.height);
-  return [map.x + map.width / 2 + x * radius, map.y + map.height / 2 - y * radius];
+function writePage(folder, { log, args = [], fields }, driver) {
+  const file = join(folder, `${pageCount++}.html`);
+  relevancy(["inspect", ...(log ? ["-"] : []), ...args, "--driver", driver, "-o", file], log);
+  if (fields) {
+    const html = readFileSync(file, "utf8").replace(/(?<=id="recording">)[^<]*/, (packed) => {
+      const recording = JSON.parse(String(gunzipSync(Buffer.from(packed, "base64"))));
+      for (const field of Object.keys(fields)) assert(field in recording, field);
+      return gzipSync(JSON.stringify({ ...recording, ...fields })).toString("base64");
+    });
+    writeFileSync(file, html);
+  }
+  return pathToFileURL(file).href;
 }

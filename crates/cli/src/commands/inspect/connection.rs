@@ -1,45 +1,46 @@
 //! What one connection saw and was sent.
 
-use std::f32::consts::FRAC_PI_2;
+use relevancy::{ConnectionId, Replicator};
+use relevancy_sim::play::{Name, Player, Sent};
+use serde::Serialize;
 
-use relevancy::{ConnectionRef, View, World};
-use relevancy_sim::play::{Name, Player};
-use serde::{Serialize, Serializer};
-
-use super::answers::{Answers, Finding, NO_ANSWER};
-use super::objects::{NOWHERE, Objects};
+use super::answers::{Answers, NO_ANSWER};
+use super::finding::{Finding, Observer};
+use super::objects::Objects;
+use super::occluders::Occluders;
 use super::series::Series;
+use super::views::{self, Views};
 
 const NO_BUDGET: u32 = u32::MAX;
+const NO_ROUND_TRIP: u32 = 0;
 
 /// One connection of the page. It is known by name and not by handle, so a player who reconnects
 /// continues in the same one.
 #[derive(Serialize)]
 pub(super) struct Connection {
-    #[serde(serialize_with = "plain")]
+    #[serde(skip)]
     pub(super) name: Name,
+    /// Whether it is connected.
+    presence: Series<1>,
     /// By object.
     answers: Series<1>,
-    /// x, y, z, space, heading and field of view, by view.
-    views: Series<6>,
+    #[serde(flatten)]
+    views: Views,
     /// Objects in scope and bytes sent, by class.
     traffic: Series<2>,
-    /// Whether it is connected, and its budget.
-    link: Series<2>,
-}
-
-fn plain<S: Serializer>(name: &Name, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.serialize_str(&name.to_plain())
+    /// The budget, the round trip, the loss, the bytes in flight and whether it is stalled.
+    link: Series<5>,
 }
 
 impl Connection {
     pub(super) fn new(name: Name) -> Self {
         Self {
             name,
+            presence: Series::new([0]),
             answers: Series::new([NO_ANSWER]),
-            views: Series::new([NOWHERE, NOWHERE, NOWHERE, 0, NOWHERE, NOWHERE]),
+            views: Views::new(),
             traffic: Series::new([0, 0]),
-            link: Series::new([0, NO_BUDGET]),
+            link: Series::new([NO_BUDGET, NO_ROUND_TRIP, 0, 0, 0]),
         }
     }
 
@@ -48,68 +49,71 @@ impl Connection {
         &mut self,
         player: &Player,
         objects: &Objects,
+        occluders: &Occluders,
         answers: &mut Answers,
         frame: u32,
     ) -> bool {
         let net = player.replicator();
         let world = net.world();
-        let Some(own) =
-            player.names().connection(&self.name).and_then(|id| world.connection(id).ok())
-        else {
-            self.clear(frame);
+        let own = player.names().connection(&self.name).and_then(|id| world.connection(id).ok());
+        self.presence.set(0, frame, [u32::from(own.is_some())]);
+        let views = own.map(|own| views::used_by(own, world)).unwrap_or_default();
+        self.views.record(&views, world, frame);
+        let Some(own) = own else {
+            self.answers.clear_from(0, frame);
+            self.traffic.clear_from(0, frame);
+            self.link.clear_from(0, frame);
             return false;
         };
-        self.link.set(0, frame, [1, own.budget().unwrap_or(NO_BUDGET)]);
-        let views = views_used_by(own, world);
-        self.record_views(&views, world, frame);
-        self.record_traffic(player, own, frame);
+
+        let connection = own.id();
+        let sent = player.last_tick().connection(connection).map_or(&[][..], |tick| &tick.sent);
+        self.record_link(net, connection, frame);
+        self.record_traffic(net, connection, sent, frame);
+        let observer = Observer {
+            connection,
+            views: &views,
+            sent: sent.iter().map(|sent| (sent.item.object, sent.item.kind)).collect(),
+            names: player.names(),
+            objects,
+            occluders,
+        };
         for (id, number) in objects.recent() {
-            let answer = net.explain(own.id(), id).map_or(NO_ANSWER, |explanation| {
+            let answer = net.explain(connection, id).map_or(NO_ANSWER, |explanation| {
                 let object = world.object(id).ok();
-                answers.intern(&Finding {
-                    views: &views,
-                    position: object.and_then(|object| object.position()),
-                    dormant: explanation.in_scope
-                        && object.is_some_and(|it| it.is_dormant_for(own.id())),
-                    other: explanation
-                        .reason
-                        .other_object()
-                        .and_then(|other| objects.number(other)),
-                    explanation,
-                })
+                answers.intern(&Finding { observer: &observer, id, object, explanation })
             });
             self.answers.set(number, frame, [answer]);
         }
         true
     }
 
-    fn clear(&mut self, frame: u32) {
-        self.answers.clear_from(0, frame);
-        self.views.clear_from(0, frame);
-        self.traffic.clear_from(0, frame);
-        self.link.clear_from(0, frame);
+    fn record_link(&mut self, net: &Replicator, connection: ConnectionId, frame: u32) {
+        // A split-screen child has no link of its own.
+        let link = net.link(connection).unwrap_or_default();
+        let measures = [
+            link.budget.unwrap_or(NO_BUDGET),
+            link.round_trip.map_or(NO_ROUND_TRIP, f32::to_bits),
+            link.loss.to_bits(),
+            u32::try_from(link.bytes_in_flight).unwrap_or(u32::MAX),
+            u32::from(net.is_stalled(connection).unwrap_or_default()),
+        ];
+        self.link.set(0, frame, measures);
     }
 
-    fn record_views(&mut self, views: &[View], world: &World, frame: u32) {
-        for (number, view) in views.iter().enumerate() {
-            let [x, y, z] = view.position.map(f32::to_bits);
-            let facing = view.direction.map(|direction| world.ground(direction));
-            let heading = facing.map_or(NOWHERE, |[x, y]| y.atan2(x).to_bits());
-            // Without a field of view, a narrow cone shows the direction alone.
-            let fov = view.fov.map_or(FRAC_PI_2 / 10.0, f32::to_radians);
-            self.views.set(number, frame, [x, y, z, view.space, heading, fov.to_bits()]);
-        }
-        self.views.clear_from(views.len(), frame);
-    }
-
-    fn record_traffic(&mut self, player: &Player, own: ConnectionRef, frame: u32) {
-        let net = player.replicator();
+    fn record_traffic(
+        &mut self,
+        net: &Replicator,
+        connection: ConnectionId,
+        sent: &[Sent],
+        frame: u32,
+    ) {
         let world = net.world();
         let mut by_class = vec![[0u32; 2]; world.classes().count()];
-        for object in net.scope(own.id()).into_iter().flatten().flat_map(|id| world.object(id)) {
+        for object in net.scope(connection).into_iter().flatten().flat_map(|id| world.object(id)) {
             by_class[object.class_id().index()][0] += 1;
         }
-        for sent in player.last_tick().connection(own.id()).iter().flat_map(|tick| &tick.sent) {
+        for sent in sent {
             let [_, bytes] = &mut by_class[sent.item.class.index()];
             *bytes = bytes.saturating_add(sent.bytes);
         }
@@ -119,16 +123,10 @@ impl Connection {
     }
 
     pub(super) fn size(&self) -> usize {
-        self.answers.size() + self.views.size() + self.traffic.size() + self.link.size()
+        self.presence.size()
+            + self.answers.size()
+            + self.views.size()
+            + self.traffic.size()
+            + self.link.size()
     }
-}
-
-/// Its own first, then those of its children or, for a replay, of everyone.
-fn views_used_by(own: ConnectionRef, world: &World) -> Vec<View> {
-    let others: Vec<_> = if own.is_replay() {
-        world.connections().filter(|other| other.id() != own.id()).collect()
-    } else {
-        own.children().flat_map(|child| world.connection(child)).collect()
-    };
-    [own].into_iter().chain(others).flat_map(ConnectionRef::views).map(|(_, view)| view).collect()
 }

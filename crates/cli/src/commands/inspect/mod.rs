@@ -2,6 +2,8 @@
 
 mod answers;
 mod connection;
+mod finding;
+mod labels;
 mod objects;
 mod occluders;
 mod page;
@@ -9,6 +11,7 @@ mod recorder;
 mod recording;
 mod series;
 mod ticks;
+mod views;
 
 use std::fs;
 use std::io::{self, Write};

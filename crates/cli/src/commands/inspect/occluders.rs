@@ -60,6 +60,11 @@ impl Occluders {
         }
     }
 
+    /// The number of an occluder's outline.
+    pub(super) fn number(&self, id: OccluderId) -> Option<usize> {
+        self.ids.get_index_of(&id)
+    }
+
     /// What was left out, if anything was.
     pub(super) fn omission(&self) -> Option<String> {
         let left_out = self.lines.checked_sub(MAX_LINES).filter(|&it| it > 0)?;

@@ -19,8 +19,9 @@ macro_rules! modules {
 const HTML: &str = include_str!("../../../inspector/index.html");
 const STYLE: &str = include_str!("../../../inspector/style.css");
 const MODULES: &[(&str, &str)] = &modules!(
-    "camera" "charts" "cursor" "dom" "lists" "main" "map" "occluders" "painter" "recording"
-    "selection" "series" "sheet" "states" "timeline"
+    "address" "camera" "chart" "cursor" "dom" "finder" "history" "legend" "link" "main" "map"
+    "occluders" "painter" "presence" "ranges" "recording" "relations" "selection" "series" "sheet"
+    "states" "surface" "timeline" "traffic" "views"
 );
 
 pub(super) fn render(recording: &impl Serialize) -> io::Result<String> {

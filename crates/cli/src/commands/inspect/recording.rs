@@ -1,15 +1,37 @@
 //! All that the page shows. `inspector/src/recording.js` reads it.
 
+use relevancy::{Class, Delivery};
 use relevancy_sim::play::{Name, Player};
 use serde::Serialize;
 
 use super::answers::Answers;
 use super::connection::Connection;
+use super::labels::Labels;
 use super::objects::Objects;
 use super::occluders::Occluders;
 
 /// What a frame counts for even if nothing changes, since the charts read every one.
 const FRAME_SIZE: usize = 10;
+
+/// What the page needs of a class.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct ClassSummary {
+    name: String,
+    /// The distance at which each coarser tier starts.
+    tier_bounds: Vec<f32>,
+    ignores_view_scale: bool,
+}
+
+impl ClassSummary {
+    fn new(class: &Class) -> Self {
+        Self {
+            name: class.name.clone(),
+            tier_bounds: class.tiers.iter().map(|tier| tier.beyond).collect(),
+            ignores_view_scale: class.ignore_view_scale,
+        }
+    }
+}
 
 /// A run of ticks, as some connections saw it. Its frames count them from 0.
 #[derive(Serialize)]
@@ -19,15 +41,20 @@ pub(super) struct Recording {
     driver: &'static str,
     /// A sentence that says what was left out, if anything was.
     pub(super) omissions: String,
+    /// Sentences that stand above the map on every tick, as plain text.
+    pub(super) notices: Vec<String>,
+    /// Whether packets are acked, without which the link is not measured.
+    is_acked: bool,
     tick_rate: f32,
     first_tick: u64,
     pub(super) frame_count: u32,
     ground_axes: [usize; 2],
-    class_names: Vec<String>,
+    classes: Vec<ClassSummary>,
     #[serde(flatten)]
     objects: Objects,
     pub(super) occluders: Occluders,
     answers: Answers,
+    connection_names: Labels,
     pub(super) connections: Vec<Connection>,
     /// How many times the library was asked to explain.
     #[serde(skip)]
@@ -42,14 +69,17 @@ impl Recording {
             title,
             driver: net.driver_name(),
             omissions: String::new(),
+            notices: Vec::new(),
+            is_acked: world.config().delivery == Delivery::Acked,
             tick_rate: world.config().tick_rate,
             first_tick: 0,
             frame_count: 0,
             ground_axes: world.ground([0.0, 1.0, 2.0]).map(|axis| axis as usize),
-            class_names: Vec::new(),
+            classes: Vec::new(),
             objects: Objects::new(),
             occluders: Occluders::new(),
             answers: Answers::default(),
+            connection_names: Labels::default(),
             connections: Vec::new(),
             questions: 0,
         }
@@ -68,18 +98,19 @@ impl Recording {
             self.first_tick = player.last_tick().number;
         }
         // A game can add classes while it runs.
-        let new_classes = player.replicator().world().classes().skip(self.class_names.len());
-        self.class_names.extend(new_classes.map(|(_, class)| class.name.clone()));
+        let new_classes = player.replicator().world().classes().skip(self.classes.len());
+        self.classes.extend(new_classes.map(|(_, class)| ClassSummary::new(class)));
         self.objects.record(player, frame);
         self.occluders.record(player.replicator().world(), frame);
         let objects = self.objects.recent_count();
         for name in newcomers {
             if has_room(self.connections.len(), objects) {
+                self.connection_names.number(name.clone());
                 self.connections.push(Connection::new(name));
             }
         }
         for connection in &mut self.connections {
-            if connection.record(player, &self.objects, &mut self.answers, frame) {
+            if connection.record(player, &self.objects, &self.occluders, &mut self.answers, frame) {
                 self.questions += objects;
             }
         }
@@ -123,6 +154,7 @@ mod tests {
         while player.advance().unwrap() {
             recording.add_frame(&player, Vec::new(), |_, _| true);
         }
-        assert_eq!(recording.class_names, ["Door", "Gate"]);
+        let names: Vec<_> = recording.classes.iter().map(|class| &class.name).collect();
+        assert_eq!(names, ["Door", "Gate"]);
     }
 }

@@ -1,0 +1,65 @@
+// The canvas of the map, with the ground of one space on it.
+
+import { freshPen } from "#dom";
+
+/**
+ * @import { Camera } from "#camera"
+ *
+ * @typedef {{ object: number, across: number, down: number }} Spot An object on the screen.
+ */
+
+export const INK = "#e6edf3";
+export const MUTED = "#9aa4b0";
+const GROUND = "#0d1117";
+const MAX_LABEL_LENGTH = 32;
+
+/** It lasts for one picture. */
+export class Surface {
+  /** @type {{ left: number, right: number, down: number }[]} */
+  #labels = [];
+  #groundAxes;
+
+  /**
+   * @param {HTMLCanvasElement} canvas
+   * @param {Camera} camera
+   * @param {number[]} groundAxes
+   * @param {number} space
+   */
+  constructor(canvas, camera, groundAxes, space) {
+    this.pen = freshPen(canvas);
+    this.camera = camera;
+    this.space = space;
+    this.#groundAxes = groundAxes;
+  }
+
+  /**
+   * The pixel of a place, if it is in this space.
+   * @param {{ position: number[], space: number } | null} place
+   */
+  project(place) {
+    if (place?.space !== this.space) return null;
+    const [x, y] = this.#groundAxes.map((axis) => place.position[axis]);
+    return /** @type {const} */ ([this.camera.across(x), this.camera.down(y)]);
+  }
+
+  /**
+   * Writes a label, unless it would cover an earlier one.
+   * @param {string} text
+   * @param {number} left
+   * @param {number} down
+   */
+  label(text, left, down, colour = MUTED) {
+    const { pen } = this;
+    const short = text.length > MAX_LABEL_LENGTH ? `${text.slice(0, MAX_LABEL_LENGTH - 1)}…` : text;
+    const right = left + pen.measureText(short).width + 4;
+    const covers = this.#labels.some(
+      (other) => left < other.right && other.left < right && Math.abs(other.down - down) < 13,
+    );
+    if (covers) return;
+    this.#labels.push({ left, right, down });
+    pen.fillStyle = GROUND;
+    pen.fillRect(left - 2, down - 10, right - left, 13);
+    pen.fillStyle = colour;
+    pen.fillText(short, left, down);
+  }
+}
