@@ -1,6 +1,6 @@
 // A chart of one connection over all ticks, with a key that gives the present tick's values.
 
-import { find, freshPen, make } from "#dom";
+import { find, freshPen, make, tail } from "#dom";
 
 /**
  * @import { Cursor } from "#cursor"
@@ -20,6 +20,8 @@ import { find, freshPen, make } from "#dom";
 
 /** The room for the note above the highest bar, in pixels. */
 const HEADROOM = 15;
+/** A bar that is this many times the usual height is cut off, or it would flatten all others. */
+const SPIKE = 4;
 
 export class Chart {
   #canvas = make("canvas", {});
@@ -66,9 +68,9 @@ export class Chart {
       const swatch = make("i", { className: lines.includes(trace) ? "line" : "" });
       swatch.style.background = trace.colour;
       const value = trace.value(frame);
-      const name = make("span", { className: "name" }, trace.name);
       const amount = make("span", {}, ` ${value === null ? "–" : trace.format(value)}`);
-      return make("span", { className: "entry", title: trace.name }, swatch, name, amount);
+      const className = value ? "entry" : "entry idle";
+      return make("span", { className }, swatch, tail(trace.name), amount);
     });
     this.#key.replaceChildren(make("b", {}, heading(frame)), ...entries);
   }
@@ -113,15 +115,18 @@ export class Chart {
 
     const frames = this.#highestFrames(barCount, (frame) => total(bands, frame));
     const limits = frames.map((frame) => limit?.value(frame) ?? null);
-    const peak = highest(frames.map((frame) => total(bands, frame)));
-    const top = Math.max(1, peak, highest(limits));
+    const totals = frames.map((frame) => total(bands, frame));
+    const peak = highest(totals);
+    const top = Math.max(1, Math.min(peak, SPIKE * usual(totals)), highest(limits));
     frames.forEach((frame, bar) => {
+      // A bar that is cut off keeps its proportions.
+      const whole = Math.max(top, totals[bar]);
       let below = 0;
       for (const { colour, value } of bands) {
-        const base = level(below / top);
+        const base = level(below / whole);
         below += value(frame) ?? 0;
         pen.fillStyle = colour;
-        pen.fillRect(edge(bar), base, edge(bar + 1) - edge(bar), level(below / top) - base);
+        pen.fillRect(edge(bar), base, edge(bar + 1) - edge(bar), level(below / whole) - base);
       }
     });
 
@@ -132,6 +137,7 @@ export class Chart {
       peaks.push(format(highest(values)));
     }
     const notes = [`peak ${peaks.join(" · ")}`];
+    if (peak > top) notes.push(`cut off above ${bands[0].format(top)}`);
     if (limit && limits.some((value) => value !== null)) {
       drawLine(limit.colour, limits, top);
       notes.push(`the line is the ${limit.name}`);
@@ -146,6 +152,15 @@ export class Chart {
  */
 export function total(bands, frame) {
   return bands.reduce((sum, { value }) => sum + (value(frame) ?? 0), 0);
+}
+
+/**
+ * What nine in ten of the values above 0 stay within.
+ * @param {number[]} values
+ */
+function usual(values) {
+  const sorted = values.filter((value) => value > 0).sort((a, b) => a - b);
+  return sorted[Math.floor(0.9 * sorted.length)] ?? 0;
 }
 
 /** @param {(number | null)[]} values */

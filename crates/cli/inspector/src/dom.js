@@ -24,6 +24,17 @@ export function make(tag, properties, ...children) {
 }
 
 /**
+ * Replaces an element's children, unless they would read the same. A button that is replaced while
+ * it is pressed gets no click.
+ * @param {HTMLElement} element
+ * @param {(Node | string)[]} children
+ */
+export function rewrite(element, ...children) {
+  const fresh = make("div", {}, ...children);
+  if (fresh.textContent !== element.textContent) element.replaceChildren(...fresh.childNodes);
+}
+
+/**
  * A button that reads as part of a sentence.
  * @param {string} text
  * @param {() => void} onclick

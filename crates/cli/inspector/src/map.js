@@ -14,6 +14,10 @@ import { Surface } from "#surface";
 /** How far a click may miss, and how far a pointer may slip before it drags. In pixels. */
 const REACH = 12;
 const SLIP = 4;
+/** To show an object that is farther off than this many maps, the map leaves the view behind. */
+const MAX_ZOOM_OUT = 4;
+/** The share of the map between its middle and what it frames. The rest is for labels and buttons. */
+const FRAMING = 0.36;
 
 export class MapView {
   #canvas = find("map", HTMLCanvasElement);
@@ -72,7 +76,7 @@ export class MapView {
     const usual = rings.filter(({ objects }) => objects >= rings[0].objects / 4);
     const radius = usual.reduce((widest, ring) => Math.max(widest, ring.radius), 0);
     if (radius > 0) {
-      camera.zoom = (0.36 * Math.min(camera.width, camera.height)) / radius;
+      camera.zoom = (FRAMING * Math.min(camera.width, camera.height)) / radius;
     } else {
       // The whole world stays in sight, though the view is off its middle by this share of the map.
       const across = Math.abs(camera.x - middle[0]) / camera.width;
@@ -89,8 +93,17 @@ export class MapView {
     const [x, y] = this.#ground(place.position);
     const inSpace = place.space === Number(this.#space.value);
     if (inSpace && camera.shows(camera.across(x), camera.down(y), 0)) return;
-    this.#centreOn(place);
-    this.#following = false;
+    const offset = Math.max(
+      Math.abs(x - camera.x) / camera.width,
+      Math.abs(y - camera.y) / camera.height,
+    );
+    const zoomOut = (offset * camera.zoom) / FRAMING;
+    if (this.#following && inSpace && zoomOut <= MAX_ZOOM_OUT) {
+      camera.zoom /= zoomOut;
+    } else {
+      this.#centreOn(place);
+      this.#following = false;
+    }
   }
 
   /** @param {number[]} position */

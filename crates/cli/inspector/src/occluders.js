@@ -15,7 +15,7 @@ const ENABLED = 1;
 
 /**
  * What is at the height of the connection's first view is bright, and the rest is faint. A soft
- * occluder is dashed, and a disabled one dotted. The one that hides the selected object is orange.
+ * occluder is dashed, and a disabled one dotted. The one that hides the selected object is yellow.
  * @param {Surface} surface
  * @param {Cursor} cursor
  */
@@ -38,7 +38,7 @@ export function drawOccluders({ pen, camera, space }, cursor) {
     pen.setLineDash(state !== ENABLED ? [1, 3] : outline.soft ? [6, 4] : []);
     pen.strokeStyle = "#d9c7a126";
     pen.stroke(faint);
-    pen.strokeStyle = number === hiding ? "#ff8c42" : "#d9c7a1";
+    pen.strokeStyle = number === hiding ? "#ffd33d" : "#d9c7a1";
     pen.stroke(bright);
   });
   pen.restore();

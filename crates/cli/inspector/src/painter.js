@@ -16,7 +16,7 @@ import { drawViews } from "#views";
 
 /** With more in sight than this, names or tiers would bury the map. */
 const MAX_NAMES = 40;
-const MAX_TIER_DIGITS = 400;
+const MAX_TIER_MARKS = 400;
 
 /** One picture of the map. */
 export class Painter {
@@ -39,9 +39,10 @@ export class Painter {
     drawOccluders(surface, cursor);
     drawRelations(surface, cursor, spots);
     drawViews(surface, cursor);
+    this.#selection();
+    if (spots.length <= MAX_NAMES) surface.reserve(spots);
     drawRanges(surface, cursor);
     this.#tiers(layers.filter((_, state) => STATES[state].inScope).flat());
-    this.#selection();
     surface.label(`grid ${count(step)}`, 12, surface.camera.height - 12);
     if (spots.length <= MAX_NAMES) this.#names(spots);
     return spots;
@@ -95,16 +96,16 @@ export class Painter {
   }
 
   /**
-   * A digit beside each object that is at a coarser tier than 0.
+   * A mark such as "t1" beside each object that is at a coarser tier than 0.
    * @param {Spot[]} spots
    */
   #tiers(spots) {
     const { pen } = this.surface;
     const tierOf = (/** @type {Spot} */ { object }) => this.cursor.answer(object)?.tier ?? 0;
     const coarse = spots.filter((spot) => tierOf(spot) > 0);
-    if (coarse.length > MAX_TIER_DIGITS) return;
+    if (coarse.length > MAX_TIER_MARKS) return;
     pen.fillStyle = TIER_COLOUR;
-    for (const spot of coarse) pen.fillText(String(tierOf(spot)), spot.across + 7, spot.down + 13);
+    for (const spot of coarse) pen.fillText(`t${tierOf(spot)}`, spot.across + 7, spot.down + 13);
   }
 
   /** @param {Spot[]} spots */
@@ -127,6 +128,7 @@ export class Painter {
     pen.beginPath();
     pen.arc(...centre, 10, 0, 2 * Math.PI);
     pen.stroke();
+    pen.lineWidth = 1;
     const name = cursor.recording.objectNames[cursor.selected];
     surface.label(name, centre[0] + 13, centre[1] - 9, INK);
   }

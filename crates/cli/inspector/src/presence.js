@@ -1,6 +1,6 @@
 // The choice of connection, and when that one joins and leaves.
 
-import { find } from "#dom";
+import { find, rewrite } from "#dom";
 import { around } from "#history";
 import { isConnected } from "#recording";
 import { tickLink } from "#timeline";
@@ -17,7 +17,7 @@ export function showConnections(cursor) {
   cursor.watch(() => {
     const index = connections.indexOf(cursor.connection);
     if (picker.selectedIndex !== index) picker.selectedIndex = index;
-    presence.replaceChildren(...describe(cursor));
+    rewrite(presence, ...describe(cursor));
   });
 }
 

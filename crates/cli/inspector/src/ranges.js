@@ -29,12 +29,11 @@ export function drawRanges(surface, cursor) {
     if (view === own?.view && radius === own.radius) continue;
     circle(surface, cursor.view(view), radius, RING_COLOUR, count(radius));
   }
-  if (own?.radius) circle(surface, cursor.view(own.view), own.radius, INK, count(own.radius));
-  if (cursor.selected === null) return;
+  const view = own && cursor.view(own.view);
+  if (!view || cursor.selected === null) return;
+  if (own.radius !== null) circle(surface, view, own.radius, INK, count(own.radius));
 
   const { recording, frame } = cursor;
-  const view = cursor.view(own?.view ?? 0);
-  if (!view || view.space !== cursor.place(cursor.selected)?.space) return;
   const { tierBounds, ignoresViewScale } =
     recording.classes[classOf(recording, cursor.selected, frame)];
   surface.pen.setLineDash([4, 4]);

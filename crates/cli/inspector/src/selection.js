@@ -1,6 +1,6 @@
 // The selected object, and the library's explanation of it.
 
-import { count, find, inlineButton, make, tail } from "#dom";
+import { count, find, inlineButton, make, rewrite, tail } from "#dom";
 import { around, changesOfReason } from "#history";
 import { classOf, distanceText, isConnected, lifeOf } from "#recording";
 import { describeRelations } from "#relations";
@@ -28,7 +28,7 @@ export function showSelection(cursor, select) {
   cursor.watch(() => {
     const { selected: object, frame, recording } = cursor;
     const answer = object === null ? null : cursor.answer(object);
-    explanation.replaceChildren(...sentence(cursor, select));
+    rewrite(explanation, ...sentence(cursor, select));
     explanation.style.setProperty("--state", answer && STATES[answer.state].colour);
     if (object === null) {
       name.textContent = name.title = "Why?";
@@ -37,7 +37,8 @@ export function showSelection(cursor, select) {
       name.textContent = name.title = recording.objectNames[object];
       className.replaceChildren(tail(recording.classes[classOf(recording, object, frame)].name));
       place.textContent = place.title = describePlace(cursor, object);
-      facts.replaceChildren(
+      rewrite(
+        facts,
         ...describeRelations(cursor, object, select),
         make("p", {}, ...describeLife(cursor, object)),
       );

@@ -58,16 +58,28 @@ export class Series {
   }
 
   /**
+   * The stretches of frames over which a key's unsigned integer holds. Each ends before `end`.
+   * @param {number} key
+   * @param {number} column
+   * @param {number} frameCount
+   */
+  runs(key, column, frameCount) {
+    return this.changes(key).map((start, at, starts) => ({
+      start,
+      end: starts[at + 1] ?? frameCount,
+      value: this.integers[column][this.starts[key] + at] >>> 0,
+    }));
+  }
+
+  /**
    * The sum of a key's unsigned integers over all frames.
    * @param {number} key
    * @param {number} column
    * @param {number} frameCount
    */
   sum(key, column, frameCount) {
-    return this.changes(key).reduce((sum, frame, at, frames) => {
-      const value = this.integers[column][this.starts[key] + at] >>> 0;
-      return sum + value * ((frames[at + 1] ?? frameCount) - frame);
-    }, 0);
+    const runs = this.runs(key, column, frameCount);
+    return runs.reduce((sum, { start, end, value }) => sum + value * (end - start), 0);
   }
 }
 

@@ -15,8 +15,8 @@ const MAX_LABEL_LENGTH = 32;
 
 /** It lasts for one picture. */
 export class Surface {
-  /** @type {{ left: number, right: number, down: number }[]} */
-  #labels = [];
+  /** What no label may cover. @type {{ left: number, right: number, middle: number }[]} */
+  #taken = [];
   #groundAxes;
 
   /**
@@ -43,7 +43,16 @@ export class Surface {
   }
 
   /**
-   * Writes a label, unless it would cover an earlier one.
+   * Keeps later labels off these markers.
+   * @param {Spot[]} spots
+   */
+  reserve(spots) {
+    for (const { across, down } of spots)
+      this.#taken.push({ left: across - 4, right: across + 8, middle: down });
+  }
+
+  /**
+   * Writes a label, unless it would cover an earlier one or a reserved marker.
    * @param {string} text
    * @param {number} left
    * @param {number} down
@@ -52,11 +61,12 @@ export class Surface {
     const { pen } = this;
     const short = text.length > MAX_LABEL_LENGTH ? `${text.slice(0, MAX_LABEL_LENGTH - 1)}…` : text;
     const right = left + pen.measureText(short).width + 4;
-    const covers = this.#labels.some(
-      (other) => left < other.right && other.left < right && Math.abs(other.down - down) < 13,
+    const middle = down - 4;
+    const covers = this.#taken.some(
+      (other) => left < other.right && other.left < right && Math.abs(other.middle - middle) < 12,
     );
     if (covers) return;
-    this.#labels.push({ left, right, down });
+    this.#taken.push({ left, right, middle });
     pen.fillStyle = GROUND;
     pen.fillRect(left - 2, down - 10, right - left, 13);
     pen.fillStyle = colour;

@@ -71,13 +71,41 @@ function sumsOf({ connection, recording }, column) {
 }
 
 /**
+ * Each class's share of a measure on each tick, summed over the ticks.
+ *
+ * By plain sums, scenery that is spawned once would outrank what is sent on every tick, and the
+ * chart would name nothing that most of it shows.
+ * @param {Cursor} cursor
+ * @param {number} column
+ */
+function sharesOf({ connection, recording: { classes, frameCount } }, column) {
+  const byClass = classes.map((_, key) => connection.traffic.runs(key, column, frameCount));
+  const steps = new Float64Array(frameCount + 1);
+  for (const { start, end, value } of byClass.flat()) {
+    steps[start] += value;
+    steps[end] -= value;
+  }
+  // The running sum of 1 / total, from which a whole run's share is one subtraction.
+  const weights = new Float64Array(frameCount + 1);
+  let sum = 0;
+  for (let frame = 0; frame < frameCount; frame++) {
+    sum += steps[frame];
+    weights[frame + 1] = weights[frame] + (sum > 0 ? 1 / sum : 0);
+  }
+  return byClass.map((runs) =>
+    runs.reduce((all, { start, end, value }) => all + value * (weights[end] - weights[start]), 0),
+  );
+}
+
+/**
  * The classes that have any of a measure, the most first: those with a band each, and the rest.
  * @param {Cursor} cursor
  * @param {number} column
  */
 function rank(cursor, column) {
-  const sums = sumsOf(cursor, column);
-  const used = [...sums.keys()].filter((key) => sums[key] > 0).sort((a, b) => sums[b] - sums[a]);
+  const shares = sharesOf(cursor, column);
+  const used = [...shares.keys()].filter((key) => shares[key] > 0);
+  used.sort((a, b) => shares[b] - shares[a]);
   const namedCount = used.length > MAX_BANDS ? MAX_BANDS - 1 : used.length;
   return { named: used.slice(0, namedCount), others: used.slice(namedCount) };
 }
@@ -98,8 +126,9 @@ function bandsOf(cursor, column) {
     format: count,
   });
   // A class has the same colour in both charts, and no other has that colour.
-  const coloured = [...new Set([SCOPE, BYTES].flatMap((measure) => rank(cursor, measure).named))];
-  const { named, others } = rank(cursor, column);
+  const ranks = [SCOPE, BYTES].map((measure) => rank(cursor, measure));
+  const coloured = [...new Set(ranks.flatMap(({ named }) => named))];
+  const { named, others } = ranks[column];
   const bands = named.map((key) =>
     band(cursor.recording.classes[key].name, COLOURS[coloured.indexOf(key)], [key]),
   );

@@ -44,13 +44,13 @@ const NAMES = [
   PROPS,
   ...join(),
   ...join(ODD),
-  spawn(ODD, "Prop", [900, 0]),
+  spawn(ODD, "Prop", [2000, 0]),
   spawn(7, "Prop", [10, 0]),
   spawn("7", "Prop", [20, 0]),
   tick(30),
 ];
 
-scenario("the address leads back to a finding", { log: NAMES }, async (page) => {
+scenario("the address leads back to a finding", { oneDriver: true, log: NAMES }, async (page) => {
   await page.tab.select("#connection", ODD);
   await page.select("a&b");
   await page.goTo(17);
@@ -72,7 +72,7 @@ scenario("the address leads back to a finding", { log: NAMES }, async (page) => 
 
 scenario(
   "an address that names what the page lacks says so",
-  { log: NAMES, fragment: "#tick=31&conn=eve&obj=%ZZ" },
+  { oneDriver: true, log: NAMES, fragment: "#tick=31&conn=eve&obj=%ZZ" },
   async (page) => {
     await page.shows(
       "#address-faults",

@@ -14,11 +14,11 @@ const PARK = [
   ...SCENERY.flatMap((kind, rank) =>
     Array.from({ length: 9 - rank }, (_, at) => spawn(`${kind} ${at}`, kind, [at, rank])),
   ),
-  spawn("boat", "Boat", [5, 5], { bytes: 50 }),
-  spawn("hero", "Pawn", [6, 6], { bytes: 30 }),
+  spawn("boat", "Boat", [5, 5], { bytes: 5 }),
+  spawn("hero", "Pawn", [6, 6], { bytes: 3 }),
   { op: "audience", obj: "boat", only: ["bob"] },
   tick(),
-  ...Array(10)
+  ...Array(19)
     .fill([{ op: "dirty", obj: "boat" }, { op: "dirty", obj: "hero" }, tick()])
     .flat(),
 ];
@@ -29,21 +29,40 @@ scenario(
   async (page) => {
     const scenery = ["Oak 9", "Rock 8", "Reed 7", "Wall 6", "Lamp 5"];
     await page.lists("#scope-key > *", ["40 in scope", ...scenery, "2 others 5"]);
-    await page.lists("#bytes-key > *", ["30 bytes sent", "Pawn 30"]);
+    await page.lists("#bytes-key > *", ["3 bytes sent", "Pawn 3"]);
     await page.tab.select("#connection", "bob");
-    await page.lists("#bytes-key > *", ["80 bytes sent", "Boat 50", "Pawn 30"]);
+    await page.lists("#bytes-key > *", ["8 bytes sent", "Boat 5", "Pawn 3"]);
     const colours = await page.tab.$$eval(".key i", (all) => all.map((it) => it.style.background));
     assert.equal(new Set(colours).size, 8);
     await page.lists("#link", []);
   },
 );
 
+scenario(
+  "a burst of spawns does not bury what is sent on every tick",
+  { log: PARK },
+  async (page) => {
+    await page.tab.select("#connection", "bob");
+    await page.goTo(5);
+    await page.lists("#bytes-key > *", [
+      "8 bytes sent",
+      "Boat 5",
+      "Pawn 3",
+      "Oak 0",
+      "Rock 0",
+      "Reed 0",
+      "3 others 0",
+    ]);
+    await page.shows("#bytes-chart", "peak 1,256 · cut off above 32");
+  },
+);
+
 scenario("the totals have every class", { log: PARK }, async (page) => {
   await page.click("#show-totals");
-  const names = ["Pawn", ...SCENERY, "All"];
+  const names = [...SCENERY, "Pawn", "All"];
   await page.lists("#totals-rows th", names);
-  await page.lists("#totals-rows tr:first-child td", ["1", "330", "20.9%"]);
-  await page.lists("#totals-rows tr:last-child td", ["40", "1,578", "100%"]);
+  await page.lists("#totals-rows tr:nth-child(7) td", ["1", "60", "4.6%"]);
+  await page.lists("#totals-rows tr:last-child td", ["40", "1,308", "100%"]);
 });
 
 scenario(

@@ -6,20 +6,24 @@ import { PROPS, join, spawn, tick } from "./ops.js";
 
 const LONG = [PROPS, ...join(), spawn("door", "Prop", [40, 30]), tick(9000)];
 
-scenario("a tick can be typed", { log: LONG, args: ["--ticks", "100..400"] }, async (page) => {
-  for (const [typed, tick] of /** @type {const} */ ([
-    ["250", 250],
-    ["", 250],
-    ["9999", 400],
-    ["3", 100],
-  ])) {
-    await page.type("#tick-number", typed);
-    await page.tab.keyboard.press("Enter");
-    assert.deepEqual([await page.tick(), await page.value("#tick")], [tick, String(tick)]);
-  }
-});
+scenario(
+  "a tick can be typed",
+  { oneDriver: true, log: LONG, args: ["--ticks", "100..400"] },
+  async (page) => {
+    for (const [typed, tick] of /** @type {const} */ ([
+      ["250", 250],
+      ["", 250],
+      ["9999", 400],
+      ["3", 100],
+    ])) {
+      await page.type("#tick-number", typed);
+      await page.tab.keyboard.press("Enter");
+      assert.deepEqual([await page.tick(), await page.value("#tick")], [tick, String(tick)]);
+    }
+  },
+);
 
-scenario("space plays after any click or drag", { log: LONG }, async (page) => {
+scenario("space plays after any click or drag", { oneDriver: true, log: LONG }, async (page) => {
   const { keyboard, mouse } = page.tab;
   const playsAndPauses = async () => {
     await keyboard.press(" ");
@@ -53,7 +57,7 @@ scenario("space plays after any click or drag", { log: LONG }, async (page) => {
 
 scenario(
   "play stops at the end, and arrows step",
-  { log: LONG, args: ["--ticks", "4"] },
+  { oneDriver: true, log: LONG, args: ["--ticks", "4"] },
   async (page) => {
     await page.click("#play");
     await page.tab.waitForFunction(() => location.hash.includes("tick=4"));

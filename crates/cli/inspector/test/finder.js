@@ -15,7 +15,7 @@ const YARD = [
   tick(),
 ];
 
-scenario("the list goes on to its last object", { log: YARD }, async (page) => {
+scenario("the list goes on to its last object", { oneDriver: true, log: YARD }, async (page) => {
   const listed = [];
   for (const span of ["1–50", "51–100", "101–121"]) {
     await page.shows("#found-summary", `${span} of 121`);
@@ -36,7 +36,9 @@ scenario("a search finds what the legend hides, and other ticks", { log: YARD },
   await page.click("#found button");
   await page.shows("#explanation", "This object does not exist on this tick.");
   await page.shows("#facts", "Spawned on tick 4.");
-  await page.click("#facts button");
+  // Leaving the field redraws the page while the button is down.
+  await page.goTo(2);
+  await page.click("#facts button", 100);
   await page.shows("#explanation", /^in scope/);
   await page.type("#search", "dor");
   await page.shows("#found-summary", "No match on any tick");
@@ -55,6 +57,7 @@ scenario(
       tick(),
     ],
     fragment: "#obj=the north lantern",
+    oneDriver: true,
   },
   async (page) => {
     await page.click("#show-totals");

@@ -18,6 +18,7 @@ import { Inspector } from "./inspector.js";
  * @property {object[]} [log] Ops for the command's standard input.
  * @property {string[]} [args] They name the input, if there is no log.
  * @property {string} [fragment] The end of the address that is opened.
+ * @property {boolean} [oneDriver] Set for a test of controls or layout, which no driver affects.
  * @property {object} [fields] They replace those of the recording in the page.
  *
  * @typedef {(page: Inspector, driver: string) => Promise<void>} Check
@@ -88,6 +89,7 @@ export function runScenarios() {
       });
       for (const driver of kind.drivers) {
         for (const { name, input, check } of scenarios) {
+          if (input.oneDriver && driver !== kind.drivers[0]) continue;
           test(`${driver}: ${name}`, async () => {
             faults.length = 0;
             const page = new Inspector(tab);

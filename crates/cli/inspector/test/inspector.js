@@ -96,10 +96,13 @@ export class Inspector {
     return Number(await this.value("#tick-number"));
   }
 
-  /** @param {string} selector */
-  async click(selector) {
+  /**
+   * @param {string} selector
+   * @param {number} delay How long the button stays down, in milliseconds.
+   */
+  async click(selector, delay = 0) {
     const { x, y, width, height } = await this.measure(selector);
-    await this.tab.mouse.click(x + width / 2, y + height / 2);
+    await this.tab.mouse.click(x + width / 2, y + height / 2, { delay });
   }
 
   /**

@@ -160,7 +160,7 @@ scenario(
     await page.clickMap(0.8, 0);
     await page.shows("#explanation", 'hidden: behind the occluder "<b>keep"');
     await page.shows("#states", /Occluded1/);
-    await page.draws("#ff8c42", [0.5, -0.4]);
+    await page.draws("#ffd33d", [0.5, -0.4]);
     await page.draws("#d9c7a1", [-0.6, -0.4]);
     await page.goTo(2);
     await page.shows("#states", /Occluded0/);
@@ -169,13 +169,28 @@ scenario(
 );
 
 scenario(
+  "the map zooms out to an object that is just out of sight, and keeps following",
+  {
+    oneDriver: true,
+    log: [PROPS, ...join(), spawn("far", "Prop", [0, -200]), tick()],
+    fragment: "#obj=far",
+  },
+  async (page) => {
+    await page.draws("#626c79", [0, -1]);
+    await page.lists("#follow[aria-pressed=true]", ["Follow view"]);
+  },
+);
+
+scenario(
   "the map pans and zooms",
-  { log: [PROPS, ...join(), spawn("far", "Prop", [-120, 50]), tick()] },
+  { oneDriver: true, log: [PROPS, ...join(), spawn("far", "Prop", [-120, 50]), tick()] },
   async (page) => {
     const { mouse } = page.tab;
     await mouse.move(...(await page.pixelOf(0, 0)));
+    await page.draws(RING, [-1, 0]);
     await mouse.wheel({ deltaY: 300 });
-    await page.tab.waitForFunction(() => new Promise((done) => setTimeout(done, 100, true)));
+    // A wheel event may arrive after the call returns.
+    for (let tries = 0; tries < 50; tries++) if (!(await page.inkAt(-1, 0))) break;
     await mouse.down();
     await mouse.move(...(await page.pixelOf(1, 0)));
     await mouse.up();

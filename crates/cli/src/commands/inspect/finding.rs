@@ -82,11 +82,11 @@ pub(super) struct Finding<'a> {
 }
 
 impl Finding<'_> {
+    #[expect(clippy::wildcard_enum_match_arm, reason = "few reasons have a state of their own")]
     pub(super) fn state(&self) -> State {
         let Explanation { in_scope, ref reason, delivery, .. } = self.explanation;
         let Some(object) = self.object else { return State::NotWanted };
-        // Few reasons have a state of their own. For the others the library is asked, so that a new
-        // reason is sorted rightly too.
+        // The library is asked where it can be, so that a new reason is sorted rightly too.
         match reason {
             Reason::Lingering { .. } => State::Lingering,
             _ if in_scope && delivery.is_some_and(SendStatus::is_waiting) => State::Waiting,
@@ -123,9 +123,10 @@ impl Finding<'_> {
                 Some(item) => format!("; {item} {status}"),
                 None => format!("; {status}"),
             };
-            match status {
-                SendStatus::WaitingFor { object, .. } => parts.extend(self.naming(text, object)),
-                _ => parts.push(Part::Text(text)),
+            if let SendStatus::WaitingFor { object, .. } = status {
+                parts.extend(self.naming(text, object));
+            } else {
+                parts.push(Part::Text(text));
             }
         }
         parts
@@ -159,18 +160,16 @@ impl Finding<'_> {
 
     /// What a status is about. Without it, "hidden; sent on this tick" would read like a leak.
     fn item(&self, status: SendStatus) -> Option<String> {
-        let sent = self.observer.sent.get(&self.id);
-        let is_pending = status.is_waiting() || status == SendStatus::Unacked;
-        match status {
-            SendStatus::Sent => sent.map(|kind| kind.name().replace('_', "-")),
-            // It names its item by itself.
-            SendStatus::Queued { .. } => None,
-            // The library does not say whether that is a despawn or a tear-off.
-            _ if is_pending && !self.explanation.in_scope => Some("removal".to_owned()),
-            _ => None,
+        if status == SendStatus::Sent {
+            return self.observer.sent.get(&self.id).map(|kind| kind.name().replace('_', "-"));
         }
+        let is_pending = status.is_waiting() || status == SendStatus::Unacked;
+        let names_its_item = matches!(status, SendStatus::Queued { .. });
+        // The library does not say whether a pending removal is a despawn or a tear-off.
+        (is_pending && !names_its_item && !self.explanation.in_scope).then(|| "removal".to_owned())
     }
 
+    #[expect(clippy::wildcard_enum_match_arm, reason = "most reasons have no range")]
     fn range(&self) -> Option<Range> {
         match self.explanation.reason {
             Reason::OutOfRange(range) | Reason::InRange(range) | Reason::InMargin(range) => {

@@ -139,8 +139,9 @@ impl Objects {
     }
 
     pub(super) fn size(&self) -> usize {
-        let named = self.holders.len() + self.link_lists.len();
-        self.lives.size() + self.places.size() + self.links.size() + named * 4
+        // The first list is the empty one.
+        let entries = self.holders.len() + self.link_lists.len() - 1;
+        self.lives.size() + self.places.size() + self.links.size() + entries * 4
     }
 }
 
