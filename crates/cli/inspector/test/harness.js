@@ -109,10 +109,18 @@ function launch({ browser, setting, programs }) {
   const onPath = programs.flatMap((program) => folders.map((folder) => join(folder, program)));
   const executablePath = process.env[setting] ?? onPath.find(existsSync);
   assert(executablePath, `Put ${programs[0]} on PATH, or name a browser in ${setting}.`);
+  // Emulating a GPU costs more than drawing without one.
+  const args = browser === "chrome" ? ["--disable-gpu"] : [];
   // Chromium refuses to start its sandbox as root.
-  const args = browser === "chrome" && process.getuid?.() === 0 ? ["--no-sandbox"] : [];
+  if (browser === "chrome" && process.getuid?.() === 0) args.push("--no-sandbox");
   const defaultViewport = { width: 1024, height: 640 };
-  return puppeteer.launch({ browser, executablePath, args, defaultViewport });
+  // Firefox animates its own toolbar and keeps spare processes, even with no window.
+  const extraPrefsFirefox = {
+    "ui.prefersReducedMotion": 1,
+    "dom.ipc.processPrelaunch.enabled": false,
+    "browser.sessionhistory.max_total_viewers": 0,
+  };
+  return puppeteer.launch({ browser, executablePath, args, defaultViewport, extraPrefsFirefox });
 }
 
 /**
