@@ -51,6 +51,36 @@ export class Series {
       ? [...this.frames.subarray(this.starts[key], this.starts[key + 1])]
       : [];
   }
+
+  /** The first frame on which any key changes, if one ever does. */
+  firstChange() {
+    return this.frames.length > 0 ? this.frames.reduce((a, b) => Math.min(a, b)) : undefined;
+  }
+
+  /**
+   * The stretches of frames over which a key's unsigned integer holds. Each ends before `end`.
+   * @param {number} key
+   * @param {number} column
+   * @param {number} frameCount
+   */
+  runs(key, column, frameCount) {
+    return this.changes(key).map((start, at, starts) => ({
+      start,
+      end: starts[at + 1] ?? frameCount,
+      value: this.integers[column][this.starts[key] + at] >>> 0,
+    }));
+  }
+
+  /**
+   * The sum of a key's unsigned integers over all frames.
+   * @param {number} key
+   * @param {number} column
+   * @param {number} frameCount
+   */
+  sum(key, column, frameCount) {
+    const runs = this.runs(key, column, frameCount);
+    return runs.reduce((sum, { start, end, value }) => sum + value * (end - start), 0);
+  }
 }
 
 /** @param {number[]} differences */
