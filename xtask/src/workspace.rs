@@ -4,7 +4,7 @@ use std::path::Path;
 
 /// The folders of `crates/` that are published, which is all but `tests`. Each may depend only on
 /// those before it.
-pub(crate) const LAYERS: [&str; 15] = [
+pub(crate) const LAYERS: [&str; 16] = [
     "bitset",
     "index",
     "grid",
@@ -20,6 +20,7 @@ pub(crate) const LAYERS: [&str; 15] = [
     "cli",
     "replicon",
     "capi",
+    "gateway",
 ];
 
 pub(crate) fn root() -> &'static Path {
@@ -34,12 +35,16 @@ mod tests {
 
     use super::*;
 
-    /// Each package's name, and the names of what it depends on outside its tests.
-    fn packages() -> Vec<(String, Vec<String>)> {
+    fn metadata() -> Value {
         let arguments = ["metadata", "--no-deps", "--offline", "--format-version", "1"];
         let output =
             Command::new(env!("CARGO")).args(arguments).current_dir(root()).output().unwrap();
-        let metadata: Value = serde_json::from_slice(&output.stdout).unwrap();
+        serde_json::from_slice(&output.stdout).unwrap()
+    }
+
+    /// Each package's name, and the names of what it depends on outside its tests.
+    fn packages() -> Vec<(String, Vec<String>)> {
+        let metadata = metadata();
         let name = |entry: &Value| entry["name"].as_str().unwrap().to_owned();
         let describe = |package: &Value| {
             let dependencies = package["dependencies"].as_array().unwrap().iter();
@@ -73,12 +78,29 @@ mod tests {
     }
 
     #[test]
-    fn bevy_and_the_peers_stay_where_they_belong() {
+    fn a_plain_cargo_test_leaves_out_bevy_and_zenoh_and_nothing_else() {
+        let metadata = metadata();
+        let is_default = |package: &&Value| {
+            metadata["workspace_default_members"].as_array().unwrap().contains(&package["id"])
+        };
+        let others =
+            metadata["packages"].as_array().unwrap().iter().filter(|package| !is_default(package));
+        let mut names: Vec<_> = others.map(|package| package["name"].as_str().unwrap()).collect();
+        names.sort_unstable();
+        assert_eq!(names, ["relevancy-gateway", "relevancy-replicon"]);
+    }
+
+    #[test]
+    fn bevy_zenoh_and_the_peers_stay_where_they_belong() {
         for (name, dependencies) in packages() {
             for dependency in dependencies {
                 assert!(
                     !dependency.starts_with("bevy") || name == "relevancy-replicon",
                     "{name} depends on Bevy"
+                );
+                assert!(
+                    dependency != "zenoh" || name == "relevancy-gateway",
+                    "{name} depends on Zenoh"
                 );
                 let is_peer = ["flat_spatial", "kiddo", "rstar"].contains(&&*dependency);
                 assert!(!is_peer || name == "relevancy-benches", "{name} depends on {dependency}");

@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::listing::{Line, Listing};
 use crate::workspace;
 
-const FACADES: [&str; 6] = ["iris", "repgraph", "relevancy", "sim", "replicon", "capi"];
+const FACADES: [&str; 7] = ["iris", "repgraph", "relevancy", "sim", "replicon", "capi", "gateway"];
 
 /// What no `use` names: the type behind each facade's alias, and the log's ops.
 const UNNAMED: [(&str, &str); 2] = [("core", "Replicator"), ("core", "ops")];

@@ -328,8 +328,8 @@ impl Mirror {
 /// and one that its own server has spawned again does not.
 fn is_same_object(old: &Record, new: &Record) -> bool {
     let (old_life, new_life) = (old.epoch.life, new.epoch.life);
-    let has_same_shape =
-        || old.rules.class == new.rules.class && old.rules.parent == new.rules.parent;
-    let loses_position = old.position.is_some() && new.position.is_none();
-    old_life == new_life || (old_life.term != new_life.term && has_same_shape() && !loses_position)
+    let has_same_shape = old.rules.class == new.rules.class
+        && old.rules.parent == new.rules.parent
+        && (old.position.is_none() || new.position.is_some());
+    has_same_shape && (old_life == new_life || old_life.term != new_life.term)
 }

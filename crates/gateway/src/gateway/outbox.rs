@@ -71,7 +71,15 @@ impl<'a> Outbox<'a> {
             let relevancy::Item { kind, object, key, class, role, tier, .. } = item;
             match state {
                 Some(state) => {
-                    return Some(Item { kind, id: GlobalId(key), object, class, role, tier, state });
+                    return Some(Item {
+                        kind,
+                        id: GlobalId(key),
+                        object,
+                        class,
+                        role,
+                        tier,
+                        state,
+                    });
                 }
                 None => self.inner.skip(),
             }

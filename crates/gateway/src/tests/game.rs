@@ -66,7 +66,9 @@ impl Game {
             let group = game.create_group(at);
             game.groups.push(group);
         }
-        (0..30).for_each(|_| game.spawn());
+        for _ in 0..30 {
+            game.spawn();
+        }
         game
     }
 
@@ -96,7 +98,9 @@ impl Game {
         let player = self.player();
         let group = self.random.usize(..GROUPS);
         match self.random.u32(..400) {
-            0..20 => self.spawn(),
+            0..20 => {
+                self.spawn();
+            }
             20..40 => self.move_view(player),
             40..42 => self.reconnect(player),
             42..72 => {
@@ -181,7 +185,7 @@ impl Game {
         }
     }
 
-    fn spawn(&mut self) {
+    fn spawn(&mut self) -> (GlobalId, usize) {
         // An id that is free is sometimes used again, on any server.
         let reused = GlobalId(self.random.u64(..=self.next_id));
         self.next_id += 1;
@@ -202,6 +206,7 @@ impl Game {
         self.cluster.servers[at].spawn(id, object).unwrap();
         self.objects.insert(id, self.truth.spawn(true_object).unwrap());
         self.change_state(id, at);
+        (id, at)
     }
 
     fn change_state(&mut self, id: GlobalId, at: usize) {
@@ -212,21 +217,26 @@ impl Game {
 
     /// It is the last call of a tick, so that what is allowed can be read just before it.
     fn emit(&mut self) {
-        if self.random.bool() {
-            self.spawn();
+        let Some((mut id, mut at)) = self.pick(None) else { return };
+        let is_new = self.random.bool();
+        if is_new {
+            let carrier = id;
+            (id, at) = self.spawn();
+            if self.cluster.servers[at].attach(id, carrier).is_ok() {
+                self.truth.attach(self.objects[&id], self.objects[&carrier]).unwrap();
+            }
         }
-        let Some((id, at)) = self.pick(None) else { return };
         self.change_state(id, at);
-        let is_event = self.random.bool();
+        // A client that has an object in scope gets its end by its own rules, and not its carrier's.
+        let asks_carriers = is_new && id.0 == self.next_id;
         let mut ending = vec![self.objects[&id]];
         while let Some(object) = ending.pop() {
             let object = self.truth.world().object(object).unwrap();
             ending.extend(object.subobjects());
-            // A tear-off goes to those that had the object, by its own rules and not its carrier's.
-            self.note_allowed(GlobalId(object.key()), is_event);
+            self.note_allowed(GlobalId(object.key()), asks_carriers);
         }
         let (own, server) = (self.objects[&id], &mut self.cluster.servers[at]);
-        if is_event { server.emit(id, 5) } else { server.tear_off(id) }.unwrap();
+        if self.random.bool() { server.emit(id, 5) } else { server.tear_off(id) }.unwrap();
         self.truth.destroy(own).unwrap();
         self.forget_ended();
     }
