@@ -131,6 +131,112 @@ fn options_settle_what_the_file_does_not() {
 }
 
 #[test]
+fn columns_can_be_given_by_number_with_or_without_a_header() {
+    let rows = CLEAN.split_once('\n').unwrap().1;
+    for form in [
+        rows,
+        &rows.replace(',', "\t"),
+        &rows.replace(',', "  ").replace('.', ","),
+        &rows.replace(',', ";").replace('.', ","),
+        &format!("Match 7\n\n# sampled at 2 Hz\n{}", rows.replace(',', " ")),
+        &format!("when,who,east,north\n{rows}"),
+        &format!("y,x,id,time\n{rows}"),
+    ] {
+        assert_eq!(read_with(form, &columns("time=1,id=2,x=3,y=4")), Ok(read(CLEAN)), "{form:?}");
+    }
+    assert_eq!(read_with(&CLEAN.replace("id", "who"), &columns("id=2")), Ok(read(CLEAN)));
+
+    // The cells of a row are no titles, even if they are the numbers that were given.
+    let trace = read_with("2 1 4 3\n1 2 3 4\n", &columns("frame=1,id=2,x=3,y=4")).unwrap();
+    assert_eq!([xs(&trace, "1"), xs(&trace, "2")], [[None, Some(4.0)], [Some(3.0), None]]);
+}
+
+#[test]
+fn a_header_of_numbers_is_read_by_its_titles_with_a_warning() {
+    let rows = CLEAN.split_once('\n').unwrap().1;
+    let indexed: String = rows.lines().map(|row| format!("9,{row}\n")).collect();
+    for (text, flag) in [
+        (format!("0,1,2,3\n{rows}"), "time=0,id=1,x=2,y=3"),
+        (format!("0,1,2,3,4\n{indexed}"), "time=1,id=2,x=3,y=4"),
+    ] {
+        let trace = read_with(&text, &columns(flag)).unwrap();
+        assert_eq!(trace.tracks(), read(CLEAN).tracks());
+        assert!(trace.warnings()[0].starts_with("line 1 is taken as the header"));
+    }
+}
+
+#[test]
+fn wrong_column_numbers_are_refused() {
+    for (text, flag, cause) in [
+        ("10,7,8.5,3.5", "frame=0,id=1,x=2,y=3", "counted from 1"),
+        ("10,7,8.5,3.5", "frame=1,id=2,x=3,y=5", r#"names "5", which is not there"#),
+        ("10,7,8.5,3.5", "frame=1,id=2,x=8,y=9", "no row with numbers in the columns 1, 8 and 9"),
+        ("10,7,,3.5\n11,7,1,2", "frame=1,id=2,x=3,y=4", r#"line 1: column "3" is empty"#),
+        ("10,7,1,2\n11,7,1", "frame=1,id=2,x=3,y=4", "the row on line 1 has 4"),
+        ("10,\"a\nb\",1,2\n11,7,1,2", "frame=1,id=2,x=3,y=4", "line 1: a quote is not closed"),
+        (CLEAN, "x=y,y=4", r#"gives "y" to two fields"#),
+    ] {
+        let error = read_with(text, &columns(flag)).expect_err(flag).to_string();
+        assert!(error.contains(cause), "{flag}: {error}");
+    }
+}
+
+#[test]
+fn looser_names_count_where_only_one_column_fits() {
+    let rows = CLEAN.split_once('\n').unwrap().1;
+    for header in
+        ["time,participant_id,x_est,y_est", "t,SubjectID,ballX,ballY", "t,id,XEst (m),YEst (m)"]
+    {
+        assert_eq!(read(&format!("{header}\n{rows}")), read(CLEAN), "{header}");
+    }
+    let first = |text| play(&read(text))[0]["a"];
+    assert_eq!(first("tick,id,x_est,y_est,z_vel,z_est\n0,a,1,2,9,3"), [1.0, 2.0, 3.0]);
+    assert_eq!(
+        first("tick,id,participant,x,y,x_est,y_est,z_est\n0,a,b,1,2,7,8,9"),
+        [1.0, 2.0, 0.0]
+    );
+    for header in ["t,id,velX,velY", "t,id,x_est,y_goal", "t,id,x,y_rot", "t,id,index,entry"] {
+        assert!(read_with(&format!("{header}\n{rows}"), &Options::default()).is_err(), "{header}");
+    }
+}
+
+#[test]
+fn every_open_column_is_reported_at_once_with_a_flag_that_works() {
+    let rows = CLEAN.split_once('\n').unwrap().1;
+    let text = format!("Match 7\ntime,who,to the east,north\n{rows}");
+    let error = read_with(&text, &Options::default()).unwrap_err();
+    assert!(error.line() == Some(2) && error.message().contains("for id, x, y."), "{error}");
+    let flag = error.message().rsplit(' ').next().unwrap();
+    assert_eq!(flag, "id=who,x=3,y=north");
+    assert_eq!(read_with(&text, &columns(flag)), Ok(read(CLEAN)));
+
+    let text = "n,who,x_est,y_est,x_true,y_true,id\n0,a,1,2,3,4,b";
+    let error = read_with(text, &columns("id=who,class=kind")).unwrap_err().to_string();
+    for part in ["for time", "could be the x", "could be the y", r#"names "kind""#] {
+        assert!(error.contains(part), "{error}");
+    }
+    assert!(error.contains("--columns id=who,time=NAME,x=NAME,y=NAME,class=NAME"), "{error}");
+}
+
+#[test]
+fn a_z_column_that_is_empty_throughout_is_absent() {
+    for empty in ["", "NA", "nan"] {
+        let text = format!("tick,id,x,y,z\n0,a,1,2,{empty}\n1,a,1,2,{empty}");
+        let trace = read_with(&text, &Options::default().up_axis(UpAxis::Y)).unwrap();
+        assert_eq!(play(&trace)[1]["a"], [1.0, 0.0, 2.0]);
+    }
+}
+
+#[test]
+fn a_pair_of_columns_for_each_player_is_named_as_the_cause() {
+    for pairs in ["a_x,a_y,b_x,b_y", "x1,y1,x2,y2", "AnnX,AnnY,BobX,BobY", "x,y,x,y"] {
+        let error =
+            read_with(&format!("tick,{pairs}\n0,1,2,3,4"), &Options::default()).unwrap_err();
+        assert!(error.message().contains("a pair of columns for each player"), "{error}");
+    }
+}
+
+#[test]
 fn a_mark_before_three_digits_follows_the_evidence() {
     let x = |text: &str| xs(&read(text), "a")[0].unwrap();
     assert_eq!(x("tick,id,x,y\n0,a,1.234,0"), 1.234);
@@ -146,10 +252,14 @@ fn a_mark_before_three_digits_follows_the_evidence() {
 fn refusals_name_the_line_and_the_cause() {
     for (text, line, cause) in [
         ("\n", None, "empty"),
-        ("0,a,1,2", None, "--columns"),
+        ("0,a,1,2", Some(1), "by number, counted from 1"),
+        ("n,who,east,north\n0,7,1,2", Some(1), "--columns id=NAME,time=NAME,x=NAME,y=NAME"),
+        ("Some words\nand more", None, "found no header"),
+        ("time,id,x,y,z\n0,a,1,2,\n1,a,1,2,3", Some(2), "line 3 has one"),
+        ("time,id,x,y,z\n0,a,1,2,3\n1,a,1,2,NaN", Some(3), "line 2 has one"),
         ("time,id,x,y\n", Some(1), "no rows"),
         ("Title\ntime,id,x,z\n0,a,1,2", Some(2), "--columns y=NAME"),
-        ("time,frame,id,x,y\n0,0,a,1,2", Some(1), "--columns frame=NAME"),
+        ("time,frame,id,x,y\n0,0,a,1,2", Some(1), "--columns time=NAME (frame= if"),
         ("time,id,player,x,y\n0,0,a,1,2", Some(1), "--columns id=NAME"),
         ("time,id,x_m,y_cm\n0,a,1,2", Some(1), "different units"),
         ("time (min),id,x,y\n0,a,1,2", Some(1), "--time-unit"),

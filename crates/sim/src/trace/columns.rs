@@ -4,6 +4,7 @@ use std::str::FromStr;
 
 use unicode_normalization::UnicodeNormalization;
 
+use super::axes::Axis;
 use super::error::quoted;
 use super::{TimeUnit, TraceError};
 
@@ -42,7 +43,8 @@ impl Field {
 /// Names the columns that the header does not make plain.
 ///
 /// Parses from a list such as `id=Runner,x=East,y=North,frame=N`. The keys are `id`, `x`, `y`,
-/// `z`, `class`, and `time` or `frame`. `z=` and `class=` leave that column out.
+/// `z`, `class`, and `time` or `frame`. `z=` and `class=` leave that column out. A number that is
+/// no column's name counts columns from 1, and with numbers alone a table needs no header.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Columns {
     names: [Option<String>; Field::ALL.len()],
@@ -54,10 +56,34 @@ impl Columns {
         self.names[field as usize].as_deref()
     }
 
-    /// The field that the user chose for the column with this title.
-    pub(super) fn field_of(&self, title: &Title) -> Option<Field> {
-        let is_chosen = |field| self.name_of(field) == Some(&title.folded);
-        Field::ALL.into_iter().find(|&field| !title.folded.is_empty() && is_chosen(field))
+    pub(super) fn names(&self) -> impl Iterator<Item = &str> {
+        self.names.iter().flatten().map(String::as_str).filter(|name| !name.is_empty())
+    }
+
+    /// The column, counted from 0, that a field was given by number.
+    fn place_of(&self, field: Field) -> Option<usize> {
+        // Whoever writes a 0 means titles, or counts from 0 and would get every column wrong.
+        if self.names().any(|name| name == "0") {
+            return None;
+        }
+        self.name_of(field)?.parse::<usize>().ok()?.checked_sub(1)
+    }
+
+    /// The columns of the time, x and y, if those and the id were all given by number.
+    pub(super) fn numeric_places(&self) -> Option<[usize; 3]> {
+        self.place_of(Field::Id)?;
+        Some([self.place_of(Field::When)?, self.place_of(Field::X)?, self.place_of(Field::Y)?])
+    }
+
+    /// The columns that the user chose for a field, or `None` if that was left to the header.
+    pub(super) fn find(&self, field: Field, titles: &[Title]) -> Option<Vec<usize>> {
+        let name = self.name_of(field)?;
+        let is_named = |&column: &usize| !name.is_empty() && titles[column].folded == name;
+        let mut columns: Vec<_> = (0..titles.len()).filter(is_named).collect();
+        if columns.is_empty() {
+            columns.extend(self.place_of(field).filter(|&column| column < titles.len()));
+        }
+        Some(columns)
     }
 
     fn choose(&mut self, pair: &str) -> Result<(), String> {
@@ -116,6 +142,9 @@ const ID_NOUNS: &[&str] = &[
     "node",
     "unit",
 ];
+/// These name the id only in a table that has none of the above, nor a name.
+const RARER_ID_NOUNS: &[&str] =
+    &["participant", "subject", "bot", "npc", "client", "tag", "device"];
 const TIMES: &[&str] =
     &["time", "t", "timestamp", "ts", "elapsed", "elapsedtime", "gametime", "matchtime", "simtime"];
 const POSITION_NOUNS: &[&str] =
@@ -131,6 +160,7 @@ pub(super) struct Title {
     pub(super) stem: String,
     /// What stands in brackets, or a known unit at the end.
     pub(super) unit: Option<String>,
+    pub(super) axis: Option<Axis>,
 }
 
 impl Title {
@@ -148,23 +178,37 @@ impl Title {
         }
         let stem = words.concat();
         let unit = if unit.is_empty() { None } else { Some(unit) };
-        Self { text: text.to_owned(), folded, stem, unit }
+        let axis = Axis::in_name(text.split(['(', '[']).next().unwrap_or(text));
+        Self { text: text.to_owned(), folded, stem, unit, axis }
     }
 
     /// What a column of this name usually holds.
     pub(super) fn usual_field(&self) -> Option<Field> {
-        let is_one_of = |nouns: &[&str], tag: &str| {
-            let rests = [self.stem.strip_prefix(tag), self.stem.strip_suffix(tag)];
-            rests.iter().flatten().any(|rest| rest.is_empty() || nouns.contains(rest))
-        };
         Field::ALL.into_iter().find(|&field| match field {
-            Field::Id => {
-                is_one_of(ID_NOUNS, "id") || is_one_of(ID_NOUNS, "name") || self.is_in(ID_NOUNS)
-            }
+            Field::Id => self.names_one_of(ID_NOUNS),
             Field::When => self.is_in(TIMES) || self.unit_in_stem().is_some() || self.is_frame(),
-            Field::X | Field::Y | Field::Z => is_one_of(POSITION_NOUNS, field.key()),
-            Field::Class => is_one_of(ID_NOUNS, "class") || self.stem == "classname",
+            Field::X | Field::Y | Field::Z => self.is_tagged(POSITION_NOUNS, field.key()),
+            Field::Class => self.is_tagged(ID_NOUNS, "class") || self.stem == "classname",
         })
+    }
+
+    /// Whether it starts or ends with an axis, as `x_est` and `ballX` do.
+    pub(super) fn is_on_axis(&self, field: Field) -> bool {
+        self.axis.as_ref().is_some_and(|axis| axis.field == field)
+    }
+
+    pub(super) fn is_rarer_id(&self) -> bool {
+        self.names_one_of(RARER_ID_NOUNS)
+    }
+
+    fn names_one_of(&self, nouns: &[&str]) -> bool {
+        self.is_tagged(nouns, "id") || self.is_tagged(nouns, "name") || self.is_in(nouns)
+    }
+
+    /// Whether it is `tag`, alone or with one of the nouns on either side.
+    fn is_tagged(&self, nouns: &[&str], tag: &str) -> bool {
+        let rests = [self.stem.strip_prefix(tag), self.stem.strip_suffix(tag)];
+        rests.iter().flatten().any(|rest| rest.is_empty() || nouns.contains(rest))
     }
 
     /// Whether it gives way to another column for the same field, as `name` does to `id`.

@@ -3,7 +3,11 @@
 use super::cells::Cells;
 use super::columns::{Field, Title};
 use super::error::quoted;
-use super::{Columns, Delimiter, Options, TraceError};
+use super::number::Numbers;
+use super::{Columns, Delimiter, Options, TraceError, advice, axes};
+
+/// For each field, the columns that could hold it.
+type Candidates = [Vec<usize>; Field::ALL.len()];
 
 /// A line read as a header, which it may turn out not to be.
 #[derive(Debug)]
@@ -11,23 +15,47 @@ pub(super) struct Header {
     pub(super) line: u64,
     pub(super) delimiter: Delimiter,
     pub(super) titles: Vec<Title>,
-    /// For each field, the columns that could hold it.
-    candidates: [Vec<usize>; Field::ALL.len()],
+    /// If not, `line` is that of the first row, and the titles are the columns' numbers.
+    pub(super) is_written: bool,
+    candidates: Candidates,
 }
 
 impl Header {
     /// Reads `text` with the delimiter that finds the most fields.
     pub(super) fn guess(text: &str, line: u64, options: &Options) -> Option<Self> {
         let text = text.trim_start_matches(' ').trim_start_matches('#');
-        let delimiters =
-            options.delimiter.as_ref().map_or(&Delimiter::USUAL[..], std::slice::from_ref);
-        let readings = delimiters.iter().filter_map(|&delimiter| {
+        let readings = options.delimiters().iter().filter_map(|&delimiter| {
             let titles = titles(text, delimiter)?;
-            let candidates = Field::ALL.map(|field| candidates(field, &titles, &options.columns));
-            Some(Self { line, delimiter, titles, candidates })
+            Some(Self::written(line, delimiter, titles.iter(), &options.columns))
         });
         // `max_by_key` takes the last of equals, and on a tie the first delimiter should win.
-        readings.rev().max_by_key(Self::fields_found)
+        readings.rev().max_by_key(|header| (header.fields_found(), header.is_wide_enough()))
+    }
+
+    pub(super) fn written(
+        line: u64,
+        delimiter: Delimiter,
+        titles: impl Iterator<Item = impl AsRef<str>>,
+        chosen: &Columns,
+    ) -> Self {
+        let titles: Vec<_> = titles.map(|text| Title::new(text.as_ref())).collect();
+        Self { line, delimiter, candidates: candidates(&titles, chosen), titles, is_written: true }
+    }
+
+    /// Stands for the header of a table that has none.
+    pub(super) fn absent(line: u64, delimiter: Delimiter, width: usize, chosen: &Columns) -> Self {
+        let numbers = (1..=width).map(|number| number.to_string());
+        Self { is_written: false, ..Self::written(line, delimiter, numbers, chosen) }
+    }
+
+    /// Whether it has room for the four fields that a trace needs.
+    fn is_wide_enough(&self) -> bool {
+        self.titles.len() >= 4
+    }
+
+    /// Whether it has the numbers of a time and a position, and so is a row.
+    pub(super) fn is_data(&self) -> bool {
+        self.titles.iter().filter(|title| Numbers::is_number(&title.text)).count() >= 3
     }
 
     /// A header typed by hand, as in a comment, need not have the separator of the rows.
@@ -60,32 +88,32 @@ impl Header {
         self.column(field).map(|column| &self.titles[column])
     }
 
+    pub(super) fn candidates(&self, field: Field) -> &[usize] {
+        &self.candidates[field as usize]
+    }
+
+    /// Whether a column has a title, and no field could be in it.
+    pub(super) fn is_spare(&self, column: usize) -> bool {
+        !self.titles[column].text.is_empty() && !is_taken(&self.candidates, column)
+    }
+
+    pub(super) fn leave_out(&mut self, field: Field) {
+        self.candidates[field as usize].clear();
+    }
+
     /// Checks that each field has the one column it needs.
     pub(super) fn validate(&self, chosen: &Columns) -> Result<(), TraceError> {
-        for field in Field::ALL {
-            let key = field.key();
-            let name = chosen.name_of(field).filter(|name| !name.is_empty());
-            let flag = if field == Field::When {
-                "--columns time=NAME or --columns frame=NAME".to_owned()
-            } else {
-                format!("--columns {key}=NAME")
-            };
-            let cause = match (&self.candidates[field as usize][..], name) {
-                ([], Some(name)) => {
-                    format!("--columns names {}, which is not among {}", quoted(name), self.list())
-                }
-                ([], None) if field.is_required() => {
-                    format!("found no {key} column among {}; name it with {flag}", self.list())
-                }
-                (&[first, second, ..], _) => {
-                    let [first, second] =
-                        [first, second].map(|column| quoted(&self.titles[column].text));
-                    let fix = if first == second { "rename one, or choose" } else { "choose" };
-                    format!("both {first} and {second} could be the {key}; {fix} with {flag}")
-                }
-                _ => continue,
-            };
+        if let Some(cause) = advice::faults(self, chosen) {
             return Err(TraceError::at(self.line, cause));
+        }
+        let mut columns: Vec<_> = self.candidates.concat();
+        columns.sort_unstable();
+        if let Some(twice) = columns.windows(2).find(|pair| pair[0] == pair[1]) {
+            let title = quoted(&self.titles[twice[0]].text);
+            return Err(TraceError::at(
+                self.line,
+                format!("--columns gives {title} to two fields"),
+            ));
         }
         self.check_lengths_agree()
     }
@@ -100,15 +128,9 @@ impl Header {
         let second = quoted(&pair[1].text);
         Err(TraceError::at(self.line, format!("{first} and {second} have different units")))
     }
-
-    fn list(&self) -> String {
-        const MAX_SHOWN: usize = 12;
-        let titles: Vec<_> = self.titles.iter().take(MAX_SHOWN).map(|t| quoted(&t.text)).collect();
-        titles.join(", ") + if self.titles.len() > MAX_SHOWN { ", …" } else { "" }
-    }
 }
 
-fn titles(text: &str, delimiter: Delimiter) -> Option<Vec<Title>> {
+fn titles(text: &str, delimiter: Delimiter) -> Option<Vec<String>> {
     let mut cells = Cells::default();
     cells.split(text, delimiter).ok()?;
     let mut texts: Vec<String> = Vec::new();
@@ -120,18 +142,54 @@ fn titles(text: &str, delimiter: Delimiter) -> Option<Vec<Title>> {
             _ => texts.push(cell.to_owned()),
         }
     }
-    Some(texts.iter().map(|text| Title::new(text)).collect())
+    Some(texts)
 }
 
-fn candidates(field: Field, titles: &[Title], chosen: &Columns) -> Vec<usize> {
-    let holds_field = |title: &Title| match (chosen.name_of(field), chosen.field_of(title)) {
-        (None, None) => title.usual_field() == Some(field),
-        (_, chosen_field) => chosen_field == Some(field),
+fn is_taken(candidates: &Candidates, column: usize) -> bool {
+    // Each list is in order, and a line may have tens of thousands of cells.
+    candidates.iter().any(|columns| columns.binary_search(&column).is_ok())
+}
+
+/// The user's choices come first, then the usual names, and looser ones for what is still open.
+fn candidates(titles: &[Title], chosen: &Columns) -> Candidates {
+    let mut found = Field::ALL.map(|field| chosen.find(field, titles).unwrap_or_default());
+    let is_open = |found: &Candidates, field: Field| {
+        chosen.name_of(field).is_none() && found[field as usize].is_empty()
     };
-    let mut columns: Vec<_> =
-        (0..titles.len()).filter(|&column| holds_field(&titles[column])).collect();
-    if columns.iter().any(|&column| !titles[column].is_second_choice()) {
-        columns.retain(|&column| !titles[column].is_second_choice());
+    let free = |found: &Candidates, fits: &dyn Fn(&Title) -> bool| -> Vec<usize> {
+        (0..titles.len()).filter(|&at| fits(&titles[at]) && !is_taken(found, at)).collect()
+    };
+
+    for field in Field::ALL {
+        if is_open(&found, field) {
+            let mut columns = free(&found, &|title| title.usual_field() == Some(field));
+            if columns.iter().any(|&column| !titles[column].is_second_choice()) {
+                columns.retain(|&column| !titles[column].is_second_choice());
+            }
+            found[field as usize] = columns;
+        }
     }
-    columns
+    if is_open(&found, Field::Id) {
+        found[Field::Id as usize] = free(&found, &Title::is_rarer_id);
+    }
+
+    if is_open(&found, Field::X) && is_open(&found, Field::Y) {
+        let [xs, ys, zs] = [Field::X, Field::Y, Field::Z]
+            .map(|field| free(&found, &|title| title.is_on_axis(field)));
+        // One of each must be a pair. Several are left for the user to choose from.
+        if let ([x], [y]) = (&xs[..], &ys[..]) {
+            let goes_with_x = |&other: &usize| axes::belong_together(&titles[*x], &titles[other]);
+            if !goes_with_x(y) {
+                return found;
+            }
+            if is_open(&found, Field::Z) {
+                found[Field::Z as usize] = zs.into_iter().filter(goes_with_x).collect();
+            }
+        } else if xs.is_empty() || ys.is_empty() {
+            return found;
+        }
+        found[Field::X as usize] = xs;
+        found[Field::Y as usize] = ys;
+    }
+    found
 }

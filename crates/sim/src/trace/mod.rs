@@ -14,12 +14,15 @@
 //! # Ok::<(), relevancy_sim::trace::TraceError>(())
 //! ```
 
+mod advice;
+mod axes;
 mod cells;
 mod clock;
 mod columns;
 mod error;
 mod header;
 mod number;
+mod numbered;
 mod options;
 mod pairs;
 mod playback;

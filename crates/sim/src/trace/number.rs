@@ -49,6 +49,10 @@ impl Numbers {
         Self { chosen, ..Self::default() }
     }
 
+    pub(super) fn is_number(text: &str) -> bool {
+        parse(text, Decimal::Point).or_else(|| parse(text, Decimal::Comma)).is_some()
+    }
+
     /// The error says what the cell is instead of a number.
     pub(crate) fn parse(&mut self, text: &str, line: u64) -> Result<Number, &'static str> {
         let read = |mark| parse(text, mark).filter(|_| self.chosen.is_none_or(|c| c == mark));
@@ -148,7 +152,7 @@ fn ungroup(whole: &str, mark: char) -> Option<String> {
 fn diagnose(text: &str) -> &'static str {
     if text.parse::<f64>().is_ok_and(|value| !value.is_finite()) {
         "is not a finite number"
-    } else if parse(text, Decimal::Point).or(parse(text, Decimal::Comma)).is_some() {
+    } else if Numbers::is_number(text) {
         "is not a number with the mark that --decimal gives"
     } else if text.contains(':') || text.matches(['-', '/']).count() > 1 {
         "is a date or a clock time; export it as a number, or pick another with --columns"

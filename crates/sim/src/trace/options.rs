@@ -79,6 +79,11 @@ impl Options {
         Self { columns: columns.into().unwrap_or_default(), ..self }
     }
 
+    /// The delimiters to try, the likeliest first.
+    pub(super) fn delimiters(&self) -> &[Delimiter] {
+        self.delimiter.as_ref().map_or(&Delimiter::USUAL[..], std::slice::from_ref)
+    }
+
     pub(super) fn validate(&self) -> Result<(), TraceError> {
         for (name, value) in [("--scale", self.scale), ("the tick rate", self.tick_rate)] {
             if !(value.is_finite() && value > 0.0) {

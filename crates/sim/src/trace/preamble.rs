@@ -2,12 +2,13 @@
 
 use std::io::Read;
 
+use super::advice::BY_NUMBER;
 use super::header::Header;
-use super::{Options, TraceError};
+use super::{Options, TraceError, numbered};
 use crate::text::Lines;
 
 /// How much text may come before the first row, so that a file with no header fails soon.
-const MAX_PREAMBLE_BYTES: usize = 256 << 10;
+pub(super) const MAX_PREAMBLE_BYTES: usize = 256 << 10;
 /// What spreadsheets put in a cell they could not fill. A line that starts so is no comment.
 pub(super) const CELL_ERRORS: &[&str] =
     &["#N/A", "#VALUE!", "#REF!", "#DIV/0!", "#NUM!", "#NAME?", "#NULL!"];
@@ -63,12 +64,49 @@ impl Candidate {
     }
 }
 
-/// Finds the header, and returns it with the number and text of the line where data may start.
-pub(super) fn find_header(
+/// A table's header, and the line where its rows may start.
+pub(super) struct Start {
+    pub(super) header: Header,
+    pub(super) line: u64,
+    pub(super) text: String,
+}
+
+/// What a header with unknown names is known by: its place above the first row of numbers.
+#[derive(Default)]
+struct FirstRow {
+    above: Vec<(u64, String)>,
+    row: Option<Header>,
+}
+
+impl FirstRow {
+    fn note(&mut self, text: &str, line: u64, options: &Options) {
+        if self.row.is_none() {
+            let is_row = LineKind::of(text) == LineKind::Row;
+            self.row = Header::guess(text, line, options).filter(|it| is_row && it.is_data());
+            if self.row.is_none() {
+                self.above.push((line, text.to_owned()));
+            }
+        }
+    }
+
+    /// The nearest line above it that has as many cells.
+    fn header(&self, options: &Options) -> Option<Header> {
+        let width = self.row.as_ref()?.titles.len();
+        let lines = self.above.iter().rev();
+        let mut headers = lines.filter_map(|(line, text)| Header::guess(text, *line, options));
+        headers.find(|header| header.titles.len() == width)
+    }
+}
+
+pub(super) fn find_start(
     lines: &mut Lines<impl Read>,
     options: &Options,
-) -> Result<(Header, u64, String), TraceError> {
+) -> Result<Start, TraceError> {
+    if let Some(numeric) = options.columns.numeric_places() {
+        return numbered::find_start(lines, options, numeric);
+    }
     let mut best: Option<Candidate> = None;
+    let mut first_row = FirstRow::default();
     let mut bytes = 0;
     while let Some(line) = lines.next_line()? {
         let text = line.text();
@@ -78,6 +116,7 @@ pub(super) fn find_header(
         }
         bytes += text.len();
         let header = if bytes <= MAX_PREAMBLE_BYTES {
+            first_row.note(text, line.number(), options);
             Header::guess(text, line.number(), options)
         } else {
             None
@@ -87,18 +126,24 @@ pub(super) fn find_header(
         {
             best = Some(later);
         } else if let Some(found) = best.take_if(|old| old.is_followed_by_data(kind)) {
-            return Ok((found.header, line.number(), text.to_owned()));
+            return Ok(Start { header: found.header, line: line.number(), text: text.to_owned() });
         } else if bytes > MAX_PREAMBLE_BYTES && kind == LineKind::Row {
             break;
         }
     }
-    Err(match best.map(|old| old.header).filter(|header| header.fields_found() > 1) {
-        Some(header) => header.validate(&options.columns).err().unwrap_or_else(|| no_rows(&header)),
-        None if bytes == 0 => TraceError::new("the file is empty"),
-        None => TraceError::new(
+    let named = best.map(|old| old.header).filter(|it| it.fields_found() > 1 && !it.is_data());
+    Err(match (named.or_else(|| first_row.header(options)), first_row.row) {
+        (Some(header), _) => {
+            header.validate(&options.columns).err().unwrap_or_else(|| no_rows(&header))
+        }
+        (None, Some(row)) => {
+            TraceError::at(row.line, format!("this row has no header above it; {BY_NUMBER}"))
+        }
+        (None, None) if bytes == 0 => TraceError::new("the file is empty"),
+        (None, None) => TraceError::new(format!(
             "found no header that names id, x, y and time or frame; add one, \
-             name the columns with --columns, or give the separator with --delimiter",
-        ),
+             give the separator with --delimiter, or {BY_NUMBER}"
+        )),
     })
 }
 

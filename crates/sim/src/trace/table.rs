@@ -10,9 +10,12 @@ use super::columns::Field;
 use super::error::quoted;
 use super::header::Header;
 use super::number::{Number, Numbers};
-use super::preamble::{CELL_ERRORS, LineKind, find_header, no_rows};
+use super::preamble::{CELL_ERRORS, LineKind, Start, find_start, no_rows};
 use super::{Decimal, Options, TraceError};
 use crate::text::{Lines, MAX_LINE_BYTES};
+
+/// What exports write for a value that is missing, in any letter case.
+const MISSING: &[&str] = &["", "NA", "N/A", "NaN", "null", "None"];
 
 #[derive(Debug)]
 pub(super) struct Table {
@@ -36,7 +39,8 @@ pub(super) struct Row {
 
 impl Table {
     pub(super) fn read(mut lines: Lines<impl Read>, options: &Options) -> Result<Self, TraceError> {
-        let (mut header, first_line, first_row) = find_header(&mut lines, options)?;
+        let Start { mut header, line: first_line, text: first_row } =
+            find_start(&mut lines, options)?;
         header.validate(&options.columns)?;
         if options.delimiter.is_none() && LineKind::of(&first_row) == LineKind::Row {
             header.adopt_delimiter_of(&first_row);
@@ -56,6 +60,8 @@ impl Table {
             row_line: 0,
             row_bytes: 0,
             first_width: None,
+            first_with_z: None,
+            first_without_z: None,
         };
         reader.read_line(&first_row, first_line)?;
         while let Some(line) = lines.next_line()? {
@@ -73,6 +79,9 @@ struct RowReader {
     row_line: u64,
     row_bytes: usize,
     first_width: Option<usize>,
+    /// The lines of the first rows that have a z, and that have none.
+    first_with_z: Option<u64>,
+    first_without_z: Option<u64>,
 }
 
 impl RowReader {
@@ -122,12 +131,13 @@ impl RowReader {
     fn read_row(&mut self) -> Result<(), TraceError> {
         let titles = self.table.header.titles.iter().map(|title| title.text.as_str());
         // Joining files repeats the header.
-        if self.cells.iter().all(str::is_empty) || self.cells.iter().eq(titles) {
+        let is_header = self.table.header.is_written && self.cells.iter().eq(titles);
+        if is_header || self.cells.iter().all(str::is_empty) {
             return Ok(());
         }
         self.check_width()?;
         let when = self.number(Field::When)?;
-        let position = [self.number(Field::X)?, self.number(Field::Y)?, self.number(Field::Z)?];
+        let position = [self.number(Field::X)?, self.number(Field::Y)?, self.z()?];
         let id = self.name(Field::Id)?.ok_or_else(|| self.bad_cell(Field::Id, ""))?;
         let id = self.table.ids.insert_full(id).0;
         let class = self.name(Field::Class)?.map(|class| self.table.classes.insert_full(class).0);
@@ -156,7 +166,8 @@ impl RowReader {
         } else {
             "fill in the missing cells, or check --delimiter"
         };
-        let header = format!("the header on line {} has {expected}", header.line);
+        let first = if header.is_written { "header" } else { "row" };
+        let header = format!("the {first} on line {} has {expected}", header.line);
         Err(self.error(format!("this row has {width} cells, but {header}; {hint}")))
     }
 
@@ -164,6 +175,27 @@ impl RowReader {
         let Some(column) = self.table.header.column(field) else { return Ok(Number::default()) };
         let parsed = self.numbers.parse(self.cells.get(column), self.row_line);
         parsed.map_err(|why| self.bad_cell(field, why))
+    }
+
+    /// A column that is empty throughout counts as absent. One with gaps is refused, since any
+    /// height that filled them would move the object.
+    fn z(&mut self) -> Result<Number, TraceError> {
+        let cell = self.cell(Field::Z);
+        let z = if MISSING.iter().any(|missing| missing.eq_ignore_ascii_case(cell)) {
+            self.first_without_z.get_or_insert(self.row_line);
+            Number::default()
+        } else {
+            self.first_with_z.get_or_insert(self.row_line);
+            self.number(Field::Z)?
+        };
+        let Some((with, without)) = self.first_with_z.zip(self.first_without_z) else {
+            return Ok(z);
+        };
+        let cause = format!(
+            "this row has no z, but line {with} has one; \
+             fill it in, or leave the column out with --columns z="
+        );
+        Err(TraceError::at(without, cause))
     }
 
     fn name(&self, field: Field) -> Result<Option<String>, TraceError> {
@@ -183,9 +215,6 @@ impl RowReader {
     fn bad_cell(&self, field: Field, why: &str) -> TraceError {
         let column = quoted(self.table.header.title(field).map_or("", |title| &title.text));
         self.error(match self.cell(field) {
-            "" if field == Field::Z => {
-                format!("column {column} is empty; fill it in, or leave it out with --columns z=")
-            }
             "" => format!("column {column} is empty"),
             text => format!("{} in column {column} {why}", quoted(text)),
         })
@@ -195,12 +224,15 @@ impl RowReader {
         TraceError::at(self.row_line, cause)
     }
 
-    fn finish(self) -> Result<Table, TraceError> {
+    fn finish(mut self) -> Result<Table, TraceError> {
         if self.cells.is_open() {
             return Err(self.error("a quote is never closed"));
         }
         if self.table.rows.is_empty() {
             return Err(no_rows(&self.table.header));
+        }
+        if self.first_with_z.is_none() {
+            self.table.header.leave_out(Field::Z);
         }
         Ok(Table { decimal: self.numbers.decimal(self.table.header.delimiter)?, ..self.table })
     }

@@ -4,12 +4,26 @@ use std::collections::HashMap;
 
 use super::columns::{Field, fold};
 use super::error::quoted;
+use super::number::Numbers;
 use super::table::Table;
 
 const HEIGHTS: &[&str] = &["height", "altitude", "alt", "elevation", "up"];
 
 pub(super) fn find(table: &Table) -> Vec<String> {
-    [lookalike_ids(table), unused_height(table)].into_iter().flatten().collect()
+    let all = [header_of_numbers(table), lookalike_ids(table), unused_height(table)];
+    all.into_iter().flatten().collect()
+}
+
+fn header_of_numbers(table: &Table) -> Option<String> {
+    let header = &table.header;
+    let is_number = |field| header.title(field).is_some_and(|it| Numbers::is_number(&it.text));
+    (header.is_written && [Field::When, Field::X, Field::Y].into_iter().all(is_number)).then(|| {
+        format!(
+            "line {} is taken as the header, since it has the numbers that --columns gives; \
+             if it is a row, put a header above it and name the columns",
+            header.line
+        )
+    })
 }
 
 fn lookalike_ids(table: &Table) -> Option<String> {
