@@ -40,6 +40,7 @@ impl Player<'_> {
                 let connection = self.connection(&conn)?;
                 self.net.disconnect(connection)?;
                 self.transport.forget(connection);
+                self.losses.forget(connection);
             }
             Op::View { conn, pos, slot, dir, fov, scale, target, space, r#box, cone } => {
                 let view = self
@@ -217,6 +218,8 @@ impl Player<'_> {
                 let connection = self.connection(&conn)?;
                 if self.knows_packet_ids() {
                     self.net.receive_acks(connection, Acks { latest, earlier })?;
+                } else {
+                    self.losses.add_acks(connection, Acks { latest, earlier });
                 }
             }
 
@@ -227,7 +230,7 @@ impl Player<'_> {
                 call.names = names.unwrap_or_default();
                 call.value = value == Some(true);
                 call.numbers = numbers.unwrap_or_default();
-                self.call_driver(&call)?;
+                self.call_driver(call)?;
             }
         }
         Ok(())
@@ -235,10 +238,17 @@ impl Player<'_> {
 
     fn add_class(&mut self, name: &str, settings: ClassConfig) -> Outcome {
         // A config that replaces the log's own may have the class already, and then has its way.
-        if !(self.has_other_config && self.net.class(name).is_ok()) {
-            self.net.add_class(name, settings).map_err(|error| PlayError::new(error.message()))?;
+        if self.has_other_config && self.net.class(name).is_ok() {
+            return Ok(());
         }
-        Ok(())
+        let mut outcome = self.net.add_class(name, settings.clone());
+        if let (Err(_), Some(stand_ins)) = (&outcome, &mut self.stand_ins) {
+            for mended in stand_ins.mend_class(&settings) {
+                outcome = outcome.or_else(|_| self.net.add_class(name, mended));
+            }
+            self.note_stand_ins();
+        }
+        outcome.map(drop).map_err(|error| PlayError::new(error.message()))
     }
 
     fn connect(&mut self, name: Name, parent: Option<Name>, replay: bool) -> Outcome {
@@ -325,10 +335,18 @@ impl Player<'_> {
     fn report(&mut self, conn: &Name, tick: Option<u64>, id: Option<u64>, acked: bool) -> Outcome {
         let connection = self.connection(conn)?;
         let packets = match (tick, id) {
-            (Some(tick), None) => self.transport.packets(connection, tick),
+            (Some(tick), None) => {
+                if !self.knows_packet_ids() {
+                    self.losses.add_unnumbered(acked);
+                }
+                self.transport.packets(connection, tick)
+            }
             (None, Some(id)) if self.knows_packet_ids() => vec![PacketId::from_bits(id)],
             // The game's packet ids mean nothing once outboxes are drained instead.
-            (None, Some(_)) => Vec::new(),
+            (None, Some(id)) => {
+                self.losses.add_report(connection, PacketId::from_bits(id).wire(), acked);
+                Vec::new()
+            }
             _ => return Err(PlayError::new("give either `tick` or `packet`")),
         };
         for packet in packets {
@@ -341,8 +359,16 @@ impl Player<'_> {
         Ok(())
     }
 
-    fn call_driver(&mut self, call: &Call) -> Outcome {
-        match self.net.call_driver(call) {
+    fn call_driver(&mut self, mut call: Call) -> Outcome {
+        let mut outcome = self.net.call_driver(&call);
+        while let (Err(refusal), Some(stand_ins)) = (&outcome, &mut self.stand_ins)
+            && self.own_driver
+            && stand_ins.mend_call(&mut call, refusal)
+        {
+            self.note_stand_ins();
+            outcome = self.net.call_driver(&call);
+        }
+        match outcome {
             Err(_) if !self.own_driver => {
                 if !self.has_skipped_call {
                     self.has_skipped_call = true;

@@ -24,13 +24,16 @@
 mod calls;
 mod error;
 mod expect;
+mod losses;
 mod names;
+mod network;
 mod occluders;
 mod options;
 mod output;
 mod player;
 mod scene;
 mod script;
+mod stand_ins;
 mod trace;
 mod transport;
 

@@ -2,6 +2,7 @@
 
 use relevancy::{Config, DriverKind, Geometry};
 
+use super::network::Conditions;
 use crate::trace;
 
 /// How to play an input. What is not set comes from the input itself.
@@ -13,6 +14,8 @@ pub struct Options {
     pub(super) threads: Option<usize>,
     pub(super) scalar: bool,
     pub(super) drain: bool,
+    pub(super) link: Option<Conditions>,
+    pub(super) stand_ins: bool,
     pub(super) max_ticks: Option<u64>,
     pub(super) trace: trace::Options,
     pub(super) cull_distance: Option<f32>,
@@ -46,6 +49,20 @@ impl Options {
     /// Default false.
     pub fn drain(self, drain: bool) -> Self {
         Self { drain, ..self }
+    }
+
+    /// Drains every outbox into a link that loses this share of packets and of acks, and takes
+    /// `delay` ticks each way. The input's own acks and losses are ignored. The same seed loses the
+    /// same ticks' packets. It has an effect only with `delivery: Acked`.
+    pub fn link(self, loss: f64, delay: u32, seed: u64) -> Self {
+        Self { link: Some(Conditions { loss, delay, seed }), ..self }
+    }
+
+    /// Takes a filter, prioritizer or node that a log names, and that is not built in, for the
+    /// game's own. It then stands aside: it admits everything, at priority 1. Default false, which
+    /// makes such a name an error.
+    pub fn stand_ins(self, stand_ins: bool) -> Self {
+        Self { stand_ins, ..self }
     }
 
     /// Stops after so many ticks. By default a file plays to its end, and a scene for 300.

@@ -4,13 +4,15 @@ use std::fmt;
 use std::io::Read;
 use std::time::Instant;
 
-use relevancy::{Config, InstructionSet, Replicator};
+use relevancy::{Config, Drivers, InstructionSet, Replicator};
 use relevancy_core::internal::ReplicatorInternals;
 use relevancy_core::log::{Op, RecordedItem};
 
+use super::losses::Losses;
 use super::occluders::Unfinished;
 use super::scene::{self, SceneOps};
 use super::script::{Script, Source};
+use super::stand_ins::StandIns;
 use super::trace::{self, TraceOps};
 use super::transport::Transport;
 use super::{Failure, InputKind, Name, Names, Options, PlayError, Tick};
@@ -33,6 +35,10 @@ pub struct Player<'a> {
     pub(super) names: Names,
     pub(super) transport: Transport,
     pub(super) tick: Tick,
+    /// Absent unless the options allow them, and the input is a log.
+    pub(super) stand_ins: Option<StandIns>,
+    /// What the reports that were not played say.
+    pub(super) losses: Losses,
     /// The line being played.
     pub(super) line: Option<u64>,
     /// Whether a recording's sends and acks still apply. If not, outboxes are drained.
@@ -69,7 +75,8 @@ impl<'a> Player<'a> {
         let trace = trace::read(lines, options)?;
         let config = trace::config(&trace, options);
         let ticks = trace.tick_count();
-        let warnings = trace.warnings().to_vec();
+        let mut warnings = trace.warnings().to_vec();
+        warnings.extend(trace::scale_warning(&trace, &options.resolve(&config), options));
         let eye = trace::eye_offset(options)?;
         let script = Script::new(Source::Trace(TraceOps::new(trace, eye)));
         let mut player = Self::new(script, &config, None, options)?;
@@ -110,15 +117,20 @@ impl<'a> Player<'a> {
         options: &Options,
     ) -> Result<Self, PlayError> {
         let config = options.resolve(own);
-        let mut net = Replicator::new(&config).map_err(|error| match options.config {
-            Some(_) => error.into(),
-            None => PlayError::new(error.message()).at(config_line),
-        })?;
+        let allows_stand_ins = options.stand_ins && script.kind() == InputKind::Log;
+        let stand_ins = allows_stand_ins.then(|| StandIns::new(own, &config));
+        let drivers = stand_ins.as_ref().map_or_else(Drivers::new, StandIns::drivers);
+        let mut net =
+            Replicator::with_driver(&config, drivers).map_err(|error| match options.config {
+                Some(_) => error.into(),
+                None => PlayError::new(error.message()).at(config_line),
+            })?;
         if options.scalar {
             net.set_instruction_set(InstructionSet::scalar());
         }
         let mut player = Self {
             replays_sends: !options.drain
+                && options.link.is_none()
                 && options.level.is_none()
                 && comparable_text(&config) == comparable_text(own),
             own_driver: config.driver.unwrap_or_default() == own.driver.unwrap_or_default(),
@@ -126,7 +138,9 @@ impl<'a> Player<'a> {
             script,
             net,
             names: Names::default(),
-            transport: Transport::default(),
+            transport: Transport::new(options.link),
+            stand_ins,
+            losses: Losses::default(),
             tick: Tick::default(),
             line: None,
             ticks_left: 0,
@@ -142,6 +156,7 @@ impl<'a> Player<'a> {
             has_skipped_call: false,
             unfinished: None,
         };
+        player.note_stand_ins();
         if let Some(level) = &options.level {
             player.add_level(level.clone())?;
         }
@@ -171,7 +186,7 @@ impl<'a> Player<'a> {
             return Ok(false);
         }
         if std::mem::take(&mut self.owes_acks) {
-            self.transport.ack_all(&mut self.net)?;
+            self.transport.return_acks(&mut self.net)?;
         }
         while self.ticks_left == 0 {
             if !self.play_op()? {
@@ -231,7 +246,7 @@ impl<'a> Player<'a> {
         }
         if !(recorded && self.replays_sends) {
             self.transport.drain(&mut self.net, &self.names, &mut self.tick);
-            self.owes_acks = recorded || self.kind() != InputKind::Log;
+            self.owes_acks = recorded || self.kind() != InputKind::Log || self.transport.has_link();
         }
         Ok(())
     }
@@ -281,9 +296,20 @@ impl<'a> Player<'a> {
     }
 
     /// Whether the log's packet ids mean the player's packets. After a plain `tick` they do under any
-    /// driver, since the player itself makes them.
+    /// driver, since the player itself makes them. A link of the player's has its own acks.
     pub(super) fn knows_packet_ids(&self) -> bool {
-        self.replays_sends || self.line_drains
+        (self.replays_sends || self.line_drains) && !self.transport.has_link()
+    }
+
+    /// Warns of the parts that have newly stood aside.
+    pub(super) fn note_stand_ins(&mut self) {
+        let Some(stand_ins) = &mut self.stand_ins else { return };
+        let warnings = stand_ins.take_warnings();
+        // The game never sent what only a stand-in admits, so that would wait for ever.
+        self.replays_sends &= !stand_ins.widen_scopes();
+        for warning in warnings {
+            self.warn(&warning);
+        }
     }
 
     pub(super) fn warn(&mut self, warning: &str) {
@@ -313,6 +339,18 @@ impl<'a> Player<'a> {
     /// The most ticks that will be played, if that is known.
     pub fn length(&self) -> Option<u64> {
         self.length
+    }
+
+    /// The game's own parts that have [stood aside](Options::stand_ins) so far, each as in
+    /// `filter "Fog"`. If there are any, results may differ from the game's.
+    pub fn stand_ins(&self) -> Vec<String> {
+        self.stand_ins.as_ref().map(StandIns::describe).unwrap_or_default()
+    }
+
+    /// The share of its packets that the recorded game lost so far, if it lost any while its acks
+    /// were not being played.
+    pub fn unplayed_loss(&self) -> Option<f64> {
+        self.losses.share()
     }
 
     /// How many `expect` lines have been checked.

@@ -3,7 +3,7 @@
 use std::io::Read;
 
 use glam::Vec3;
-use relevancy::{ClassConfig, Config};
+use relevancy::{ClassConfig, Config, Object, Relevance, Replicator};
 use relevancy_core::log::{Op, Point};
 
 use super::script::{TICK, connect, move_to, view};
@@ -21,7 +21,7 @@ pub(super) fn read(lines: Lines<impl Read>, options: &Options) -> Result<Trace, 
     settings.max_ticks = options.max_ticks.unwrap_or(u64::MAX);
     Trace::read_lines(lines, &settings.up_axis(config.up_axis)).map_err(|error| {
         // A log under a stray first line is taken for a table, in which no header is found.
-        let hint = if error.message().contains("no header") { LOG_HINT } else { "" };
+        let hint = if error.message().starts_with("found no header") { LOG_HINT } else { "" };
         PlayError::new(format!("{}{hint}", error.message())).at(error.line())
     })
 }
@@ -36,6 +36,34 @@ pub(super) fn config(trace: &Trace, options: &Options) -> Config {
         config.classes.insert(name, class.clone());
     }
     config
+}
+
+/// Says so if nothing can ever be out of range, which is how a trace in metres looks.
+pub(super) fn scale_warning(trace: &Trace, config: &Config, options: &Options) -> Option<String> {
+    // Behind walls, a level that is all within range is usual.
+    let has_walls = options.level.is_some() && config.occlusion.is_some();
+    if trace.tracks().len() < 2 || has_walls || !config.cull {
+        return None;
+    }
+    let extent = trace.extent();
+    let range =
+        shortest_range(trace, config).filter(|&range| range.is_finite() && extent <= range)?;
+    Some(format!(
+        "the whole trace is {extent:.1} across and fits inside the cull distance of {range}, so \
+         nothing is ever out of range; check the cull distance, and --scale, which is {} for metres",
+        config.units_per_meter
+    ))
+}
+
+/// The driver may replace a class's cull distance, so this asks an object of each class.
+fn shortest_range(trace: &Trace, config: &Config) -> Option<f32> {
+    let mut net = Replicator::new(config).ok()?;
+    let ranges = trace.classes().into_iter().filter_map(|name| {
+        let sample = net.spawn(Object::new(net.class(name).ok()?).at([0.0; 3])).ok()?;
+        let object = net.world().object(sample).ok()?;
+        (object.class().relevance == Relevance::Spatial).then(|| object.cull_distance())
+    });
+    ranges.reduce(f32::min)
 }
 
 /// From a viewer's position to its view.

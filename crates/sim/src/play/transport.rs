@@ -8,6 +8,7 @@ use relevancy_core::internal::OutboxInternals;
 use relevancy_core::log::{RecordedItem, SentKind};
 use relevancy_index::Map;
 
+use super::network::{Conditions, Network};
 use super::{Names, PlayError, Tick};
 
 const DEFAULT_BYTES: u32 = 32;
@@ -27,9 +28,19 @@ pub(super) struct Transport {
     in_flight: Map<ConnectionId, VecDeque<InFlight>>,
     /// The items being taken from one outbox, with their bytes.
     taken: Vec<(Item, u32)>,
+    /// If there is one, it takes the packets in place of `in_flight`.
+    network: Option<Network>,
 }
 
 impl Transport {
+    pub(super) fn new(link: Option<Conditions>) -> Self {
+        Self { network: link.map(Network::new), ..Self::default() }
+    }
+
+    pub(super) fn has_link(&self) -> bool {
+        self.network.is_some()
+    }
+
     pub(super) fn add_object(&mut self, object: ObjectId, bytes: Option<u32>) {
         let bytes = bytes.unwrap_or(DEFAULT_BYTES);
         let mut sizes = [bytes; 5];
@@ -111,11 +122,15 @@ impl Transport {
     ) {
         let config = outbox.world().config();
         if config.delivery == Delivery::Acked && !self.taken.is_empty() {
-            let packets = self.in_flight.entry(outbox.connection()).or_default();
-            let timed_out =
-                |sent: &InFlight| sent.tick + u64::from(config.ack_timeout) < tick.number;
-            packets.drain(..packets.partition_point(timed_out));
-            packets.push_back(InFlight { tick: tick.number, packet });
+            if let Some(network) = &mut self.network {
+                network.send(outbox.connection(), packet, tick.number);
+            } else {
+                let packets = self.in_flight.entry(outbox.connection()).or_default();
+                let timed_out =
+                    |sent: &InFlight| sent.tick + u64::from(config.ack_timeout) < tick.number;
+                packets.drain(..packets.partition_point(timed_out));
+                packets.push_back(InFlight { tick: tick.number, packet });
+            }
         }
         tick.add_sent(outbox.connection(), &self.taken, names);
         self.taken.clear();
@@ -128,8 +143,11 @@ impl Transport {
         from.take_while(|sent| sent.tick == tick).map(|sent| sent.packet).collect()
     }
 
-    /// Acks everything in flight, as a link with no loss or delay would.
-    pub(super) fn ack_all(&mut self, net: &mut Replicator) -> Result<(), PlayError> {
+    /// Hands over the acks that the link has brought. With no link, that is all of them.
+    pub(super) fn return_acks(&mut self, net: &mut Replicator) -> Result<(), PlayError> {
+        if let Some(network) = &mut self.network {
+            return network.deliver(net);
+        }
         // The map's order does not matter, since an ack affects only its own connection.
         for (connection, packets) in self.in_flight.drain() {
             for sent in packets {
@@ -141,5 +159,8 @@ impl Transport {
 
     pub(super) fn forget(&mut self, connection: ConnectionId) {
         self.in_flight.remove(&connection);
+        if let Some(network) = &mut self.network {
+            network.forget(connection);
+        }
     }
 }

@@ -34,6 +34,8 @@ mod warnings;
 use std::borrow::Cow;
 use std::io::Read;
 
+use glam::Vec3;
+
 pub(crate) use cells::Cells;
 pub use columns::Columns;
 pub use error::TraceError;
@@ -100,6 +102,15 @@ impl Trace {
     /// How many steps a playback has.
     pub fn tick_count(&self) -> u64 {
         self.tracks.iter().map(|track| track.last_tick() + 1).max().unwrap_or(0)
+    }
+
+    /// The diagonal of the box around every position. No two ids are ever farther apart.
+    pub(crate) fn extent(&self) -> f32 {
+        let samples = self.tracks.iter().flat_map(|track| &track.samples);
+        let positions = samples.map(|sample| Vec3::from(sample.position));
+        let (low, high) =
+            positions.fold((Vec3::MAX, Vec3::MIN), |(low, high), it| (low.min(it), high.max(it)));
+        low.distance(high)
     }
 
     /// Things that were read as written but look like mistakes. Show them to the user.

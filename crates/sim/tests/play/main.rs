@@ -4,7 +4,9 @@ mod bad_logs;
 mod game;
 mod known_answers;
 mod meaning;
+mod network;
 mod recording;
+mod stand_ins;
 
 use relevancy::DriverKind;
 use relevancy_sim::play::{Options, PlayError, Player};
