@@ -4,30 +4,48 @@ use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
+use relevancy::Delivery;
 use relevancy_sim::play::{Name, Player};
 
-use crate::session::Session;
+use crate::by_class::{self, ByClass};
+use crate::session::{Session, caveat, unplayed_loss};
 use crate::stop::Outcome;
 use crate::summary::Summary;
-use crate::table::{self, count};
+use crate::table::{self, count, counted};
 use crate::terminal::printable;
 
 struct Run {
     title: String,
     session: Session,
     summary: Summary,
+    by_class: Option<ByClass>,
     playing: bool,
     /// Where its scopes first differed from the first run's.
     difference: Option<String>,
+}
+
+/// The link that every run is played over.
+#[derive(Clone, Copy)]
+pub(crate) struct Link {
+    pub(crate) loss: f64,
+    pub(crate) delay: u32,
+    pub(crate) seed: u64,
 }
 
 /// The same input under several drivers or configs.
 #[derive(Default)]
 pub(crate) struct Comparison {
     runs: Vec<Run>,
+    link: Option<Link>,
+    is_by_class: bool,
 }
 
 impl Comparison {
+    /// One that also has rows for each class.
+    pub(crate) fn by_class(link: Option<Link>) -> Self {
+        Self { runs: Vec::new(), link, is_by_class: true }
+    }
+
     pub(crate) fn add(&mut self, title: String, mut session: Session) {
         session.variant = format!(" (under {title})");
         if !self.runs.is_empty() {
@@ -36,7 +54,8 @@ impl Comparison {
             session.player.take_warnings();
         }
         let summary = Summary::default();
-        self.runs.push(Run { title, session, summary, playing: true, difference: None });
+        let by_class = self.is_by_class.then(ByClass::default);
+        self.runs.push(Run { title, session, summary, by_class, playing: true, difference: None });
     }
 
     /// Plays to the end, or to a fault in the input, and prints the comparison.
@@ -59,6 +78,9 @@ impl Comparison {
                 run.playing = run.session.advance()?;
                 if run.playing {
                     run.summary.add(&run.session.player);
+                    if let Some(by_class) = &mut run.by_class {
+                        by_class.add(&run.session.player);
+                    }
                 }
             }
             if let [first, others @ ..] = &mut self.runs[..] {
@@ -79,10 +101,46 @@ impl Comparison {
         if differences.is_empty() && self.runs.len() > 1 {
             writeln!(out, "Every connection had the same scope in each, on every tick.")?;
         }
-        for line in differences {
+        for line in differences.into_iter().chain(&self.link_notes()).chain(&self.caveat()) {
             writeln!(out, "{}", printable(line))?;
         }
         Ok(())
+    }
+
+    /// What the link was, and where it is not what the user may take it for.
+    fn link_notes(&self) -> Vec<String> {
+        let mut notes = Vec::new();
+        if let Some(Link { loss, delay, seed }) = self.link {
+            let is_acked = |run: &&Run| {
+                run.session.player.replicator().world().config().delivery == Delivery::Acked
+            };
+            let (acked, others): (Vec<_>, Vec<_>) = self.runs.iter().partition(is_acked);
+            if !acked.is_empty() {
+                let (percent, delay) = ((100.0 * loss) as f32, counted(delay.into(), "tick"));
+                notes.push(format!(
+                    "The link lost {percent}% and took {delay}, each way (seed {seed})."
+                ));
+            }
+            if !others.is_empty() {
+                let titles: Vec<_> = others.iter().map(|run| run.title.as_str()).collect();
+                notes.push(format!(
+                    "--loss and --delay changed nothing under {}: they need `delivery: Acked` in the config.",
+                    titles.join(", ")
+                ));
+            }
+        }
+        if self.link.is_none_or(|link| link.loss == 0.0) {
+            let recorded = self.runs.iter().find_map(|run| run.session.player.unplayed_loss());
+            notes.extend(recorded.map(unplayed_loss));
+        }
+        notes
+    }
+
+    /// A part that only a call names is met under the recording's own driver alone.
+    fn caveat(&self) -> Option<String> {
+        let parts: BTreeSet<_> =
+            self.runs.iter().flat_map(|run| run.session.player.stand_ins()).collect();
+        caveat(&Vec::from_iter(parts))
     }
 
     fn rows(&self, first: &Run) -> Vec<Vec<String>> {
@@ -102,6 +160,8 @@ impl Comparison {
             rows.push(row("failed expect lines", &|each| count(each.session.failures)));
         }
         rows.retain(|row| !Summary::is_idle_row(row));
+        let columns: Vec<_> = self.runs.iter().flat_map(|run| &run.by_class).collect();
+        rows.extend(by_class::rows(&columns));
         rows
     }
 }

@@ -13,6 +13,7 @@ use relevancy_sim::play::{InputKind, Options, Player};
 use relevancy_sim::scene::Scene;
 use relevancy_sim::trace::{self, Columns, Decimal, Delimiter, TimeUnit};
 
+use crate::compression::decompress;
 use crate::session::{Session, locate};
 use crate::stop::{Outcome, Stop};
 use crate::terminal::print_labeled;
@@ -20,7 +21,7 @@ use crate::terminal::print_labeled;
 /// What to play, and how.
 #[derive(Args)]
 pub(crate) struct Input {
-    /// A log or a movement trace, or `-` for standard input
+    /// A log or a movement trace, plain or in gzip or Zstandard, or `-` for standard input
     #[arg(required_unless_present = "scene")]
     file: Option<PathBuf>,
     /// Play a built-in scene instead
@@ -151,7 +152,7 @@ impl Input {
     ) -> Outcome<Options> {
         let options =
             self.machine.options().max_ticks(self.max_ticks).driver(driver.map(Into::into));
-        let options = options.config(config.map(Config::load).transpose()?);
+        let options = options.config(config.map(Config::load).transpose()?).stand_ins(true);
         self.trace.add_to(options.level(self.read_level()?))
     }
 
@@ -173,7 +174,9 @@ impl Input {
     pub(crate) fn open_with(&self, file: Option<&Path>, options: &Options) -> Outcome<Session> {
         let player = match (&self.scene, file) {
             (Some(scene), _) => Player::scene(scene, options),
-            (None, Some(file)) => Player::open(self.read(file)?, options),
+            (None, Some(file)) => {
+                Player::open(decompress(self.read(file)?, self.label())?, options)
+            }
             (None, None) => return Err(Stop::new("give a FILE or a --scene")),
         };
         let player = player.map_err(|error| locate(&self.label(), &error))?;

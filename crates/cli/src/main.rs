@@ -2,8 +2,10 @@
 
 #![warn(clippy::wildcard_enum_match_arm)]
 
+mod by_class;
 mod commands;
 mod comparison;
+mod compression;
 mod input;
 mod session;
 mod stop;

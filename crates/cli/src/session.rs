@@ -85,16 +85,42 @@ impl Session {
         }
     }
 
+    /// What every answer must carry, if a part of the game's own has stood aside so far.
+    pub(crate) fn caveat(&self) -> Option<String> {
+        caveat(&self.player.stand_ins())
+    }
+
     /// 1 if an `expect` line has failed, and otherwise 0.
     pub(crate) fn status(&self) -> ExitCode {
         ExitCode::from(u8::from(self.failures > 0))
     }
 }
 
+/// Says that these parts of the game's own were left out, if there are any.
+pub(crate) fn caveat(parts: &[String]) -> Option<String> {
+    (!parts.is_empty()).then(|| {
+        format!(
+            "The game's own {} stood aside (admitting everything, at priority 1), \
+             which may have changed this answer.",
+            parts.join(" and ")
+        )
+    })
+}
+
+/// Says what a recording's packet loss was, and how to play it.
+pub(crate) fn unplayed_loss(share: f64) -> String {
+    // A rare loss must not round to none.
+    let percent = format!("{:.1}%", (100.0 * share).max(0.1));
+    format!(
+        "The recorded game lost {percent} of its packets, and none is lost here, so its waits may \
+         have been longer. To play that, give `compare` --loss {percent} and a --delay."
+    )
+}
+
 /// Puts the right file's name on an error.
 pub(crate) fn locate(input: &str, error: &PlayError) -> Stop {
     match error.config_error() {
-        Some(error) => Stop::new(error),
+        Some(error) => error.clone().into(),
         None => Stop::in_file(input, error.line(), error.message()),
     }
 }

@@ -52,6 +52,13 @@ impl From<io::Error> for Stop {
 
 impl From<ConfigError> for Stop {
     fn from(error: ConfigError) -> Self {
+        // A config alone cannot show whether a name is misspelt or is one of the game's own parts.
+        let parts = ["unknown filter ", "unknown prioritizer ", "unknown node kind "];
+        if parts.iter().any(|part| error.message().contains(part)) {
+            return Self::new(format!(
+                "{error} (a game's own part stands aside only when a log that names it is played)"
+            ));
+        }
         Self::new(error)
     }
 }

@@ -45,4 +45,5 @@ type Set<T> = std::collections::HashSet<T, BuildHasherDefault<ahash::AHasher>>;
 #[doc = include_str!("../../../docs/occlusion.md")]
 #[doc = include_str!("../../../docs/delivery.md")]
 #[doc = include_str!("../../../docs/testing.md")]
+#[doc = include_str!("../../../docs/log.md")]
 struct Manual;

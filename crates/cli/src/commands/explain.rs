@@ -43,7 +43,7 @@ impl Explain {
             Stop::in_file(&session.label, None, format!("on tick {}: {cause}", self.tick))
         })?;
         let mut out = io::stdout().lock();
-        for line in &lines {
+        for line in lines.iter().chain(&session.caveat()) {
             writeln!(out, "{}", printable(line))?;
         }
         Ok(ExitCode::SUCCESS)

@@ -8,10 +8,11 @@ use relevancy_sim::play::{ConnectionTick, Name, Sent};
 use serde::Serialize;
 
 use crate::input::Input;
-use crate::session::Session;
+use crate::session::{Session, unplayed_loss};
 use crate::stop::Outcome;
 use crate::summary::Summary;
 use crate::table::{self, count};
+use crate::terminal::printable;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -70,6 +71,9 @@ fn print_summary(session: &Session, summary: &Summary, out: &mut impl Write) -> 
     let rows: Vec<_> = rows.filter(|row| !Summary::is_idle_row(row)).collect();
     writeln!(out, "{}\n", summary.heading(session))?;
     table::write(out, &rows, true)?;
+    for note in session.player.unplayed_loss().map(unplayed_loss).iter().chain(&session.caveat()) {
+        writeln!(out, "\n{}", printable(note))?;
+    }
     out.flush()
 }
 
@@ -79,8 +83,9 @@ fn stream(session: &mut Session, out: &mut impl Write) -> Outcome<()> {
     }
     while session.advance()? {
         let tick = session.player.last_tick();
+        let caveat = session.caveat();
         for connection in &tick.connections {
-            let line = Line::new(tick.number, connection);
+            let line = Line::new(tick.number, connection, caveat.as_deref());
             serde_json::to_writer(&mut *out, &line).map_err(io::Error::from)?;
             out.write_all(b"\n")?;
         }
@@ -97,6 +102,9 @@ struct Line<'a> {
     left: Vec<&'a Name>,
     sent: Vec<Item<'a>>,
     bytes: u64,
+    /// It is on every line, since a reader may pick out any one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    caveat: Option<&'a str>,
 }
 
 #[derive(Serialize)]
@@ -114,7 +122,7 @@ struct Item<'a> {
 }
 
 impl<'a> Line<'a> {
-    fn new(tick: u64, connection: &'a ConnectionTick) -> Self {
+    fn new(tick: u64, connection: &'a ConnectionTick, caveat: Option<&'a str>) -> Self {
         Self {
             tick,
             conn: &connection.name,
@@ -122,6 +130,7 @@ impl<'a> Line<'a> {
             left: connection.left.iter().map(|object| &object.name).collect(),
             sent: connection.sent.iter().map(Item::new).collect(),
             bytes: connection.bytes,
+            caveat,
         }
     }
 }

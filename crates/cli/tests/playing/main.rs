@@ -1,5 +1,7 @@
 //! The commands that play an input or check a config, as a user runs them.
 
+mod recordings;
+
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, Command, Stdio};
 
@@ -23,13 +25,13 @@ struct Ran {
     err: String,
 }
 
-fn start(arguments: &[&str], input: &str) -> Child {
+fn start(arguments: &[&str], input: impl AsRef<[u8]>) -> Child {
     let mut command = Command::new(env!("CARGO_BIN_EXE_relevancy"));
     command.args(arguments).env_remove("RUST_LOG");
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let mut child = command.spawn().unwrap();
     // Bad usage ends the command before it reads.
-    let _ = child.stdin.take().unwrap().write_all(input.as_bytes());
+    let _ = child.stdin.take().unwrap().write_all(input.as_ref());
     child
 }
 
@@ -39,7 +41,7 @@ fn finish(child: Child) -> Ran {
     Ran { status: output.status.code().unwrap(), out, err }
 }
 
-fn relevancy(arguments: &str, input: &str) -> Ran {
+fn relevancy(arguments: &str, input: impl AsRef<[u8]>) -> Ran {
     finish(start(&arguments.split(' ').collect::<Vec<_>>(), input))
 }
 
@@ -140,7 +142,7 @@ fn the_summary_adds_up_and_names_the_instruction_set() {
 #[test]
 fn a_failed_expect_is_status_1_with_the_reason() {
     let ran =
-        relevancy("run -", &format!(r#"{DOOR}{{"op":"expect","conn":"ann","scope":["door"]}}"#));
+        relevancy("run -", format!(r#"{DOOR}{{"op":"expect","conn":"ann","scope":["door"]}}"#));
     assert_eq!(ran.status, 1);
     for part in ["<stdin>:13", r#"expected: ["door"]"#, "found:    [1]", r#"group "Level2""#] {
         assert!(ran.err.contains(part), "{}", ran.err);
@@ -246,7 +248,8 @@ fn check_shows_what_a_profile_replaces() {
 /// The ticks on which `a` stops seeing `b`, and the number of lines for the connection `b`.
 fn departures(flags: &str, trace: &str) -> (Vec<u64>, usize) {
     let ran = relevancy(format!("run - --json {flags}").trim_end(), trace);
-    assert_eq!((ran.status, &*ran.err), (0, ""), "{flags}");
+    let is_quiet = ran.err.lines().all(|line| line.contains("fits inside the cull distance"));
+    assert!(ran.status == 0 && is_quiet, "{flags}: {}", ran.err);
     let lines: Vec<serde_json::Value> = ran.out.lines().map(|line| line.parse().unwrap()).collect();
     let left = lines.iter().filter(|line| line["conn"] == "a" && line["left"][0] == "b");
     let ticks = left.map(|line| line["tick"].as_u64().unwrap()).collect();
@@ -260,6 +263,21 @@ fn flags_set_a_traces_viewers_and_classes() {
     assert_eq!(departures("--viewers 1", trace), (vec![], 0));
     assert_eq!(departures("--cull-distance 10", trace).0, [6]);
     assert_eq!(departures("--cull-distance 10 --linger 1", trace).0, [3]);
+}
+
+#[test]
+fn a_trace_that_fits_inside_the_cull_distance_gets_a_warning() {
+    let trace = "frame,id,x,y\n0,a,0,0\n0,b,120,160\n";
+    let warning = relevancy("run -", trace).err;
+    assert!(
+        warning.contains("200.0 across and fits inside the cull distance of 15000"),
+        "{warning}"
+    );
+    assert!(warning.contains("--scale, which is 100 for metres"), "{warning}");
+    for flags in ["--scale 100", "--cull-distance 199", "--cull-distance inf"] {
+        let ran = relevancy(&format!("run - {flags}"), trace);
+        assert_eq!((ran.status, &*ran.err), (0, ""), "{flags}");
+    }
 }
 
 #[test]

@@ -1,0 +1,46 @@
+//! Reads an input that may be in gzip or Zstandard.
+
+use std::io::{self, ErrorKind, Read};
+use std::sync::Once;
+
+use crate::stop::{Outcome, Stop};
+use crate::terminal::print_labeled;
+
+/// `compare` reads the one input once for each column.
+static CUT_WARNING: Once = Once::new();
+
+/// The input's own bytes. `label` is what messages call it.
+pub(crate) fn decompress(source: Box<dyn Read>, label: String) -> Outcome<impl Read> {
+    let cause = match niffler::get_reader(source) {
+        Ok((bytes, _)) => return Ok(UpToCut { bytes, label }),
+        Err(niffler::Error::FileTooShort) => {
+            "there is nothing to play: the input is empty, or only a few bytes".to_owned()
+        }
+        Err(niffler::Error::FeatureDisabled) => {
+            "this starts like a bzip2 or xz archive; only gzip and Zstandard are read".to_owned()
+        }
+        Err(error) => format!("cannot be read: {error}"),
+    };
+    Err(Stop::in_file(label, None, cause))
+}
+
+/// A server that crashes never ends its compressed stream. What it wrote until then is good, so it
+/// is read like a plain file that stops there.
+struct UpToCut {
+    bytes: Box<dyn Read>,
+    label: String,
+}
+
+impl Read for UpToCut {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        match self.bytes.read(buffer) {
+            Err(error) if error.kind() == ErrorKind::UnexpectedEof => {
+                let cause = "the compressed file is cut short, and is read up to the cut";
+                CUT_WARNING
+                    .call_once(|| print_labeled("warning", &format!("{}: {cause}", self.label)));
+                Ok(0)
+            }
+            outcome => outcome,
+        }
+    }
+}
