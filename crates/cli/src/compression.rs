@@ -11,13 +11,18 @@ static CUT_WARNING: Once = Once::new();
 
 /// The input's own bytes. `label` is what messages call it.
 pub(crate) fn decompress(source: Box<dyn Read>, label: String) -> Outcome<impl Read> {
-    let cause = match niffler::get_reader(source) {
+    let opened = niffler::sniff(source).and_then(|(bytes, format)| match format {
+        // The sign of bzip2 is "BZ", with which a trace may start too.
+        niffler::Format::Bzip => Ok((bytes, format)),
+        _ => niffler::get_reader(bytes),
+    });
+    let cause = match opened {
         Ok((bytes, _)) => return Ok(UpToCut { bytes, label }),
         Err(niffler::Error::FileTooShort) => {
             "there is nothing to play: the input is empty, or only a few bytes".to_owned()
         }
         Err(niffler::Error::FeatureDisabled) => {
-            "this starts like a bzip2 or xz archive; only gzip and Zstandard are read".to_owned()
+            "this starts like an xz archive; only gzip and Zstandard are read".to_owned()
         }
         Err(error) => format!("cannot be read: {error}"),
     };

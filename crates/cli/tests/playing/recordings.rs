@@ -72,6 +72,24 @@ fn every_answer_says_that_a_part_stood_aside() {
     let field = format!(",\"caveat\":{}}}\n", serde_json::Value::from(caveat));
     let expected = relevancy("run - --json", DOOR).out.replace("}\n", &field);
     assert_eq!(relevancy("run - --json", &log).out, expected);
+
+    let page = tempfile::NamedTempFile::new().unwrap();
+    let ran = relevancy(&format!("inspect - --output {}", page.path().display()), &log);
+    assert_eq!(ran.status, 0, "{}", ran.err);
+    // The page holds its recording in gzip, whose Base64 starts like this.
+    let page = std::fs::read_to_string(page).unwrap();
+    let mut words = page.split(|c: char| !c.is_ascii_alphanumeric() && !"+/=".contains(c));
+    let packed = words.find(|word| word.starts_with("H4sI")).unwrap();
+    let packed = base64::Engine::decode(&base64::prelude::BASE64_STANDARD, packed).unwrap();
+    let recording = std::io::read_to_string(flate2::read::GzDecoder::new(&packed[..])).unwrap();
+    assert!(recording.contains(&serde_json::Value::from(caveat).to_string()));
+}
+
+#[test]
+fn a_trace_that_starts_like_a_bzip2_archive_is_a_trace() {
+    let trace = "BZone,tick,id,x,y\nnorth,0,1,0,0\nnorth,1,1,5,0\n";
+    let ran = relevancy("run -", trace);
+    assert_eq!(ran.status, 0, "{}", ran.err);
 }
 
 #[test]

@@ -277,6 +277,15 @@ impl Mirror {
             }
         }
         for ending in kept {
+            // A subobject whose own end was lost would be torn off too, with no state to send.
+            let members = self.handle(ending.id).map(|handle| replica.with_subobjects(handle));
+            let strays = members
+                .into_iter()
+                .flatten()
+                .filter(|member| !self.last_states.contains_key(&member.id()));
+            for stray in strays.map(|stray| GlobalId(stray.key())).collect::<Vec<_>>() {
+                self.remove(stray, replica);
+            }
             match ending.end {
                 End::Emitted { ttl, .. } => {
                     self.end(ending.id, replica, |net, object| net.emit(object, ttl))

@@ -123,6 +123,23 @@ fn an_event_goes_once_to_those_in_range_even_in_an_empty_region() {
 }
 
 #[test]
+fn a_subobject_whose_end_was_lost_is_despawned_when_its_parent_is_torn_off() {
+    let mut cluster = with_thing("driver: Iris", Object::new("Score"));
+    let part = GlobalId(8);
+    cluster.servers[0].spawn(part, Object::new("Score").parent(THING)).unwrap();
+    cluster.run(2);
+    cluster.switch.cut = Box::new(|_, _| true);
+    cluster.servers[0].destroy(part).unwrap();
+    cluster.run(1);
+    cluster.switch.cut = Box::new(|_, _| false);
+    cluster.run(20);
+    assert_eq!(cluster.copies(ALICE).len(), 2);
+    cluster.servers[0].tear_off(THING).unwrap();
+    cluster.run(1);
+    assert!(cluster.copies(ALICE).is_empty());
+}
+
+#[test]
 fn an_id_that_is_spawned_again_on_the_same_tick_is_a_new_object() {
     let mut cluster = with_thing("driver: Iris", Object::new("Score").state(b"first"));
     cluster.servers[0].tear_off(THING).unwrap();

@@ -71,7 +71,10 @@ impl Inspect {
         let played = play(&mut session, &mut recorder);
         match recorder.finish() {
             // A log that a crash cut short is the very one that someone wants to look at.
-            Ok(recording) => self.write(&recording).and(played)?,
+            Ok(mut recording) => {
+                recording.notices.extend(session.caveat());
+                self.write(&recording).and(played)?;
+            }
             Err(cause) => played.and(Err(Stop::in_file(&session.label, None, cause)))?,
         }
         Ok(ExitCode::SUCCESS)
