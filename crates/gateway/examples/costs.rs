@@ -9,6 +9,7 @@ use std::process::Command;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
+use clap::Parser;
 use cpu_time::{ProcessTime, ThreadTime};
 use relevancy::{Config, Replicator, View};
 use relevancy_gateway::{
@@ -27,15 +28,26 @@ const MEASURED: u32 = 100;
 /// An object's state: its position, and 20 bytes of other fields.
 type State = [u8; 32];
 
+#[derive(Parser)]
+struct Arguments {
+    /// Give each player a moving object of their own on the server, and so a stream.
+    #[arg(long)]
+    pawns: bool,
+    #[arg(long, hide = true)]
+    gateways: Option<String>,
+}
+
 fn main() -> Result<()> {
-    if let Some(endpoint) = std::env::args().nth(1) {
+    let arguments = Arguments::parse();
+    if let Some(endpoint) = arguments.gateways {
         return gateways(&endpoint);
     }
     alone()?;
     let endpoint = format!("tcp/{}", TcpListener::bind("127.0.0.1:0")?.local_addr()?);
     let network = Network::open(&NetworkOptions::new("costs").listen(&endpoint))?;
-    let mut child = Command::new(std::env::current_exe()?).arg(&endpoint).spawn()?;
-    let outcome = server(network);
+    let mut child =
+        Command::new(std::env::current_exe()?).args(["--gateways", &endpoint]).spawn()?;
+    let outcome = server(network, arguments.pawns);
     ensure!(child.wait()?.success(), "the gateways failed");
     outcome
 }
@@ -107,7 +119,7 @@ fn append(packet: &mut Vec<u8>, state: &[u8]) -> usize {
     state.len()
 }
 
-fn server(network: Network) -> Result<()> {
+fn server(network: Network, has_pawns: bool) -> Result<()> {
     let mut world = scene();
     let mut server = Server::new(ServerId(0), &Config::from_ron(CONFIG)?, &settings(), network)?;
     for object in world.objects() {
@@ -117,12 +129,20 @@ fn server(network: Network) -> Result<()> {
             Object::new("Prop").at(object.position).state(&state),
         )?;
     }
+    let pawn = |player: u32| GlobalId(u64::MAX - u64::from(player));
+    for view in world.views().iter().filter(|_| has_pawns) {
+        server.spawn(pawn(view.id), Object::new("Prop").owner(PlayerId(view.id.into())))?;
+    }
     let mut frame = |server: &mut Server| {
         world.step();
         let start = ThreadTime::now();
         for moved in world.moves() {
             server.set_position(GlobalId(moved.id.into()), moved.position)?;
             server.set_state(GlobalId(moved.id.into()), &state(moved.position))?;
+        }
+        for view in world.views().iter().filter(|_| has_pawns) {
+            server.set_position(pawn(view.id), view.position)?;
+            server.set_state(pawn(view.id), &state(view.position))?;
         }
         server.tick();
         Ok(start.elapsed())

@@ -26,7 +26,7 @@ pub use ids::{GlobalId, PlayerId, ServerId};
 pub use network::{Network, NetworkOptions};
 pub use protocol::Audience;
 pub use relevancy;
-pub use server::{Arrival, Object, Server};
+pub use server::{Arrival, Object, ObjectRef, Server};
 pub use settings::Settings;
 pub use stats::Stats;
 

@@ -19,8 +19,9 @@ pub struct Settings {
     pub grace: u32,
     /// The bytes a tick that a server spends on snapshots, on average. Default 1 MiB.
     pub snapshot_bytes: u32,
-    /// The epoch of the objects that a server spawns. It must be higher than that of every server
-    /// that started before. The default is the time, so set it if your machines' clocks disagree.
+    /// Of two objects with one id, gateways believe the one with the higher epoch. By default that is
+    /// the time of its spawn. If your machines' clocks disagree, give each server process a number
+    /// here that is higher than that of all before it.
     pub epoch: Option<u64>,
 }
 

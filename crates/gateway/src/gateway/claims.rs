@@ -14,11 +14,18 @@ pub(super) struct Source {
     pub(super) topic: Topic,
 }
 
+/// A point in one server's history. Its ticks start over with each new process.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Moment {
+    pub(super) term: u64,
+    pub(super) tick: u64,
+}
+
 pub(super) struct Claim {
     pub(super) server: ServerId,
     pub(super) record: Record,
-    /// The server's tick that the record is from. It may come again in another stream, even later.
-    pub(super) as_of: u64,
+    /// When the record was so. Another stream that is catching up may bring an older one.
+    pub(super) as_of: Moment,
     /// The followed streams that hold it. With none, it lasts only until the mirror has read it.
     pub(super) topics: SmallVec<[Topic; 1]>,
 }
@@ -26,7 +33,7 @@ pub(super) struct Claim {
 /// An object's end, as one stream told it.
 pub(super) struct Ending {
     pub(super) server: ServerId,
-    pub(super) tick: u64,
+    pub(super) at: Moment,
     pub(super) id: GlobalId,
     pub(super) life: Life,
     pub(super) end: End,
@@ -48,8 +55,14 @@ impl Claims {
         self.by_id.get(&id).map_or(&[], |claims| claims)
     }
 
-    pub(super) fn apply(&mut self, source: Source, batch: &Batch, entries: Vec<Entry<'static>>) {
-        let tick = batch.tick;
+    pub(super) fn apply(
+        &mut self,
+        source: Source,
+        term: u64,
+        batch: &Batch,
+        entries: Vec<Entry<'static>>,
+    ) {
+        let at = Moment { term, tick: batch.tick };
         let mut unmentioned =
             if batch.is_snapshot { self.members.take(&source) } else { Set::default() };
         for entry in entries {
@@ -58,22 +71,22 @@ impl Claims {
                     let id = record.id;
                     unmentioned.remove(&id);
                     self.members.insert(source, id);
-                    let topics = &mut self.store(source.server, tick, record.into_owned()).topics;
+                    let topics = &mut self.store(source.server, at, record.into_owned()).topics;
                     if !topics.contains(&source.topic) {
                         topics.push(source.topic);
                     }
                 }
                 Entry::Change { id, position, state } => {
-                    self.change(source, tick, id, position, state.map(|state| state.into_owned()));
+                    self.change(source, at, id, position, state.map(|state| state.into_owned()));
                 }
                 Entry::Left(record) => {
                     let id = record.id;
-                    self.store(source.server, tick, record.into_owned());
+                    self.store(source.server, at, record.into_owned());
                     self.leave(source, id);
                 }
                 Entry::Ended { id, life, end } => {
                     self.leave(source, id);
-                    self.endings.push(Ending { server: source.server, tick, id, life, end });
+                    self.endings.push(Ending { server: source.server, at, id, life, end });
                 }
             }
         }
@@ -88,19 +101,17 @@ impl Claims {
         }
     }
 
-    fn store(&mut self, server: ServerId, tick: u64, record: Record) -> &mut Claim {
+    fn store(&mut self, server: ServerId, at: Moment, record: Record) -> &mut Claim {
         self.changed.push(record.id);
         let claims = self.by_id.entry(record.id).or_default();
-        let Some(at) = claims.iter().position(|claim| claim.server == server) else {
-            claims.insert(0, Claim { server, record, as_of: tick, topics: SmallVec::new() });
+        let Some(index) = claims.iter().position(|claim| claim.server == server) else {
+            claims.insert(0, Claim { server, record, as_of: at, topics: SmallVec::new() });
             return &mut claims[0];
         };
-        let claim = &mut claims[at];
-        // A claim that is in no stream may be that of a replaced process, whose ticks were higher.
-        let is_leftover = claim.topics.is_empty() && record.epoch > claim.record.epoch;
-        if is_leftover || (tick, record.epoch) > (claim.as_of, claim.record.epoch) {
+        let claim = &mut claims[index];
+        if (at, record.epoch) > (claim.as_of, claim.record.epoch) {
             claim.record = record;
-            claim.as_of = tick;
+            claim.as_of = at;
         }
         claim
     }
@@ -108,7 +119,7 @@ impl Claims {
     fn change(
         &mut self,
         source: Source,
-        tick: u64,
+        at: Moment,
         id: GlobalId,
         position: Option<[f32; 3]>,
         state: Option<State>,
@@ -116,11 +127,11 @@ impl Claims {
         let claim = find(&mut self.by_id, source.server, id);
         // State is taken only from a stream that has brought its rules.
         let Some(claim) =
-            claim.filter(|claim| claim.as_of < tick && claim.topics.contains(&source.topic))
+            claim.filter(|claim| claim.as_of < at && claim.topics.contains(&source.topic))
         else {
             return;
         };
-        claim.as_of = tick;
+        claim.as_of = at;
         claim.record.position = position.or(claim.record.position);
         if let Some(state) = state {
             claim.record.state = state;

@@ -120,7 +120,7 @@ impl Feed {
             while let Some(batch) = cut.filter(|_| is_open).and_then(|cut| stream.next(cut)) {
                 match batch.entries() {
                     Ok(entries) => {
-                        claims.apply(source, &batch, entries);
+                        claims.apply(source, self.term, &batch, entries);
                         stream.applied(batch.tick);
                     }
                     Err(refusal) => stats.count(&refusal),

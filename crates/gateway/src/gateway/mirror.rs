@@ -7,7 +7,7 @@ use std::collections::VecDeque;
 
 use relevancy::{ObjectId, Replicator};
 
-use super::claims::{Claims, Ending};
+use super::claims::{Claims, Ending, Moment};
 use super::feeds::Feeds;
 use super::replica::Replica;
 use super::vetting::Vetting;
@@ -24,7 +24,7 @@ pub(super) struct Mirror {
     /// For each player, the objects whose rules name them.
     naming: MultiMap<PlayerId, GlobalId>,
     /// The objects whose rules or links the replicator has yet to be told.
-    stale: Vec<GlobalId>,
+    stale: Set<GlobalId>,
     /// Those that it refused on this tick. They are tried again on each.
     refused: Set<GlobalId>,
 
@@ -43,8 +43,7 @@ pub(super) struct Mirrored {
     /// Absent while its parent is, or the replicator refuses it.
     pub(super) handle: Option<ObjectId>,
     pub(super) orphaned_at: Option<u64>,
-    /// The server's tick that the record is from.
-    as_of: u64,
+    as_of: Moment,
 }
 
 impl Mirror {
@@ -135,7 +134,7 @@ impl Mirror {
         }
     }
 
-    fn accept(&mut self, server: ServerId, as_of: u64, new: &Record, replica: &mut Replica<'_>) {
+    fn accept(&mut self, server: ServerId, as_of: Moment, new: &Record, replica: &mut Replica<'_>) {
         let id = new.id;
         if self.get(id).is_some_and(|own| !is_same_object(&own.record, new)) {
             self.remove(id, replica);
@@ -154,7 +153,7 @@ impl Mirror {
             .handle
             .is_some_and(|handle| replica.report_changes(handle, &own.record, new).is_err())
         {
-            self.stale.push(id);
+            self.stale.insert(id);
         }
         let are_rules_new = own.record.rules != new.rules;
         own.server = server;
@@ -174,7 +173,7 @@ impl Mirror {
         let rules = &self.all[&id].record.rules;
         rules.links().for_each(|other| self.followers.insert(other, id));
         rules.players().for_each(|player| self.naming.insert(player, id));
-        self.stale.push(id);
+        self.stale.insert(id);
     }
 
     fn unindex(&mut self, id: GlobalId, rules: &Rules) {
@@ -185,16 +184,16 @@ impl Mirror {
     /// Tells the replicator the rules of the stale objects, and then their links.
     fn refresh(&mut self, replica: &mut Replica<'_>) {
         let mut refreshed = Vec::new();
-        while let Some(id) = self.stale.pop() {
-            if self.refused.contains(&id) {
-                continue;
-            }
-            match self.refresh_rules(id, replica) {
-                Ok(()) => refreshed.push(id),
-                Err(error) => {
-                    tracing::debug!("the replicator refuses {id}: {error}");
-                    self.end(id, replica, Replicator::destroy);
-                    self.refused.insert(id);
+        // Spawning an object makes its followers stale, so this can take several rounds.
+        while !self.stale.is_empty() {
+            for id in std::mem::take(&mut self.stale) {
+                match self.refresh_rules(id, replica) {
+                    Ok(()) => refreshed.push(id),
+                    Err(error) => {
+                        tracing::debug!("the replicator refuses {id}: {error}");
+                        self.end(id, replica, Replicator::destroy);
+                        self.refused.insert(id);
+                    }
                 }
             }
         }
@@ -259,7 +258,7 @@ impl Mirror {
         });
         for ending in &endings {
             if let Some(record) = ending.end.record() {
-                self.accept(ending.server, ending.tick, record, replica);
+                self.accept(ending.server, ending.at, record, replica);
             }
         }
         self.refresh(replica);

@@ -106,6 +106,18 @@ impl Gateway {
         Ok(self.replicator.disconnect(connection)?)
     }
 
+    /// A player's connection, if it is to this gateway.
+    pub fn connection(&self, player: PlayerId) -> Option<ConnectionId> {
+        let connection = self.known.players.connection(player)?;
+        self.replicator.world().connection(connection).is_ok().then_some(connection)
+    }
+
+    /// Whether a player is being sent despawns alone, because a server that has called `allow` for
+    /// them is silent or has a gap.
+    pub fn is_paused(&self, player: PlayerId) -> bool {
+        self.known.rights.is_player_in_doubt(player)
+    }
+
     /// Reads what the servers have sent, ticks the replicator, and follows the views to new regions.
     /// Returns the replicator's tick. It never waits for the network.
     pub fn tick(&mut self) -> u64 {
@@ -156,7 +168,8 @@ impl Gateway {
     /// spectators, occluders and recording.
     ///
     /// Objects and groups are the servers'. Do not spawn or change them here, nor tick the
-    /// replicator or take its outboxes, which would bypass the gateway's checks.
+    /// replicator or take its outboxes, which would bypass the gateway's checks. So does
+    /// `recipients`: have a server `emit` what is secret.
     pub fn replicator_mut(&mut self) -> &mut Replicator {
         &mut self.replicator
     }

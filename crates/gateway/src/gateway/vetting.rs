@@ -61,15 +61,18 @@ impl<'a> Vetting<'a> {
         let has_last_record = |ending: &&Ending| {
             self.mirror.get(ending.id).is_some_and(|own| Some(&own.record) == ending.end.record())
         };
-        let ticks: Map<_, _> =
-            endings.iter().filter(has_last_record).map(|ending| (ending.id, ending.tick)).collect();
+        let ticks: Map<_, _> = endings
+            .iter()
+            .filter(has_last_record)
+            .map(|ending| (ending.id, ending.at.tick))
+            .collect();
         let ending_ids: Set<_> = endings.iter().map(|ending| ending.id).collect();
 
         endings.iter().partition(|ending| {
             let is_as_it_was = |member: &Mirrored| {
                 let (id, rules) = (member.record.id, &member.record.rules);
                 let is_known = if ending_ids.contains(&id) {
-                    ticks.get(&id) == Some(&ending.tick)
+                    ticks.get(&id) == Some(&ending.at.tick)
                 } else {
                     self.is_current(member)
                 };
@@ -78,11 +81,11 @@ impl<'a> Vetting<'a> {
                     rules.carrier.is_none_or(|carrier| !ending_ids.contains(&carrier));
                 let has_changed = |group| {
                     self.rights.is_group_in_doubt(group)
-                        || self.rights.has_changed(group, ending.server, ending.tick)
+                        || self.rights.has_changed(group, ending.server, ending.at.tick)
                 };
                 is_known
                     && keeps_its_carrier
-                    && rules.since <= ending.tick
+                    && rules.since <= ending.at.tick
                     && !rules.groups.iter().any(has_changed)
             };
             let own = self.mirror.get(ending.id).filter(|_| has_last_record(ending));

@@ -41,8 +41,9 @@ pub(crate) struct Epoch {
 /// One spawn of an id.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(crate) struct Life {
-    /// The epoch of the server process that spawned it. In the code that is always called its
-    /// *term*, to tell it from an object's epoch.
+    /// When it was spawned, or else the epoch of the server's settings.
+    pub(crate) spawned_at: u64,
+    /// The process that spawned it. A process's *term* is the epoch with which it started.
     pub(crate) term: u64,
     /// How many objects that process had spawned before.
     pub(crate) serial: u64,

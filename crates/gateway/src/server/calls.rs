@@ -3,7 +3,7 @@
 use relevancy::{GroupKind, Order};
 use relevancy_index::{check_tier, check_ttl};
 
-use super::{Object, Server};
+use super::{Object, ObjectRef, Server};
 use crate::protocol::{End, Name};
 use crate::{Audience, Error, GlobalId, PlayerId};
 
@@ -57,14 +57,14 @@ impl Server {
         self.objects.get(object).is_ok()
     }
 
-    /// An object's own position, if it is on this server and has one.
-    pub fn position(&self, object: GlobalId) -> Option<[f32; 3]> {
-        self.objects.get(object).ok()?.record.position
+    /// An object of this server, for reading.
+    pub fn object(&self, object: GlobalId) -> Result<ObjectRef<'_>, Error> {
+        Ok(ObjectRef(&self.objects.get(object)?.record))
     }
 
-    /// An object's state at tier 0, if it is on this server.
-    pub fn state(&self, object: GlobalId) -> Option<&[u8]> {
-        Some(self.objects.get(object).ok()?.record.state.at_tier(0))
+    /// All objects of this server, in no fixed order.
+    pub fn objects(&self) -> impl Iterator<Item = ObjectRef<'_>> {
+        self.objects.records().map(ObjectRef)
     }
 }
 
@@ -179,7 +179,7 @@ impl Server {
 /// Groups, which have the same name on every server.
 ///
 /// Any server may put its objects in a group that another has created. If several create one name,
-/// a player is allowed only if all of them say so. Objects in a group that none has created, or to
+/// a player is allowed only if all that a gateway hears say so. Objects in a group that none has created, or to
 /// which two give different kinds, are hidden from everyone.
 impl Server {
     /// Adds a group that allows nobody until told to.
@@ -188,6 +188,9 @@ impl Server {
     }
 
     /// Removes a group that this server created, and takes this server's objects out of it.
+    ///
+    /// An object that is in mid-flight arrives still in the group, and so hidden. Check the
+    /// [`groups`](ObjectRef::groups) of each arrival.
     pub fn destroy_group(&mut self, name: &str) -> Result<(), Error> {
         let name = Name::from(name);
         self.groups.destroy(name.clone())?;
@@ -213,6 +216,9 @@ impl Server {
 
     /// Puts a player back to the default of each of this server's groups. Call it when the player
     /// logs out, since every gateway holds every status.
+    ///
+    /// That lifts a denial in a group that allows by default, so make it again before the player's
+    /// next login reaches a gateway.
     pub fn forget_player(&mut self, player: PlayerId) {
         self.groups.forget(player);
     }

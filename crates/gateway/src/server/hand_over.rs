@@ -141,29 +141,27 @@ impl HandOvers {
         }
 
         // Two servers have one id when a successor restores an object that was in mid-flight.
-        let rivals = || {
-            offer.records.iter().filter_map(|new| Some((new, &objects.get(new.id).ok()?.record)))
-        };
-        if let Some((new, _)) = rivals().find(|(new, own)| new.epoch <= own.epoch) {
-            tracing::warn!(
-                "dropped a hand-over from {}: {} is here with a higher epoch",
-                offer.from,
-                new.id
-            );
-            return Ok(());
-        }
-        let outdated = rivals().filter_map(|(_, own)| objects.with_subobjects(own.id).ok());
-        let outdated: Vec<_> = outdated.flatten().collect();
-        objects.let_go(&outdated);
+        let outranks_ours =
+            |new: &&Record| objects.get(new.id).is_ok_and(|own| own.record.epoch < new.epoch);
+        let outdated = offer.records.iter().filter(outranks_ours);
+        let outdated = outdated.filter_map(|new| objects.with_subobjects(new.id).ok()).flatten();
+        objects.let_go(&outdated.collect::<Vec<_>>());
 
-        let ids = offer.records.iter().map(|record| record.id).collect();
-        self.arrivals.push(Arrival {
-            from: offer.from,
-            objects: ids,
-            cargo: offer.cargo.into_vec(),
-        });
+        let mut ids = Vec::new();
         for (record, class) in offer.records.into_iter().zip(classes) {
-            objects.insert(record, class);
+            if objects.get(record.id).is_ok() {
+                tracing::warn!("{} was handed over, and is here with a higher epoch", record.id);
+            } else {
+                ids.push(record.id);
+                objects.insert(record, class);
+            }
+        }
+        if !ids.is_empty() {
+            self.arrivals.push(Arrival {
+                from: offer.from,
+                objects: ids,
+                cargo: offer.cargo.into_vec(),
+            });
         }
         Ok(())
     }

@@ -5,6 +5,7 @@ mod classes;
 mod groups;
 mod hand_over;
 mod object;
+mod object_ref;
 mod objects;
 mod routes;
 mod streams;
@@ -17,6 +18,7 @@ use groups::Groups;
 pub use hand_over::Arrival;
 use hand_over::HandOvers;
 pub use object::Object;
+pub use object_ref::ObjectRef;
 use objects::Objects;
 use relevancy::Config;
 use streams::Streams;
@@ -37,6 +39,8 @@ pub struct Server {
     network: Network,
     /// That of the last tick's batches.
     header: Header,
+    /// Whether epochs are times, and not a number of the game's.
+    reads_clock: bool,
     refusals: Stats,
 }
 
@@ -51,8 +55,7 @@ impl Server {
     ) -> Result<Self, Error> {
         let classes = Classes::new(config)?;
         let layout = settings.layout(config)?;
-        let since_1970 = || SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
-        let term = settings.epoch.unwrap_or_else(|| since_1970().as_micros() as u64);
+        let term = settings.epoch.unwrap_or_else(micros_since_1970);
         network.set_subscribed(Channel::Server(id), true);
         network.flush();
         Ok(Self {
@@ -70,6 +73,7 @@ impl Server {
                 part: 0,
                 parts: 1,
             },
+            reads_clock: settings.epoch.is_none(),
             refusals: Stats::default(),
         })
     }
@@ -90,6 +94,9 @@ impl Server {
         self.streams.publish(self.header, &self.objects, &mut self.groups, &self.network);
         self.hand_overs.send_due(tick, &self.network);
         self.network.flush();
+        if self.reads_clock {
+            self.objects.set_time(micros_since_1970());
+        }
         tick
     }
 
@@ -130,6 +137,10 @@ impl Server {
         self.network.add_to(&mut stats);
         stats
     }
+}
+
+fn micros_since_1970() -> u64 {
+    SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_micros() as u64
 }
 
 impl fmt::Debug for Server {

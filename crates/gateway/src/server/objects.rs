@@ -67,7 +67,7 @@ impl Objects {
             members: MultiMap::default(),
             classes,
             layout,
-            next_life: Life { term, serial: 0 },
+            next_life: Life { spawned_at: term, term, serial: 0 },
             coming_tick: 1,
             changed: Vec::new(),
             rerouted: Set::default(),
@@ -75,8 +75,17 @@ impl Objects {
         }
     }
 
+    /// Makes what is spawned from now on outrank what any server spawned before this time.
+    pub(super) fn set_time(&mut self, now: u64) {
+        self.next_life.spawned_at = self.next_life.spawned_at.max(now);
+    }
+
     pub(super) fn len(&self) -> usize {
         self.all.len()
+    }
+
+    pub(super) fn records(&self) -> impl Iterator<Item = &Record> {
+        self.all.values().map(|live| &live.record)
     }
 
     pub(super) fn classes(&self) -> &Classes {

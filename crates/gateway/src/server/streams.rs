@@ -1,7 +1,6 @@
 //! The streams that a server publishes, and the snapshots that gateways ask of them.
 
 use std::borrow::Cow;
-use std::collections::VecDeque;
 
 use super::groups::Groups;
 use super::objects::Objects;
@@ -18,8 +17,8 @@ pub(super) struct Streams {
     tick: u64,
     open: Map<Topic, Stream>,
     directory: Snapshots,
-    /// The streams of which a snapshot is owed, each once. `None` is the directory.
-    owed: VecDeque<Option<Topic>>,
+    /// The topics of which a snapshot is owed, each once.
+    owed: Vec<Topic>,
     budget: i64,
     /// What is left of the budget. A snapshot goes whole, so this may fall below 0.
     credit: i64,
@@ -42,13 +41,24 @@ struct Snapshots {
     is_owed: bool,
 }
 
+impl Snapshots {
+    /// Whether to send one now: it is owed, and the last was not just a moment ago.
+    fn take_turn(&mut self, tick: u64) -> bool {
+        let is_due = self.is_owed && self.last_at.is_none_or(|last| tick >= last + RETRY / 2);
+        if is_due {
+            *self = Self { last_at: Some(tick), is_owed: false };
+        }
+        is_due
+    }
+}
+
 impl Streams {
     pub(super) fn new(snapshot_bytes: u32) -> Self {
         Self {
             tick: 0,
             open: Map::default(),
             directory: Snapshots::default(),
-            owed: VecDeque::new(),
+            owed: Vec::new(),
             budget: snapshot_bytes.into(),
             credit: 0,
             snapshots_sent: 0,
@@ -72,7 +82,7 @@ impl Streams {
             let is_on_its_way = snapshots.last_at.is_some_and(|tick| tick > request.heard);
             if !is_on_its_way && !snapshots.is_owed {
                 snapshots.is_owed = true;
-                self.owed.push_back(topic);
+                self.owed.extend(topic);
             }
         }
     }
@@ -151,44 +161,34 @@ impl Streams {
         groups.write_changes(&mut directory);
 
         let snapshot = Header { is_snapshot: true, ..header };
-        for _ in 0..self.owed.len() {
-            if self.credit > 0 {
-                self.send_next_snapshot(snapshot, objects, groups, network);
+        self.send_snapshots(snapshot, objects, network);
+        // Players are paused for want of this one, so it waits for no budget.
+        if self.directory.take_turn(tick) {
+            let mut whole = BatchWriter::default();
+            for &topic in self.open.keys() {
+                whole.push(&Notice::Opened(topic));
             }
+            groups.write_all(&mut whole);
+            send(whole, snapshot, Channel::Directory, network);
+            self.snapshots_sent += 1;
         }
         send(directory, header, Channel::Directory, network);
     }
 
-    fn send_next_snapshot(
-        &mut self,
-        header: Header,
-        objects: &Objects,
-        groups: &Groups,
-        network: &Network,
-    ) {
-        let tick = self.tick;
-        let Some(topic) = self.owed.pop_front() else { return };
-        let Some(snapshots) = self.snapshots(topic) else { return };
-        if snapshots.last_at.is_some_and(|last| tick < last + RETRY / 2) {
-            return self.owed.push_back(topic);
-        }
-        *snapshots = Snapshots { last_at: Some(tick), is_owed: false };
-
-        let mut snapshot = BatchWriter::default();
-        if let Some(topic) = topic {
-            let members = self.stream(topic).members.iter();
-            for live in members.filter_map(|&id| objects.get(id).ok()) {
+    fn send_snapshots(&mut self, header: Header, objects: &Objects, network: &Network) {
+        for topic in std::mem::take(&mut self.owed) {
+            let Some(stream) = self.open.get_mut(&topic) else { continue };
+            if self.credit <= 0 || !stream.snapshots.take_turn(self.tick) {
+                self.owed.push(topic);
+                continue;
+            }
+            let mut snapshot = BatchWriter::default();
+            for live in stream.members.iter().filter_map(|&id| objects.get(id).ok()) {
                 snapshot.push(&Entry::Whole(Cow::Borrowed(&live.record)));
             }
-        } else {
-            for &topic in self.open.keys() {
-                snapshot.push(&Notice::Opened(topic));
-            }
-            groups.write_all(&mut snapshot);
+            self.credit -= send(snapshot, header, Channel::Objects(topic), network) as i64;
+            self.snapshots_sent += 1;
         }
-        let channel = topic.map_or(Channel::Directory, Channel::Objects);
-        self.credit -= send(snapshot, header, channel, network) as i64;
-        self.snapshots_sent += 1;
     }
 
     pub(super) fn add_to(&self, stats: &mut Stats) {

@@ -87,8 +87,10 @@ fn a_player_has_one_connection_to_a_gateway_at_a_time() {
     let gateway = &mut cluster.gateways[0];
     assert!(matches!(gateway.connect(ALICE), Err(Error::DuplicatePlayer(ALICE))));
     gateway.replicator_mut().disconnect(cluster.clients[&ALICE].connection).unwrap();
+    assert_eq!(gateway.connection(ALICE), None);
     let again = gateway.connect(ALICE).unwrap();
     gateway.tick();
+    assert_eq!(gateway.connection(ALICE), Some(again));
     assert_eq!(gateway.outbox(again).unwrap().player(), Some(ALICE));
 }
 

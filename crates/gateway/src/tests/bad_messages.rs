@@ -96,7 +96,7 @@ fn the_format_is_version_1() {
     cluster.switch.tap = Some(Vec::new());
     cluster.run(1);
     let header = [1, 0, 0, 1, 0, 0, 122, 68, 0, 1];
-    let record = [&[0, 1, 1, 0, 0, 0, 1, 5][..], b"Score", &[0; 16], &[1, 2], b"hi"].concat();
+    let record = [&[0, 1, 1, 1, 0, 0, 0, 1, 5][..], b"Score", &[0; 16], &[1, 2], b"hi"].concat();
     let expected = [
         (Channel::Objects(Topic::Everywhere), [&header[..], &[1, 0, 1], &record].concat()),
         (Channel::Directory, [&header[..], &[0, 0, 1], &[0, 0]].concat()),

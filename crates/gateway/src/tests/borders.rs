@@ -85,8 +85,15 @@ fn a_hand_over_arrives_once_with_its_cargo_which_no_gateway_is_sent() {
         (ServerId(0), &sent, &b"the plan"[..])
     );
     assert_eq!(sent[0], CAR);
-    assert_eq!(cluster.servers[1].state(CAR), Some(&b"start"[..]));
-    assert_eq!(cluster.servers[1].position(CAR), Some([-50.0, 0.0, 0.0]));
+    let [car, wheel, driver] =
+        [CAR, WHEEL, DRIVER].map(|id| cluster.servers[1].object(id).unwrap());
+    assert_eq!(
+        (car.class(), car.state(), car.position()),
+        ("Pawn", &b"start"[..], Some([-50.0, 0.0, 0.0]))
+    );
+    assert_eq!((car.space(), car.owner(), car.groups().count()), (0, None, 0));
+    assert_eq!((wheel.parent(), driver.attached_to()), (Some(CAR), Some(CAR)));
+    assert!(cluster.servers[1].objects().all(|object| sent.contains(&object.id())));
 
     // The acks are lost, so it is repeated after the car has been destroyed.
     cluster.servers[1].destroy(CAR).unwrap();

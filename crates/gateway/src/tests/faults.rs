@@ -40,6 +40,7 @@ fn a_player_whose_rights_are_silent_is_sent_despawns_alone() {
     renew(&mut cluster);
     cluster.run(20);
     assert_eq!(cluster.news(ALICE), []);
+    assert_eq!([ALICE, BOB].map(|player| cluster.gateways[0].is_paused(player)), [true, false]);
     assert_eq!(cluster.copy(BOB, CLOCK).as_deref(), Some("new"));
 
     cluster.servers[1].destroy(CLOCK).unwrap();
@@ -170,10 +171,90 @@ fn when_a_hand_over_meets_a_restored_object_the_higher_epoch_stays() {
         cluster.run(5);
         cluster.servers[from].hand_over(CLOCK, ServerId(to as u32), &[]).unwrap();
         cluster.run(200);
-        assert_eq!(cluster.servers[to].state(CLOCK), Some(state.as_bytes()));
+        assert_eq!(cluster.servers[to].object(CLOCK).unwrap().state(), state.as_bytes());
         assert_eq!(cluster.copy(BOB, CLOCK).as_deref(), Some(state));
         assert!(!cluster.news(BOB).iter().any(|item| item.is_despawn()));
     }
+}
+
+#[test]
+fn the_rest_of_a_hand_over_arrives_though_one_object_was_restored() {
+    let mut cluster = teams();
+    cluster.servers[1].attach(PLAN, CLOCK).unwrap();
+    cluster.servers[0] = cluster.start_server(0);
+    cluster.servers[0].spawn(CLOCK, Object::new("Score")).unwrap();
+    cluster.servers[1].hand_over(CLOCK, ServerId(0), &[]).unwrap();
+    cluster.run(2);
+    assert_eq!(cluster.servers[0].arrivals()[0].objects, [PLAN]);
+    assert_eq!(cluster.servers[0].object(PLAN).unwrap().attached_to(), Some(CLOCK));
+}
+
+#[test]
+fn a_successor_that_takes_the_same_hand_over_again_is_believed() {
+    let mut cluster = teams();
+    cluster.run(500);
+    cluster.switch.cut =
+        Box::new(|from, channel| from == 0 && matches!(channel, Channel::Server(_)));
+    cluster.servers[1].hand_over(CLOCK, ServerId(0), &[]).unwrap();
+    cluster.run(5);
+    cluster.servers[0] = cluster.start_server(0);
+    cluster.run(30);
+    cluster.servers[0].set_audience(CLOCK, Audience::Only(vec![ALICE])).unwrap();
+    cluster.servers[0].set_state(CLOCK, b"new").unwrap();
+    cluster.run(2);
+    assert_eq!([ALICE, BOB].map(|player| cluster.copy(player, CLOCK)), [Some("new".into()), None]);
+}
+
+#[test]
+fn by_default_a_server_that_started_earlier_can_take_over_too() {
+    let mut cluster = Cluster::new(2, 1);
+    cluster.settings.epoch = None;
+    cluster.servers = vec![cluster.start_server(0), cluster.start_server(1)];
+    cluster.servers[1].spawn(CLOCK, Object::new("Score")).unwrap();
+    cluster.join(BOB, 0, View::at([0.0; 3]));
+    cluster.run(10);
+    cluster.frozen.push(1);
+    std::thread::sleep(std::time::Duration::from_millis(20));
+    cluster.run(20);
+    cluster.servers[0].spawn(CLOCK, Object::new("Score").state(b"restored")).unwrap();
+    cluster.run(5);
+    assert_eq!(cluster.copy(BOB, CLOCK).as_deref(), Some("restored"));
+    assert_eq!(cluster.news(BOB).len(), 2);
+}
+
+#[test]
+fn a_server_that_destroys_its_groups_before_it_stops_pauses_nobody() {
+    let mut cluster = teams();
+    cluster.servers[0].destroy_group("red").unwrap();
+    cluster.run(1);
+    cluster.frozen.push(0);
+    cluster.run(20);
+    renew(&mut cluster);
+    cluster.run(1);
+    assert_eq!(cluster.copy(ALICE, CLOCK).as_deref(), Some("new"));
+}
+
+#[test]
+fn a_gap_in_the_rights_is_mended_however_many_regions_wait_for_snapshots() {
+    let mut cluster = Cluster::new(1, 1);
+    cluster.settings.snapshot_bytes = 1;
+    cluster.servers[0] = cluster.start_server(0);
+    let server = &mut cluster.servers[0];
+    server.create_group("red", GroupKind::Room).unwrap();
+    server.allow("red", ALICE, true).unwrap();
+    for id in 0..20 {
+        server.spawn(GlobalId(id), Object::new("Pawn").at([id as f32 * 1000.0, 0.0, 0.0])).unwrap();
+    }
+    cluster.run(10);
+    cluster.join(ALICE, 0, View::at([0.0; 3]).scale(60.0));
+    cluster.run(5);
+    cluster.switch.cut = Box::new(|_, _| true);
+    cluster.run(1);
+    cluster.switch.cut = Box::new(|_, _| false);
+    cluster.run(1);
+    assert!(cluster.gateways[0].is_paused(ALICE));
+    cluster.run(5);
+    assert!(!cluster.gateways[0].is_paused(ALICE));
 }
 
 #[test]
