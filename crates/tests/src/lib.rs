@@ -46,3 +46,40 @@ type Set<T> = std::collections::HashSet<T, BuildHasherDefault<ahash::AHasher>>;
 #[doc = include_str!("../../../docs/delivery.md")]
 #[doc = include_str!("../../../docs/testing.md")]
 struct Manual;
+
+/// Runs the recipes. A test in `tests/manual` fails if one is missing here.
+#[cfg(doctest)]
+mod cookbook {
+    #[doc = include_str!("../../../docs/cookbook/bad-link.md")]
+    struct BadLink;
+    #[doc = include_str!("../../../docs/cookbook/changed-fields.md")]
+    struct ChangedFields;
+    #[doc = include_str!("../../../docs/cookbook/fog-of-war.md")]
+    struct FogOfWar;
+    #[doc = include_str!("../../../docs/cookbook/huge-objects.md")]
+    struct HugeObjects;
+    #[doc = include_str!("../../../docs/cookbook/instances.md")]
+    struct Instances;
+    #[doc = include_str!("../../../docs/cookbook/level-streaming.md")]
+    struct LevelStreaming;
+    #[doc = include_str!("../../../docs/cookbook/loot.md")]
+    struct Loot;
+    #[doc = include_str!("../../../docs/cookbook/projectiles.md")]
+    struct Projectiles;
+    #[doc = include_str!("../../../docs/cookbook/reconnecting.md")]
+    struct Reconnecting;
+    #[doc = include_str!("../../../docs/cookbook/references.md")]
+    struct References;
+    #[doc = include_str!("../../../docs/cookbook/send-rate.md")]
+    struct SendRate;
+    #[doc = include_str!("../../../docs/cookbook/sniper-scope.md")]
+    struct SniperScope;
+    #[doc = include_str!("../../../docs/cookbook/spectating.md")]
+    struct Spectating;
+    #[doc = include_str!("../../../docs/cookbook/squads.md")]
+    struct Squads;
+    #[doc = include_str!("../../../docs/cookbook/stealth.md")]
+    struct Stealth;
+    #[doc = include_str!("../../../docs/cookbook/vehicles.md")]
+    struct Vehicles;
+}
