@@ -6,6 +6,7 @@ mod borders;
 mod cluster;
 mod faults;
 mod game;
+mod leaks;
 mod memory;
 mod random_games;
 mod sending;

@@ -2,7 +2,7 @@
 
 use relevancy::{
     Audience, DespawnReason, Geometry, Group, GroupKind, IrisControl, ItemKind, ObjectId, Occluder,
-    Order, View,
+    Order, RepGraphControl, View,
 };
 
 use crate::game::Game;
@@ -156,10 +156,33 @@ fn a_wall_does_not_hide_that_a_kept_object_has_moved() {
     });
 }
 
-#[test]
-fn a_filter_lingers_and_is_bypassed_where_an_audience_is_not() {
+const GHOSTS: &str = r#""Ghost": (), "Beam": ()"#;
+
+fn dropped_by_a_filter() -> (Game, ObjectId) {
     let section = r#"
         filters: {"Secret": (kind: "Connection")}, classes: {"Ghost": (filters: ["Secret"])}"#;
+    let mut game = Game::iris(GHOSTS, section);
+    let (player, ghost) = (game.player, game.add("Ghost", 0.0));
+    game.set_filter_status("Secret", ghost, player, true).unwrap();
+    game.step();
+    game.set_filter_status("Secret", ghost, player, false).unwrap();
+    (game, ghost)
+}
+
+fn dropped_by_a_node() -> (Game, ObjectId) {
+    let section = r#"
+        nodes: {"grid": (kind: "GridSpatialization2D"), "teams": (kind: "Team")},
+        classes: {"Ghost": (route: ["teams/red"])}"#;
+    let mut game = Game::graph(GHOSTS, section);
+    let (player, ghost) = (game.player, game.add("Ghost", 0.0));
+    game.set_team("teams", "red", player, true).unwrap();
+    game.step();
+    game.set_team("teams", "red", player, false).unwrap();
+    (game, ghost)
+}
+
+#[test]
+fn a_filter_or_a_node_lingers_and_is_bypassed_where_an_audience_is_not() {
     let bypasses: [fn(&mut Game, ObjectId); 5] = [
         |game, ghost| game.look(View::at([0.0; 3]).target(ghost)),
         |game, _| game.set_cull(false),
@@ -177,12 +200,10 @@ fn a_filter_lingers_and_is_bypassed_where_an_audience_is_not() {
             game.add_to_group(group, ghost).unwrap();
         },
     ];
-    for bypass in bypasses {
-        let mut game = Game::iris(r#""Ghost": (), "Beam": ()"#, section);
-        let (player, ghost) = (game.player, game.add("Ghost", 0.0));
-        game.set_filter_status("Secret", ghost, player, true).unwrap();
-        game.step();
-        game.set_filter_status("Secret", ghost, player, false).unwrap();
+    let cases = bypasses.into_iter().flat_map(|bypass| {
+        [dropped_by_a_filter(), dropped_by_a_node()].map(|dropped| (dropped, bypass))
+    });
+    for ((mut game, ghost), bypass) in cases {
         assert_eq!(game.stays_for(ghost), 4);
 
         bypass(&mut game, ghost);
@@ -240,6 +261,14 @@ fn a_despawn_tells_a_death_from_a_departure_but_not_stealth_from_distance() {
         game.destroy(killed).unwrap();
         let items: Vec<_> = (0..5).flat_map(|_| game.step()).map(|item| item.kind).collect();
         assert_eq!(items, [DespawnReason::Destroyed, DespawnReason::OutOfScope].map(despawn));
+
+        let prompt = game.add("Pawn", 0.0);
+        game.set_linger(prompt, Some(0)).unwrap();
+        game.step();
+        game.move_to(prompt, FAR);
+        assert_eq!(game.step()[0].kind, despawn(DespawnReason::OutOfScope));
+        game.destroy(prompt).unwrap();
+        assert_eq!(kinds(game.step()), NOTHING);
     });
 }
 

@@ -1,7 +1,8 @@
-//! What the cookbook's recipes say in prose, and their own code does not show.
+//! The consequences that the manual gives in prose, and its own code does not show.
 
 use relevancy::{Audience, Group, GroupKind, Order, View};
 
+use crate::game::Game;
 use crate::{FAR, NOTHING, kinds, under_each_driver};
 
 const PAWNS: &str = r#"classes: {"Pawn": (linger: 0)}"#;
@@ -150,4 +151,36 @@ fn a_client_that_is_sent_every_third_tick_needs_three_times_the_budget() {
             assert_eq!(game.change(&pawns).len(), room as usize);
         }
     });
+}
+
+#[test]
+fn a_round_trip_beyond_the_ack_timeout_never_ends_the_resends() {
+    for (timeout, ends) in [(4, false), (16, true)] {
+        let fields = format!("delivery: Acked, ack_timeout: {timeout}, {PAWNS}");
+        under_each_driver(&fields, |game| {
+            let player = game.player;
+            game.add("Pawn", 0.0);
+            let mut packets = Vec::new();
+            for tick in 0..100_usize {
+                if let Some(packet) = tick.checked_sub(8).and_then(|sent| packets[sent]) {
+                    game.ack(player, packet).unwrap();
+                }
+                game.tick();
+                let mut outbox = game.outbox(player).unwrap();
+                outbox.drain(|_| 1);
+                packets.push(outbox.close_packet());
+            }
+            assert_eq!(packets[80..].iter().all(Option::is_none), ends);
+        });
+    }
+}
+
+#[test]
+fn a_fifth_of_the_priority_is_about_a_fifth_of_the_updates() {
+    let mut game = Game::iris(r#""Pawn": ()"#, "");
+    let pawns = [game.add_many::<10>("Pawn", 0.0), game.add_many("Pawn", 10_000.0)].concat();
+    game.room_for(1);
+    let lines = game.timeline(&pawns, 1200);
+    let [near, far] = [&lines[..10], &lines[10..]].map(|part| part.concat().matches('U').count());
+    assert!((4 * far..6 * far).contains(&near), "{near} and {far}");
 }
