@@ -1,5 +1,4 @@
-/* Each call has its effect. Every test starts with a player at 0, and objects at 10 and 500.
- * This is built with the released header too, so it makes only the calls that were in that. */
+/* Each call has its effect. Every test starts with a player at 0, and objects at 10 and 500. */
 
 #include "check.h"
 

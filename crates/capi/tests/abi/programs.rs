@@ -35,10 +35,11 @@ fn output_of(command: &mut Command) -> String {
 }
 
 fn build_and_run(source: &str, link: Link) -> String {
-    build_with_header("include", source, link)
+    output_of(&mut build("include", source, link))
 }
 
-fn build_with_header(folder: &str, source: &str, link: Link) -> String {
+/// Builds a program with the header in `folder`, and returns the command that runs it.
+fn build(folder: &str, source: &str, link: Link) -> Command {
     let (variable, compiler, standard) = match source.ends_with(".cpp") {
         true => ("CXX", "c++", "-std=c++11"),
         false => ("CC", "cc", "-std=c99"),
@@ -57,7 +58,7 @@ fn build_with_header(folder: &str, source: &str, link: Link) -> String {
     output_of(compile.args(["-lpthread", "-ldl", "-lm", "-o"]).arg(&program));
 
     if env::var_os("VALGRIND").is_none() {
-        return output_of(&mut Command::new(program));
+        return Command::new(program);
     }
     let mut valgrind = Command::new("valgrind");
     valgrind.args(["--leak-check=full", "--error-exitcode=1"]);
@@ -65,7 +66,8 @@ fn build_with_header(folder: &str, source: &str, link: Link) -> String {
         // A thread pool leaves blocks that only tagged pointers lead to, which count as possibly lost.
         valgrind.arg("--errors-for-leak-kinds=definite,indirect");
     }
-    output_of(valgrind.arg(program))
+    valgrind.arg(program);
+    valgrind
 }
 
 #[test]
@@ -85,12 +87,21 @@ fn each_c_test_passes() {
     }
 }
 
-/// Its structs are shorter, and valgrind finds any access beyond them.
+/// The released header's structs are shorter, and valgrind finds any access beyond them.
 #[test]
-fn programs_that_were_built_with_the_released_header_still_run() {
-    let run = |source| build_with_header("tests/abi/released", source, Link::Shared);
-    assert_eq!(run("tests/abi/calls.c"), "passed\n");
-    assert!(run("examples/server.c").starts_with(EXAMPLE_OUTPUT));
+fn the_released_programs_run_with_their_own_header_and_with_todays() {
+    let programs = "tests/abi/released/programs";
+    let run = |folder, name| {
+        let source = format!("{programs}/{name}");
+        output_of(build(folder, &source, Link::Shared).current_dir(programs))
+    };
+    for folder in ["tests/abi/released", "include"] {
+        assert_eq!(run(folder, "calls.c"), "passed\n");
+        assert_eq!(run(folder, "manual.c"), "spawn 7\n");
+        assert!(run(folder, "server.c").starts_with(EXAMPLE_OUTPUT));
+    }
+    // It makes up a field after its header's last, which is unknown only if that header is today's.
+    assert_eq!(run("include", "errors.c"), "passed\n");
 }
 
 #[test]
