@@ -6,17 +6,17 @@
 
 #include "relevancy.h"
 
-enum { CRATES = 4, TICKS = 6, LOST_TICK = 3, ITEM_BYTES = 32, KEYS = 16 };
+enum { CRATES = 4, TICKS = 6, LOST_TICK = 3, ITEM_BYTES = 32, WIRE_IDS = 1 + CRATES };
 
-/* What a packet does to each object, by its key: an RLV_ITEM constant. */
+/* What a packet does to each object, by its id on the wire: an RLV_ITEM constant. */
 typedef struct {
     uint16_t id;
-    uint32_t kinds[KEYS];
+    uint32_t kinds[WIRE_IDS];
 } Packet;
 
 typedef struct {
     RlvReceiver *receiver;
-    RlvBool has[KEYS];
+    RlvBool has[WIRE_IDS];
 } Client;
 
 static const char *const CONFIG =
@@ -54,7 +54,7 @@ static Packet write_packet(RlvReplicator *net, RlvConnection player) {
             break;
         }
         printf(" [%s %" PRIu64 "]", KINDS[item.kind], item.key);
-        packet.kinds[item.key] = item.kind;
+        packet.kinds[item.wire_id] = item.kind;
         check(rlv_outbox_sent(net, player, ITEM_BYTES));
     }
     check(rlv_outbox_close_packet(net, player));
@@ -67,9 +67,9 @@ static void deliver(RlvReplicator *net, RlvConnection player, Client *client, co
     uint16_t latest;
     uint32_t earlier;
     check(rlv_receiver_accept(client->receiver, packet->id, &apply));
-    for (unsigned key = 0; apply && key < KEYS; key++) {
-        if (packet->kinds[key] != RLV_ITEM_NONE) {
-            client->has[key] = packet->kinds[key] != RLV_ITEM_DESPAWN;
+    for (unsigned id = 0; apply && id < WIRE_IDS; id++) {
+        if (packet->kinds[id] != RLV_ITEM_NONE) {
+            client->has[id] = packet->kinds[id] != RLV_ITEM_DESPAWN;
         }
     }
     check(rlv_receiver_acks(client->receiver, &any, &latest, &earlier));
@@ -82,10 +82,8 @@ static void deliver(RlvReplicator *net, RlvConnection player, Client *client, co
 static int is_right(const RlvReplicator *net, RlvConnection player, const Client *client,
                     RlvObject object) {
     RlvBool in_scope;
-    uint64_t key;
     check(rlv_is_in_scope(net, player, object, &in_scope));
-    check(rlv_object_key(net, object, &key));
-    return client->has[key] == in_scope;
+    return client->has[rlv_wire_id(object)] == in_scope;
 }
 
 static void explain(const RlvReplicator *net, RlvConnection player, RlvObject object) {
