@@ -1051,9 +1051,13 @@ typedef struct RlvEye {
 } RlvEye;
 
 /**
- * The connection that a callback decides for. It may gain fields at its end.
+ * The connection that a callback decides for.
  */
 typedef struct RlvViewer {
+  /**
+   * The library's sizeof(RlvViewer). An older library has no fields beyond it.
+   */
+  uint32_t size;
   /**
    * The connection.
    */
@@ -1082,9 +1086,13 @@ typedef struct RlvViewer {
 
 /**
  * Up to RLV_LANES objects. Each array has an entry for each lane, and in each mask bit n is for lane
- * n. It may gain fields at its end.
+ * n.
  */
 typedef struct RlvBatch {
+  /**
+   * The library's sizeof(RlvBatch). An older library has no fields beyond it.
+   */
+  uint32_t size;
   /**
    * The lanes that have an object. The others' entries mean nothing.
    */
@@ -2205,9 +2213,13 @@ RLV_API RlvStatus RLV_CALL rlv_sender_surely_holds(
 RLV_API RlvStatus RLV_CALL rlv_sender_packet_id(struct RlvSender *sender, uint64_t *out);
 
 /**
- * As rlv_outbox_close_packet().
+ * As rlv_outbox_close_packet(), and gives the packet's id. If it was empty or delivery is not `Acked`,
+ * there is no packet, and `any` and `id` are 0.
  */
-RLV_API RlvStatus RLV_CALL rlv_sender_close_packet(struct RlvSender *sender);
+RLV_API RlvStatus RLV_CALL rlv_sender_close_packet(
+    struct RlvSender *sender,
+    RlvBool *any,
+    uint64_t *id);
 
 /**
  * Reports that a client has applied a packet, by its whole id. An unknown id is ignored.

@@ -4,7 +4,7 @@ use std::ffi::c_void;
 use std::mem::MaybeUninit;
 use std::sync::atomic::AtomicBool;
 
-use relevancy::{ItemKind, Outbox};
+use relevancy::{ItemKind, Outbox, PacketId};
 
 use crate::access::{change_or_break, change_with_flag, lend_senders, return_senders};
 use crate::memory::{List, UserData, required, write_out};
@@ -256,11 +256,19 @@ pub extern "C" fn rlv_sender_packet_id(
     send(sender, |outbox| write_out(out, || Ok(outbox.packet_id().to_bits())))
 }
 
-/// As rlv_outbox_close_packet().
+/// As rlv_outbox_close_packet(), and gives the packet's id. If it was empty or delivery is not `Acked`,
+/// there is no packet, and `any` and `id` are 0.
 #[unsafe(no_mangle)]
-pub extern "C" fn rlv_sender_close_packet(sender: Option<&mut RlvSender<'_>>) -> RlvStatus {
+pub extern "C" fn rlv_sender_close_packet(
+    sender: Option<&mut RlvSender<'_>>,
+    any: Option<&mut MaybeUninit<RlvBool>>,
+    id: Option<&mut MaybeUninit<u64>>,
+) -> RlvStatus {
     send(sender, |outbox| {
-        outbox.close_packet();
+        let (any, id) = (required(any, "any")?, required(id, "id")?);
+        let packet = outbox.close_packet();
+        any.write(packet.is_some().into());
+        id.write(packet.map_or(0, PacketId::to_bits));
         Ok(())
     })
 }

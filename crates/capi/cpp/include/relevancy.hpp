@@ -1570,9 +1570,16 @@ public:
             return route(rlv_sender_packet_id, rlv_outbox_packet_id, out);
         });
     }
-    /// Ends the packet being written. An empty one uses up no id.
-    Status close_packet() {
-        return detail::status(route(rlv_sender_close_packet, rlv_outbox_close_packet));
+    /// Ends the packet being written, and gives its id. There is none if the packet is empty, or
+    /// delivery is not `Acked`.
+    Result<std::optional<PacketId>> close_packet() {
+        RlvBool any = 0;
+        std::uint64_t id = 0;
+        const RlvStatus code = route(rlv_sender_close_packet, close_and_compare, &any, &id);
+        if (code != RLV_OK) {
+            return detail::failure(code);
+        }
+        return detail::when(any != 0, PacketId::from_bits(id));
     }
 
     /// Hands every item that the budget allows to `write(const Item&)`, which returns the bytes
@@ -1633,8 +1640,8 @@ public:
                 return skipped;
             }
         }
-        if (Status closed = close_packet(); !closed.ok()) {
-            return closed;
+        if (const auto closed = close_packet(); !closed.ok()) {
+            return closed.status();
         }
         return any;
     }
@@ -1654,6 +1661,21 @@ private:
     RlvStatus route(OfSender of_sender, OfConnection of_connection, Args... args) const {
         return sender_ != nullptr ? of_sender(sender_, args...)
                                   : of_connection(net_, connection_, args...);
+    }
+
+    /// rlv_outbox_close_packet() gives no id, so this looks at whether it used one up.
+    static RlvStatus close_and_compare(RlvReplicator* net, RlvConnection connection, RlvBool* any,
+                                       std::uint64_t* id) noexcept {
+        std::uint64_t next = 0;
+        RlvStatus code = rlv_outbox_packet_id(net, connection, id);
+        if (code == RLV_OK) {
+            code = rlv_outbox_close_packet(net, connection);
+        }
+        if (code == RLV_OK) {
+            code = rlv_outbox_packet_id(net, connection, &next);
+        }
+        *any = next != *id ? 1 : 0;
+        return code;
     }
 
     /// Offers items until there are none, or `write` declines one, which `raw` then holds.

@@ -40,7 +40,8 @@ TEST(an_item_stays_on_offer_until_it_is_answered) {
         EXPECT(outbox.next_item().unwrap()->object != first.object);
         OK(outbox.sent(10));
         EXPECT(!outbox.next_item().unwrap() && !outbox.surely_holds(first.object).unwrap());
-        OK(outbox.close_packet());
+        EXPECT(outbox.close_packet().unwrap() == PacketId::from_bits(0));
+        EXPECT(!outbox.close_packet().unwrap());
         EXPECT(outbox.packet_id().unwrap().wire() == 1);
     });
 }

@@ -110,9 +110,24 @@ namespace Relevancy
             return result != 0;
         }
 
-        /// <summary>With <c>delivery: Acked</c>, ends the packet being written. An empty one uses up no id.</summary>
-        public void ClosePacket() =>
-            Check(IsLent ? rlv_sender_close_packet(sender) : rlv_outbox_close_packet(Handle, Connection.Bits));
+        /// <summary>
+        /// Ends the packet being written, and returns its id. There is none if the packet is empty, or delivery is
+        /// not <c>Acked</c>.
+        /// </summary>
+        public PacketId? ClosePacket()
+        {
+            if (IsLent)
+            {
+                uint any;
+                ulong id;
+                Check(rlv_sender_close_packet(sender, &any, &id));
+                return any != 0 ? new PacketId(id) : null;
+            }
+            // This function gives no id, so look at whether it uses one up.
+            PacketId open = PacketId;
+            Check(rlv_outbox_close_packet(Handle, Connection.Bits));
+            return PacketId != open ? open : null;
+        }
 
         /// <summary>
         /// Takes as many items as the span and the budget allow, and returns their number. Each counts as sent, so

@@ -57,6 +57,21 @@ namespace Relevancy.Tests
             Assert.Equal(1 + ((lengths[0] - 2) / 10), game.Exchange().Count);
         }
 
+        public static void ClosingAPacketGivesItsId()
+        {
+            static void CloseTwo(Outbox outbox)
+            {
+                PacketId open = outbox.PacketId;
+                Assert.Equal(1, outbox.Take(default, new Item[1]));
+                Assert.True(outbox.ClosePacket() == open);
+                Assert.True(outbox.ClosePacket() == null);
+            }
+            using var game = Crowd(clients: 1, objects: 2);
+            CloseTwo(game.Net.Outbox(game.Player));
+            using Outboxes lent = game.Net.Outboxes();
+            CloseTwo(lent[0]);
+        }
+
         public static void SeveralThreadsWriteOutboxes()
         {
             using var game = Crowd(clients: 16, objects: 50);

@@ -23,9 +23,11 @@ pub struct RlvEye {
     pub space: u32,
 }
 
-/// The connection that a callback decides for. It may gain fields at its end.
+/// The connection that a callback decides for.
 #[repr(C)]
 pub struct RlvViewer {
+    /// The library's sizeof(RlvViewer). An older library has no fields beyond it.
+    pub size: u32,
     /// The connection.
     pub connection: RlvConnection,
     /// For any further facts.
@@ -41,9 +43,11 @@ pub struct RlvViewer {
 }
 
 /// Up to RLV_LANES objects. Each array has an entry for each lane, and in each mask bit n is for lane
-/// n. It may gain fields at its end.
+/// n.
 #[repr(C)]
 pub struct RlvBatch {
+    /// The library's sizeof(RlvBatch). An older library has no fields beyond it.
+    pub size: u32,
     /// The lanes that have an object. The others' entries mean nothing.
     pub mask: u32,
     /// Those that have a position.
@@ -103,6 +107,7 @@ impl<'a> Onlooker<'a> {
             (gathered.0, &gathered.1)
         };
         let viewer = RlvViewer {
+            size: size_of::<RlvViewer>() as u32,
             connection: self.viewer.connection().id().to_bits(),
             world: RlvWorld::of(self.viewer.world()),
             eyes: self.eyes.as_ptr(),
@@ -111,6 +116,7 @@ impl<'a> Onlooker<'a> {
             family_count: self.family.len(),
         };
         let batch = RlvBatch {
+            size: size_of::<RlvBatch>() as u32,
             mask: batch.mask(),
             placed,
             owned: self.viewer.owned(batch).mask(),

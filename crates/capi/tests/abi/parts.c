@@ -30,6 +30,7 @@ static uint32_t RLV_CALL select_near(void *instance, const RlvViewer *viewer, co
     RlvObjectInfo info = {.size = sizeof info};
     /* Bits of empty lanes must do no harm. */
     uint32_t mask = ~batch->mask;
+    CHECK(viewer->size == sizeof *viewer && batch->size == sizeof *batch);
     CHECK(viewer->connection == player && viewer->family_count == 1 && viewer->eye_count == 1);
     FAILS(rlv_tick(net), BUSY, "callback");
     for (uint32_t lane = 0; lane < RLV_LANES; lane++) {

@@ -116,11 +116,14 @@ static void item_by_item(void) {
     OK(rlv_sender_sent(sender, 10));
     CHECK(rlv_sender_surely_holds(sender, item.object, &yes) == RLV_OK && yes);
     CHECK(rlv_sender_surely_holds(sender, skipped.object, &yes) == RLV_OK && !yes);
-    OK(rlv_sender_close_packet(sender));
+    FAILS(rlv_sender_close_packet(sender, &yes, NULL), NULL, "`id`");
+    CHECK(rlv_sender_close_packet(sender, &yes, &packet) == RLV_OK && yes && packet == 0);
+    CHECK(rlv_sender_close_packet(sender, &yes, &packet) == RLV_OK && !yes);
     CHECK(rlv_sender_packet_id(sender, &packet) == RLV_OK && packet == 1);
     OK(rlv_sender_charge(sender, 50));
     CHECK(rlv_sender_take(sender, &sizes, items, OBJECTS, &count) == RLV_OK && count == 4);
     CHECK(rlv_sender_next(sender, &item) == RLV_OK && item.kind == RLV_ITEM_NONE);
+    CHECK(rlv_sender_close_packet(sender, &yes, &packet) == RLV_OK && yes && packet == 1);
     OK(rlv_sender_drain(senders[1], call_the_sender, senders[1]));
     FAILS(rlv_sender_skip(NULL), NULL, "`sender`");
     /* Freeing takes the senders back. */

@@ -566,7 +566,7 @@ namespace Relevancy.Native
         internal static extern int rlv_sender_packet_id(RlvSender* sender, ulong* @out);
 
         [DllImport(__DllName, EntryPoint = "rlv_sender_close_packet", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern int rlv_sender_close_packet(RlvSender* sender);
+        internal static extern int rlv_sender_close_packet(RlvSender* sender, uint* any, ulong* id);
 
         [DllImport(__DllName, EntryPoint = "rlv_stats", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int rlv_stats(ReplicatorHandle net, RlvStats* @out);
@@ -769,6 +769,7 @@ namespace Relevancy.Native
     [StructLayout(LayoutKind.Sequential)]
     internal unsafe partial struct RlvViewer
     {
+        public uint size;
         public ulong connection;
         public RlvWorld* world;
         public RlvEye* eyes;
@@ -780,6 +781,7 @@ namespace Relevancy.Native
     [StructLayout(LayoutKind.Sequential)]
     internal unsafe partial struct RlvBatch
     {
+        public uint size;
         public uint mask;
         public uint placed;
         public uint owned;
