@@ -1,12 +1,12 @@
 //! What gateways cost on the `mmo` scene, against one process that does the whole job.
 //!
-//! One server publishes to four gateways, each with the clients of one quarter of the ground. The
-//! gateways run in a second process, so that the server's time includes Zenoh's threads and no more.
+//! One server publishes to four gateways, each with the clients of one quarter of the ground. All
+//! but the server run in a second process, so that the server's time includes Zenoh's threads and no more.
 
 use std::hint::black_box;
 use std::net::TcpListener;
 use std::process::Command;
-use std::time::{Duration, Instant};
+use std::time::{Duration, SystemTime};
 
 use anyhow::{Result, ensure};
 use clap::Parser;
@@ -20,10 +20,11 @@ use relevancy_sim::scene::{Scene, World};
 const CONFIG: &str = r#"(threads: 1, classes: {"Prop": (cull_distance: 15000)})"#;
 const SIDE: f32 = 1_000_000.0;
 
-/// Ticks are slower than a game's, so that two cores keep up with all five parts.
-const TICK: Duration = Duration::from_millis(100);
-const WARM_UP: u32 = 80;
-const MEASURED: u32 = 100;
+/// The six parts take turns, so that none competes for a core and noise hits all alike.
+const TURN: Duration = Duration::from_millis(50);
+const TURNS: u32 = 6;
+const WARM_UP: u32 = 40;
+const MEASURED: u32 = 60;
 
 /// An object's state: its position, and 20 bytes of other fields.
 type State = [u8; 32];
@@ -40,9 +41,8 @@ struct Arguments {
 fn main() -> Result<()> {
     let arguments = Arguments::parse();
     if let Some(endpoint) = arguments.gateways {
-        return gateways(&endpoint);
+        return all_but_the_server(&endpoint);
     }
-    alone()?;
     let endpoint = format!("tcp/{}", TcpListener::bind("127.0.0.1:0")?.local_addr()?);
     let network = Network::open(&NetworkOptions::new("costs").listen(&endpoint))?;
     let mut child =
@@ -68,13 +68,14 @@ fn state(position: [f32; 3]) -> State {
     state
 }
 
-/// Runs some frames at the pace of `TICK`, and returns the mean of the times that they report.
-fn pace(ticks: u32, mut frame: impl FnMut() -> Result<Duration>) -> Result<Duration> {
-    let start = Instant::now();
+/// Runs some frames, each in a turn with this number, and returns the mean of the times that they report.
+fn pace(turn: u32, ticks: u32, mut frame: impl FnMut() -> Result<Duration>) -> Result<Duration> {
+    let round = (TURNS * TURN).as_micros();
     let mut total = Duration::ZERO;
-    for tick in 1..=ticks {
+    for _ in 0..ticks {
+        let into_round = (SystemTime::UNIX_EPOCH.elapsed()? - turn * TURN).as_micros() % round;
+        std::thread::sleep(Duration::from_micros((round - into_round) as u64));
         total += frame()?;
-        std::thread::sleep((tick * TICK).saturating_sub(start.elapsed()));
     }
     Ok(total / ticks)
 }
@@ -108,8 +109,8 @@ fn alone() -> Result<()> {
         }
         Ok(start.elapsed())
     };
-    pace(20, &mut frame)?;
-    println!("One process: {:.1?} a tick, without sockets.", pace(MEASURED, &mut frame)?);
+    pace(5, WARM_UP, &mut frame)?;
+    println!("One process: {:.1?} a tick, without sockets.", pace(5, MEASURED, &mut frame)?);
     Ok(())
 }
 
@@ -147,23 +148,24 @@ fn server(network: Network, has_pawns: bool) -> Result<()> {
         server.tick();
         Ok(start.elapsed())
     };
-    pace(WARM_UP, || frame(&mut server))?;
+    pace(0, WARM_UP, || frame(&mut server))?;
     let (before, process, thread) = (server.stats(), ProcessTime::now(), ThreadTime::now());
-    let own = pace(MEASURED, || frame(&mut server))?;
+    let own = pace(0, MEASURED, || frame(&mut server))?;
     let zenoh = process.elapsed().saturating_sub(thread.elapsed()) / MEASURED;
     let kilobytes = (server.stats().bytes_sent - before.bytes_sent) / u64::from(MEASURED) / 1000;
     println!(
         "Server: {own:.1?} a tick, and {zenoh:.1?} on Zenoh's threads. It publishes {kilobytes} kB."
     );
     // The gateways started later, and are still measuring.
-    pace(30, || frame(&mut server))?;
+    pace(0, 10, || frame(&mut server))?;
     Ok(())
 }
 
-fn gateways(endpoint: &str) -> Result<()> {
+fn all_but_the_server(endpoint: &str) -> Result<()> {
     let quarter = |quarter| move || gateway(endpoint, quarter);
     std::thread::scope(|scope| {
         let threads = [0, 1, 2, 3].map(|number| scope.spawn(quarter(number)));
+        alone()?;
         threads.into_iter().try_for_each(|thread| thread.join().expect("a gateway does not panic"))
     })
 }
@@ -197,9 +199,9 @@ fn gateway(endpoint: &str, quarter: u32) -> Result<()> {
         }
         Ok(start.elapsed())
     };
-    pace(WARM_UP, || frame(&mut gateway))?;
+    pace(1 + quarter, WARM_UP, || frame(&mut gateway))?;
     let before = gateway.stats();
-    let own = pace(MEASURED, || frame(&mut gateway))?;
+    let own = pace(1 + quarter, MEASURED, || frame(&mut gateway))?;
     let after = gateway.stats();
     ensure!(after.objects > 0, "gateway {quarter} heard nothing");
     println!(

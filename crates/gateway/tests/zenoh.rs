@@ -183,3 +183,11 @@ fn bad_options_are_errors_that_name_the_cause() {
         assert!(error.contains(expected), "{error}");
     }
 }
+
+/// It has passed once it compiles.
+#[test]
+fn servers_gateways_and_outboxes_cross_threads() {
+    fn crosses<T: Send + Sync>() {}
+    crosses::<(Server, Gateway, Network, NetworkOptions, Settings)>();
+    crosses::<(relevancy_gateway::Outbox<'_>, relevancy_gateway::Error)>();
+}

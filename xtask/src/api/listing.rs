@@ -177,6 +177,8 @@ impl Listing {
         let name = text(own.ident.as_ref().or(own.mac.path.get_ident()));
         let is_definition = own.ident.is_some();
         let tokens = own.mac.tokens.clone();
+        let is_private_flags = own.mac.path.segments.iter().all(|part| part.ident == "bitflags")
+            && !text(&tokens).contains("pub struct");
         if is_definition && can_expand(&name) {
             self.macros.insert(name, tokens);
         } else if let Some(rules) = self.macros.get(&name) {
@@ -187,7 +189,7 @@ impl Listing {
                     self.add(&format!("ops::{op}"), &fact);
                 }
             }
-        } else if name != "thread_local" {
+        } else if name != "thread_local" && !is_private_flags {
             // Any other macro may define items, so it is listed as it is written.
             self.add(&name, &text(without_docs(tokens)));
         }

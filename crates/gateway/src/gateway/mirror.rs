@@ -4,15 +4,17 @@
 //! server, so it is not destroyed until the grace is over. Meanwhile it is withheld from clients.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 
 use relevancy::{ObjectId, Replicator};
 
 use super::claims::{Claims, Ending, Moment};
 use super::feeds::Feeds;
 use super::replica::Replica;
+use super::states::{Standing, States};
 use super::vetting::Vetting;
 use crate::maps::{Map, MultiMap, Set};
-use crate::protocol::{End, Life, Record, Rules, State};
+use crate::protocol::{End, Life, Record, Rules};
 use crate::{GlobalId, PlayerId, ServerId, Stats};
 
 #[derive(Default)]
@@ -33,8 +35,8 @@ pub(super) struct Mirror {
     /// The lives that have ended within the grace, so that a late stream cannot bring one back.
     ended: Set<(GlobalId, Life)>,
     ended_at: VecDeque<(u64, (GlobalId, Life))>,
-    /// The state of each torn-off object that an item may still name.
-    last_states: Map<ObjectId, State>,
+    /// A copy for each object in the replicator. Whatever changes a record or an orphan must `share` it.
+    states: States,
 }
 
 pub(super) struct Mirrored {
@@ -46,6 +48,16 @@ pub(super) struct Mirrored {
     as_of: Moment,
 }
 
+impl Mirrored {
+    fn share(&self, states: &mut States) {
+        let is_plain = self.orphaned_at.is_none() && self.record.rules.holder().is_none();
+        let standing = if is_plain { Standing::Plain } else { Standing::Guarded };
+        if let Some(handle) = self.handle {
+            states.set(handle, standing, &self.record.state);
+        }
+    }
+}
+
 impl Mirror {
     pub(super) fn new(grace: u64) -> Self {
         Self { grace, ..Self::default() }
@@ -55,8 +67,8 @@ impl Mirror {
         self.all.get(&id)
     }
 
-    pub(super) fn last_state(&self, object: ObjectId) -> Option<&State> {
-        self.last_states.get(&object)
+    pub(super) fn states(&self) -> &States {
+        &self.states
     }
 
     /// Has the next update give a player who has just connected their objects and audiences.
@@ -132,6 +144,7 @@ impl Mirror {
             own.orphaned_at = Some(now);
             self.orphans.push_back((now, id));
         }
+        own.share(&mut self.states);
     }
 
     fn accept(&mut self, server: ServerId, as_of: Moment, new: &Record, replica: &mut Replica<'_>) {
@@ -155,15 +168,17 @@ impl Mirror {
         {
             self.stale.insert(id);
         }
-        let are_rules_new = own.record.rules != new.rules;
         own.server = server;
         own.as_of = as_of;
         own.record.epoch = new.epoch;
         own.record.position = new.position;
         own.record.state.copy_from(&new.state);
-        // Even equal rules are taken, so that the next comparison is of two pointers.
+        if Arc::ptr_eq(&own.record.rules, &new.rules) {
+            return;
+        }
+        // Even equal rules are taken, so that the pointers are the same next time.
         let before = std::mem::replace(&mut own.record.rules, new.rules.clone());
-        if are_rules_new {
+        if before != new.rules {
             self.unindex(id, &before);
             self.index(id);
         }
@@ -217,7 +232,10 @@ impl Mirror {
             (None, Some(None)) => return Ok(()),
             (None, parent) => {
                 let handle = replica.spawn(&own.record, parent.flatten())?;
-                self.all.entry(id).and_modify(|own| own.handle = Some(handle));
+                self.all.entry(id).and_modify(|own| {
+                    own.handle = Some(handle);
+                    own.share(&mut self.states);
+                });
                 self.stale.extend(self.followers.get(&id));
                 handle
             }
@@ -271,17 +289,16 @@ impl Mirror {
             }
         }
         for ending in &kept {
-            if let Some(Mirrored { handle: Some(handle), record, .. }) = self.get(ending.id) {
-                self.last_states.insert(*handle, record.state.clone());
+            if let Some(Mirrored { handle: Some(handle), record, .. }) = self.all.get(&ending.id) {
+                self.states.set(*handle, Standing::Ended, &record.state);
             }
         }
         for ending in kept {
             // A subobject whose own end was lost would be torn off too, with no state to send.
             let members = self.handle(ending.id).map(|handle| replica.with_subobjects(handle));
-            let strays = members
-                .into_iter()
-                .flatten()
-                .filter(|member| !self.last_states.contains_key(&member.id()));
+            let strays = members.into_iter().flatten().filter(|member| {
+                !matches!(self.states.get(member.id()), Some((Standing::Ended, _)))
+            });
             for stray in strays.map(|stray| GlobalId(stray.key())).collect::<Vec<_>>() {
                 self.remove(stray, replica);
             }
@@ -322,7 +339,7 @@ impl Mirror {
 
     pub(super) fn forget_released(&mut self, replicator: &Replicator) {
         for released in replicator.released() {
-            self.last_states.remove(&released.object);
+            self.states.forget(released.object);
         }
     }
 
@@ -336,8 +353,8 @@ impl Mirror {
 /// and one that its own server has spawned again does not.
 fn is_same_object(old: &Record, new: &Record) -> bool {
     let (old_life, new_life) = (old.epoch.life, new.epoch.life);
-    let has_same_shape = old.rules.class == new.rules.class
-        && old.rules.parent == new.rules.parent
-        && (old.position.is_none() || new.position.is_some());
-    has_same_shape && (old_life == new_life || old_life.term != new_life.term)
+    let is_of_one_kind = Arc::ptr_eq(&old.rules, &new.rules)
+        || (old.rules.class == new.rules.class && old.rules.parent == new.rules.parent);
+    let loses_position = old.position.is_some() && new.position.is_none();
+    is_of_one_kind && !loses_position && (old_life == new_life || old_life.term != new_life.term)
 }

@@ -18,6 +18,7 @@ mod outbox;
 mod players;
 mod replica;
 mod rights;
+mod states;
 mod stream;
 mod vetting;
 

@@ -57,6 +57,7 @@ impl<'a> Outbox<'a> {
     }
 
     /// The item to write next, while there is one and any budget is left.
+    #[inline]
     pub fn next_item(&mut self) -> Option<Item<'a>> {
         loop {
             let item = self.inner.next_item()?;
@@ -87,6 +88,7 @@ impl<'a> Outbox<'a> {
     }
 
     /// Says that the item on offer was written, in so many bytes.
+    #[inline]
     pub fn sent(&mut self, bytes: usize) {
         self.inner.sent(bytes);
     }

@@ -1,5 +1,7 @@
 //! Says to the replicator what a record says.
 
+use std::sync::Arc;
+
 use relevancy::{Error, Object, ObjectId, Replicator};
 
 use super::players::Players;
@@ -41,6 +43,9 @@ impl Replica<'_> {
             self.replicator.set_position(object, position)?;
         } else if let Some(tier) = new.state.coarsest_change(&old.state) {
             self.replicator.mark_dirty_at_tier(object, tier)?;
+        }
+        if Arc::ptr_eq(&old.rules, &new.rules) {
+            return Ok(());
         }
         // A successor counts its flushes anew, and may have restored an older state.
         if new.rules.flushes != old.rules.flushes || new.epoch.life != old.epoch.life {

@@ -6,6 +6,7 @@ use super::claims::{Claims, Ending, Source};
 use super::feeds::Feeds;
 use super::mirror::{Mirror, Mirrored};
 use super::rights::Rights;
+use super::states::Standing;
 use crate::maps::{Map, Set};
 use crate::{GlobalId, PlayerId};
 
@@ -36,17 +37,26 @@ impl<'a> Vetting<'a> {
     }
 
     /// The bytes for an item that is not a despawn, unless it must be withheld.
+    #[inline]
     pub(super) fn state(self, item: &relevancy::Item, world: &World) -> Option<&'a [u8]> {
-        // It was vetted when it ended.
-        if item.kind == ItemKind::TearOff
-            && let Some(state) = self.mirror.last_state(item.object)
-        {
-            return Some(state.at_tier(item.tier));
-        }
-        let own =
-            self.mirror.get(GlobalId(item.key)).filter(|own| own.handle == Some(item.object))?;
-        let is_current = self.holds_throughout(own, world, |member| self.is_current(member));
-        is_current.then(|| own.record.state.at_tier(item.tier))
+        let (standing, state) = self.mirror.states().get(item.object)?;
+        let is_current = || {
+            let own =
+                self.mirror.get(GlobalId(item.key)).filter(|own| own.handle == Some(item.object));
+            debug_assert!(own.is_none_or(|own| own.record.state == *state));
+            own.is_some_and(|own| {
+                self.holds_throughout(own, world, |member| self.is_current(member))
+            })
+        };
+        let may_go = match standing {
+            Standing::Plain if self.is_calm => {
+                debug_assert!(is_current());
+                true
+            }
+            Standing::Plain | Standing::Guarded => is_current(),
+            Standing::Ended => item.kind == ItemKind::TearOff,
+        };
+        may_go.then(|| state.at_tier(item.tier))
     }
 
     /// Splits endings into those whose last state clients may be left with, and those to destroy.

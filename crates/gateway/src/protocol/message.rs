@@ -258,18 +258,21 @@ impl BatchWriter {
         }
     }
 
-    /// Its messages, of which there is one even if it is empty. It fills in the header's parts.
-    pub(crate) fn finish(mut self, header: Header) -> impl Iterator<Item = Vec<u8>> {
+    /// Empties it into messages, of which there is at least one. It fills in the header's parts.
+    pub(crate) fn finish(&mut self, header: Header, mut send: impl FnMut(Vec<u8>)) {
         if self.parts.is_empty() {
             self.parts.push(Vec::new());
         }
         let parts = self.parts.len() as u32;
-        self.parts.into_iter().zip(0..).map(move |(entries, part)| {
+        for (entries, part) in self.parts.iter().zip(0..) {
             let mut message = start_message(&Header { part, parts, ..header });
-            message.extend_from_slice(&entries);
+            message.extend_from_slice(entries);
             debug_assert!(message.len() <= MAX_MESSAGE);
-            message
-        })
+            send(message);
+        }
+        // The next batch is likely to be as long, and the one after a snapshot far shorter.
+        self.parts.truncate(usize::from(!header.is_snapshot));
+        self.parts.iter_mut().for_each(Vec::clear);
     }
 }
 

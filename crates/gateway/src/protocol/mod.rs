@@ -14,6 +14,7 @@
 mod layout;
 mod message;
 mod record;
+mod state;
 
 pub(crate) use layout::{Channel, Layout, Topic};
 pub(crate) use message::{
@@ -21,7 +22,8 @@ pub(crate) use message::{
     Refusal, Request,
 };
 pub use record::Audience;
-pub(crate) use record::{Epoch, Life, Name, Record, Rules, State, check_name, check_position};
+pub(crate) use record::{Epoch, Life, Name, Record, Rules, check_name, check_position};
+pub(crate) use state::State;
 
 /// The ticks after which an unanswered request or hand-over is first repeated.
 pub(crate) const RETRY: u64 = 6;

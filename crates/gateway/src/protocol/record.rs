@@ -3,17 +3,13 @@
 use std::sync::Arc;
 
 use relevancy::Order;
-use relevancy_index::{
-    COARSE_TIERS, check_cull_distance, check_period, check_priority, check_radius,
-};
+use relevancy_index::{check_cull_distance, check_period, check_priority, check_radius};
 use serde::{Deserialize, Serialize};
-use serde_bytes::ByteBuf;
-use smallvec::SmallVec;
 
+use super::State;
 use crate::{Error, GlobalId, PlayerId};
 
-// With these, the largest record has under 400 KiB, so it fits in any message.
-const MAX_STATE: usize = 128 << 10;
+// With these and the limit on state, the largest record has under 400 KiB, so it fits in any message.
 const MAX_AUDIENCE: usize = 16_384;
 const MAX_GROUPS: usize = 256;
 const MAX_DEPENDENCIES: usize = 1024;
@@ -92,10 +88,6 @@ pub(crate) struct Rules {
     pub(crate) flushes: u32,
 }
 
-/// The game's bytes for each tier, finest first. The last serves every coarser tier too.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct State(SmallVec<[ByteBuf; 1]>);
-
 impl Record {
     pub(crate) fn check(&self) -> Result<(), Error> {
         if let Some(position) = self.position {
@@ -165,44 +157,6 @@ impl Rules {
             Audience::Everyone | Audience::Owner => &[],
         }
     }
-}
-
-impl State {
-    /// Overwrites the bytes in place, since this happens to every moving object on every tick.
-    pub(crate) fn set(&mut self, tiers: &[impl AsRef<[u8]>]) -> Result<(), Error> {
-        check_tiers(tiers)?;
-        self.0.resize_with(tiers.len(), ByteBuf::new);
-        for (own, new) in self.0.iter_mut().zip(tiers) {
-            new.as_ref().clone_into(own);
-        }
-        Ok(())
-    }
-
-    pub(crate) fn copy_from(&mut self, other: &Self) {
-        self.0.resize_with(other.0.len(), ByteBuf::new);
-        for (own, new) in self.0.iter_mut().zip(&other.0) {
-            new.as_slice().clone_into(own);
-        }
-    }
-
-    pub(crate) fn check(&self) -> Result<(), Error> {
-        check_tiers(&self.0)
-    }
-
-    pub(crate) fn at_tier(&self, tier: u8) -> &[u8] {
-        self.0.get(usize::from(tier)).or(self.0.last()).map_or(&[], |bytes| bytes)
-    }
-
-    /// The coarsest tier whose bytes differ between two states.
-    pub(crate) fn coarsest_change(&self, other: &Self) -> Option<u8> {
-        (0..=COARSE_TIERS as u8).rev().find(|&tier| self.at_tier(tier) != other.at_tier(tier))
-    }
-}
-
-fn check_tiers(tiers: &[impl AsRef<[u8]>]) -> Result<(), Error> {
-    Error::unless_within("an object's tiers", tiers.len(), COARSE_TIERS + 1)?;
-    let bytes = tiers.iter().map(|tier| tier.as_ref().len()).fold(0, usize::saturating_add);
-    Error::unless_within("the bytes of an object's state", bytes, MAX_STATE)
 }
 
 pub(crate) fn check_position(position: [f32; 3]) -> Result<(), Error> {

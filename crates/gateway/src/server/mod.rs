@@ -9,6 +9,7 @@ mod object_ref;
 mod objects;
 mod routes;
 mod streams;
+mod table;
 
 use std::fmt;
 use std::time::SystemTime;

@@ -9,7 +9,8 @@ use super::Object;
 use super::classes::Classes;
 use super::routes::{Router, Topics};
 use super::streams::Streams;
-use crate::maps::{Map, MultiMap, Set};
+use super::table::{Changes, Live, Table};
+use crate::maps::{MultiMap, Set};
 use crate::protocol::{
     End, Entry, Epoch, Layout, Life, Name, Record, Rules, State, Topic, check_position,
 };
@@ -17,7 +18,7 @@ use crate::{Error, GlobalId};
 
 /// Every link names an object that is here, and the links form no cycle.
 pub(super) struct Objects {
-    all: Map<GlobalId, Live>,
+    all: Table,
     /// For each object, those whose rules link to it.
     followers: MultiMap<GlobalId, GlobalId>,
     members: MultiMap<Name, GlobalId>,
@@ -27,49 +28,22 @@ pub(super) struct Objects {
 
     /// The tick that is to publish the following.
     coming_tick: u64,
-    /// Each object whose `changes` are not empty. One that has gone since may be among them.
-    changed: Vec<GlobalId>,
     /// The objects whose own reasons to be on a topic, or whose links, may have changed.
     rerouted: Set<GlobalId>,
     /// The last word on each object that has gone, and the topics that are to hear it.
     departures: Vec<(GlobalId, Topics, Entry<'static>)>,
 }
 
-pub(super) struct Live {
-    pub(super) record: Record,
-    pub(super) class: usize,
-    /// Those that it was on after the last tick.
-    topics: Topics,
-    changes: Changes,
-}
-
-#[derive(Clone, Copy, Default, PartialEq)]
-struct Changes {
-    position: bool,
-    state: bool,
-    rules: bool,
-}
-
-impl Live {
-    fn changes(&mut self, changed: &mut Vec<GlobalId>) -> &mut Changes {
-        if self.changes == Changes::default() {
-            changed.push(self.record.id);
-        }
-        &mut self.changes
-    }
-}
-
 impl Objects {
     pub(super) fn new(classes: Classes, layout: Layout, term: u64) -> Self {
         Self {
-            all: Map::default(),
+            all: Table::default(),
             followers: MultiMap::default(),
             members: MultiMap::default(),
             classes,
             layout,
             next_life: Life { spawned_at: term, term, serial: 0 },
             coming_tick: 1,
-            changed: Vec::new(),
             rerouted: Set::default(),
             departures: Vec::new(),
         }
@@ -85,7 +59,7 @@ impl Objects {
     }
 
     pub(super) fn records(&self) -> impl Iterator<Item = &Record> {
-        self.all.values().map(|live| &live.record)
+        self.all.records()
     }
 
     pub(super) fn classes(&self) -> &Classes {
@@ -93,7 +67,7 @@ impl Objects {
     }
 
     pub(super) fn get(&self, id: GlobalId) -> Result<&Live, Error> {
-        self.all.get(&id).ok_or(Error::UnknownObject(id))
+        self.all.get(id)
     }
 
     pub(super) fn rules(&self, id: GlobalId) -> Result<&Rules, Error> {
@@ -101,7 +75,7 @@ impl Objects {
     }
 
     pub(super) fn followers(&self, id: GlobalId) -> impl Iterator<Item = &Record> {
-        self.followers.get(&id).filter_map(|follower| Some(&self.all.get(follower)?.record))
+        self.followers.get(&id).filter_map(|&follower| Some(&self.get(follower).ok()?.record))
     }
 
     pub(super) fn members(&self, group: &Name) -> Vec<GlobalId> {
@@ -120,7 +94,7 @@ impl Objects {
         next: impl Fn(&'a Record) -> Next,
     ) -> Vec<&'a Record> {
         let mut seen = Set::default();
-        let mut find = |id| seen.insert(id).then(|| self.all.get(&id)).flatten();
+        let mut find = |id| seen.insert(id).then(|| self.get(id).ok()).flatten();
         let mut found: Vec<_> =
             starts.into_iter().filter_map(&mut find).map(|live| &live.record).collect();
         let mut done = 0;
@@ -132,7 +106,7 @@ impl Objects {
     }
 
     pub(super) fn spawn(&mut self, id: GlobalId, object: Object<'_>) -> Result<(), Error> {
-        if self.all.contains_key(&id) {
+        if self.get(id).is_ok() {
             return Err(Error::DuplicateObject(id));
         }
         let class = self.classes.find(object.class)?;
@@ -172,23 +146,19 @@ impl Objects {
     pub(super) fn insert(&mut self, mut record: Record, class: usize) {
         let id = record.id;
         Arc::make_mut(&mut record.rules).since = self.coming_tick;
-        debug_assert!(record.rules.links().all(|other| self.all.contains_key(&other)));
+        debug_assert!(record.rules.links().all(|other| self.get(other).is_ok()));
         self.index(id, &record.rules);
-        let mut live = Live { record, class, topics: Topics::new(), changes: Changes::default() };
-        live.changes(&mut self.changed).rules = true;
-        let replaced = self.all.insert(id, live);
-        debug_assert!(replaced.is_none());
+        self.all.insert(record, class);
     }
 
     pub(super) fn set_position(&mut self, id: GlobalId, position: [f32; 3]) -> Result<(), Error> {
         check_position(position)?;
-        let live = self.all.get_mut(&id).ok_or(Error::UnknownObject(id))?;
-        let before = live.record.position;
-        if before.is_none() && live.record.rules.parent.is_some() {
-            return Err(relevancy::Error::Subobject("a position").into());
-        }
-        live.record.position = Some(position);
-        live.changes(&mut self.changed).position = true;
+        let before = self.all.change(id, Changes::POSITION, |record| {
+            if record.position.is_none() && record.rules.parent.is_some() {
+                return Err(relevancy::Error::Subobject("a position").into());
+            }
+            Ok(record.position.replace(position))
+        })?;
         let region = |position| self.layout.region(0, position);
         if before.map(region) != Some(region(position)) {
             self.rerouted.insert(id);
@@ -201,10 +171,7 @@ impl Objects {
         id: GlobalId,
         tiers: &[impl AsRef<[u8]>],
     ) -> Result<(), Error> {
-        let live = self.all.get_mut(&id).ok_or(Error::UnknownObject(id))?;
-        live.record.state.set(tiers)?;
-        live.changes(&mut self.changed).state = true;
-        Ok(())
+        self.all.change(id, Changes::STATE, |record| record.state.set(tiers))
     }
 
     /// Changes an object's rules, if what comes of that is valid. New links must have been checked.
@@ -223,12 +190,12 @@ impl Objects {
     }
 
     fn replace_rules(&mut self, id: GlobalId, rules: Rules) {
-        let Some(live) = self.all.get_mut(&id).filter(|live| *live.record.rules != rules) else {
+        if self.rules(id).is_ok_and(|before| *before == rules) {
             return;
-        };
+        }
         let rules = Arc::new(Rules { since: self.coming_tick, ..rules });
-        let before = std::mem::replace(&mut live.record.rules, rules.clone());
-        live.changes(&mut self.changed).rules = true;
+        let replace = |record: &mut Record| Ok(std::mem::replace(&mut record.rules, rules.clone()));
+        let Ok(before) = self.all.change(id, Changes::RULES, replace) else { return };
         if !Router::routes_alike(&before, &rules) {
             self.unindex(id, &before);
             self.index(id, &rules);
@@ -295,7 +262,7 @@ impl Objects {
         entry: impl Fn(Record) -> Entry<'static>,
     ) {
         for &id in ids {
-            let Some(Live { record, mut topics, .. }) = self.all.remove(&id) else { continue };
+            let Some(Live { record, mut topics, .. }) = self.all.remove(id) else { continue };
             self.unindex(id, &record.rules);
             topics.extend_from_slice(also_on);
             topics.sort_unstable();
@@ -344,46 +311,9 @@ impl Objects {
         }
         let rerouted = std::mem::take(&mut self.rerouted);
         for (id, topics) in Router::new(self, self.layout).reroute(rerouted) {
-            if let Some(live) = self.all.get_mut(&id).filter(|live| live.topics != topics) {
-                live.move_to(topics, streams);
-            }
+            self.all.set_topics(id, topics, streams);
         }
-        for id in self.changed.drain(..) {
-            if let Some(live) = self.all.get_mut(&id) {
-                live.write_change(streams);
-            }
-        }
+        self.all.write_changes(streams);
         self.coming_tick += 1;
-    }
-}
-
-impl Live {
-    fn move_to(&mut self, topics: Topics, streams: &mut Streams) {
-        for &topic in &self.topics {
-            if topics.binary_search(&topic).is_err() {
-                streams.leave(topic, self.record.id, &Entry::Left(Cow::Borrowed(&self.record)));
-            }
-        }
-        for &topic in &topics {
-            streams.join(topic, &self.record);
-        }
-        self.topics = topics;
-        self.changes = Changes::default();
-    }
-
-    fn write_change(&mut self, streams: &mut Streams) {
-        let record = &self.record;
-        let entry = match std::mem::take(&mut self.changes) {
-            Changes { rules: true, .. } => Entry::Whole(Cow::Borrowed(record)),
-            Changes { position: false, state: false, .. } => return,
-            Changes { position, state, .. } => Entry::Change {
-                id: record.id,
-                position: record.position.filter(|_| position),
-                state: state.then_some(Cow::Borrowed(&record.state)),
-            },
-        };
-        for &topic in &self.topics {
-            streams.write(topic, &entry);
-        }
     }
 }

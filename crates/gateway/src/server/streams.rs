@@ -153,8 +153,12 @@ impl Streams {
                 stream.snapshots.last_at = Some(tick);
             }
             if stream.followed_until >= tick {
-                let batch = std::mem::take(&mut stream.batch);
-                send(batch, Header { is_snapshot, ..header }, Channel::Objects(topic), network);
+                send(
+                    &mut stream.batch,
+                    Header { is_snapshot, ..header },
+                    Channel::Objects(topic),
+                    network,
+                );
             }
             true
         });
@@ -169,10 +173,10 @@ impl Streams {
                 whole.push(&Notice::Opened(topic));
             }
             groups.write_all(&mut whole);
-            send(whole, snapshot, Channel::Directory, network);
+            send(&mut whole, snapshot, Channel::Directory, network);
             self.snapshots_sent += 1;
         }
-        send(directory, header, Channel::Directory, network);
+        send(&mut directory, header, Channel::Directory, network);
     }
 
     fn send_snapshots(&mut self, header: Header, objects: &Objects, network: &Network) {
@@ -186,7 +190,7 @@ impl Streams {
             for live in stream.members.iter().filter_map(|&id| objects.get(id).ok()) {
                 snapshot.push(&Entry::Whole(Cow::Borrowed(&live.record)));
             }
-            self.credit -= send(snapshot, header, Channel::Objects(topic), network) as i64;
+            self.credit -= send(&mut snapshot, header, Channel::Objects(topic), network) as i64;
             self.snapshots_sent += 1;
         }
     }
@@ -199,11 +203,11 @@ impl Streams {
 }
 
 /// Returns the bytes that it took.
-fn send(batch: BatchWriter, header: Header, channel: Channel, network: &Network) -> usize {
+fn send(batch: &mut BatchWriter, header: Header, channel: Channel, network: &Network) -> usize {
     let mut bytes = 0;
-    for message in batch.finish(header) {
+    batch.finish(header, |message| {
         bytes += message.len();
         network.publish(channel, message);
-    }
+    });
     bytes
 }

@@ -1,5 +1,11 @@
 //! Real server and client apps, joined by replicon's test helpers.
 
+/// The release's example, which must go on compiling. It is a benchmark, so it is not run.
+#[rustfmt::skip]
+#[allow(dead_code, clippy::all)]
+#[path = "../../../tests/released/frozen/savings.rs"]
+mod released_savings;
+
 mod classless;
 mod keeping;
 mod lifecycle;
