@@ -31,6 +31,8 @@ fn most_types_have_every_auto_trait() {
     has_all::<(ObjectId, ObjectRef<'_>, OnLeave, Order, PacketId, PacketReceiver, Range)>();
     has_all::<(Reason, Relevance, Role, ScopeChanges<'_>, ScopeEvent, Section, SendStatus)>();
     has_all::<(Settings<'_>, Stage, Stats, UpAxis, View, Viewer<'_>, World)>();
+    has_all::<(BudgetControl, Geometry, LinkStats, Occluded, Occluder, OccluderId, Occlusion)>();
+    has_all::<(OccluderRef<'_>, Roster<u8>, Shape, Tier)>();
     has_all::<(iris::Admission<'_>, iris::Candidate, iris::CountLimiterSettings)>();
     has_all::<(iris::FieldOfViewSettings, iris::GridMode, iris::GridSettings)>();
     has_all::<(iris::HysteresisConfig, iris::IrisClass, iris::IrisConfig)>();
@@ -40,8 +42,8 @@ fn most_types_have_every_auto_trait() {
     has_all::<(repgraph::FrequencyBucketsSettings, repgraph::FrequencyLimiterSettings)>();
     has_all::<(repgraph::GridSettings, repgraph::NodeConfig, repgraph::RepGraphClass)>();
     has_all::<(repgraph::RepGraphConfig, repgraph::SpatialFrequencySettings)>();
-    has_all::<repgraph::Zone>();
-    has_all::<sim::Placement>();
+    has_all::<(repgraph::BucketCount, repgraph::Zone)>();
+    has_all::<(sim::Placement, sim::level::Level, sim::level::LevelError)>();
     has_all::<(sim::harness::Harness, sim::harness::Link, sim::harness::Violation)>();
     has_all::<(sim::play::ConnectionTick, sim::play::Failure, sim::play::InputKind)>();
     has_all::<(sim::play::NamedObject, sim::play::Names, sim::play::Options)>();
@@ -91,6 +93,7 @@ fn iterators_of_a_game(
     value_has_all(World::connections(world));
     value_has_all(World::groups(world));
     value_has_all(World::objects(world));
+    value_has_all(World::occluders(world));
     value_has_all(ConnectionRef::children(connection));
     value_has_all(ConnectionRef::owned(connection));
     value_has_all(ConnectionRef::views(connection));
@@ -99,6 +102,7 @@ fn iterators_of_a_game(
     value_has_all(ObjectRef::groups(object));
     value_has_all(ObjectRef::subobjects(object));
     value_has_all(GroupRef::members(group));
+    value_has_all(GroupRef::views(group));
     value_has_all(Named::iter(named));
     value_has_all(Named::names(named));
 }
@@ -110,7 +114,11 @@ fn iterators_of_a_hook(
     viewer: Viewer<'_>,
     batch: Batch<'_>,
     object: ObjectRef<'_>,
+    roster: &Roster<u8>,
 ) {
+    value_has_all(Roster::lists_of(roster, viewer.connection().id()));
+    value_has_all(Roster::members_of(roster, &0));
+    value_has_all(Viewer::views_near(viewer, batch, 1.0));
     value_has_all(Preparation::changed(preparation));
     value_has_all(Selection::unsettled(selection));
     value_has_all(Viewer::cull_distances(viewer, object));
@@ -125,4 +133,5 @@ fn iterators_of_sim(names: &sim::play::Names, scene: &sim::scene::World) {
     value_has_all(sim::play::Names::connections(names));
     value_has_all(sim::play::Names::objects(names));
     value_has_all(sim::scene::World::objects(scene));
+    value_has_all(sim::scene::World::occluders(scene));
 }
