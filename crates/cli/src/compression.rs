@@ -11,10 +11,13 @@ static CUT_WARNING: Once = Once::new();
 
 /// The input's own bytes. `label` is what messages call it.
 pub(crate) fn decompress(source: Box<dyn Read>, label: String) -> Outcome<impl Read> {
-    let opened = niffler::sniff(source).and_then(|(bytes, format)| match format {
+    let opened = niffler::sniff(source).and_then(|(bytes, format)| {
         // The sign of bzip2 is "BZ", with which a trace may start too.
-        niffler::Format::Bzip => Ok((bytes, format)),
-        _ => niffler::get_reader(bytes),
+        if format == niffler::Format::Bzip {
+            Ok((bytes, format))
+        } else {
+            niffler::get_reader(bytes)
+        }
     });
     let cause = match opened {
         Ok((bytes, _)) => return Ok(UpToCut { bytes, label }),
