@@ -4,6 +4,9 @@
 //! follows the regions that its clients can see, and runs a [`relevancy::Replicator`] over them. Both
 //! talk through a [`Network`], which is Zenoh on a thread of its own.
 //!
+//! Build with `TCP_LINGER_TIMEOUT=0` in the environment, as under `[env]` in `.cargo/config.toml`.
+//! Otherwise Zenoh can stop all traffic for ten seconds when it closes the link to a frozen peer.
+//!
 //! The manual's page on gateways has a whole program, and says when one process is the better choice.
 
 #![warn(clippy::wildcard_enum_match_arm)]

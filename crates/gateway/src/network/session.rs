@@ -24,6 +24,13 @@ pub(super) fn start(
     options: &NetworkOptions,
     mailbox: Arc<Mailbox>,
 ) -> Result<JoinHandle<()>, Error> {
+    // Zenoh has no other way to set this, and cargo gives it the same environment as this crate.
+    if option_env!("TCP_LINGER_TIMEOUT") != Some("0") {
+        tracing::warn!(
+            "a frozen peer can stop all traffic for 10 s: build with TCP_LINGER_TIMEOUT=0, \
+             as under [env] in .cargo/config.toml"
+        );
+    }
     let prefix = options.prefix()?;
     let config = zenoh::Config::from_json5(&options.to_json().to_string()).map_err(failure)?;
     let (report, outcome) = mpsc::sync_channel(1);
