@@ -1,4 +1,4 @@
-//! Says to the replicator what a record says.
+//! Turns a server's record of an object into calls on the gateway's replicator.
 
 use std::sync::Arc;
 
@@ -44,6 +44,7 @@ impl Replica<'_> {
         } else if let Some(tier) = new.state.coarsest_change(&old.state) {
             self.replicator.mark_dirty_at_tier(object, tier)?;
         }
+        // Each whole record is decoded with rules of its own, so shared rules mean the same life too.
         if Arc::ptr_eq(&old.rules, &new.rules) {
             return Ok(());
         }

@@ -97,6 +97,7 @@ impl Group {
         replicator.set_group_default(handle, settings.allow_by_default)?;
         replicator.set_group_tier(handle, settings.tier)?;
         // A new group is cheap to fill, as only those whom it names can differ from its default.
+        // `apply` does not cover them if the replicator had no room for the group at first.
         let named =
             self.definitions.values().flat_map(|definition| definition.statuses.keys().copied());
         let affected: Vec<_> = if existed {

@@ -26,7 +26,7 @@ pub(super) struct Objects {
     layout: Layout,
     next_life: Life,
 
-    /// The tick that is to publish the following.
+    /// The tick on which the changes that are being made now will be published.
     coming_tick: u64,
     /// The objects whose own reasons to be on a topic, or whose links, may have changed.
     rerouted: Set<GlobalId>,

@@ -82,6 +82,7 @@ impl Streams {
             let is_on_its_way = snapshots.last_at.is_some_and(|tick| tick > request.heard);
             if !is_on_its_way && !snapshots.is_owed {
                 snapshots.is_owed = true;
+                // The directory has no topic, and does not queue behind the regions.
                 self.owed.extend(topic);
             }
         }
@@ -140,7 +141,8 @@ impl Streams {
         let tick = self.tick;
         let mut directory = BatchWriter::default();
         self.open.retain(|&topic, stream| {
-            // It is not closed while it is in `owed`, so that a successor is never there twice.
+            // A stream that is in `owed` stays open. If it were closed and opened again, its topic
+            // could be queued there twice.
             let is_idle = stream.members.is_empty() && !stream.snapshots.is_owed;
             if is_idle && tick > stream.last_left_at + CLOSING {
                 directory.push(&Notice::Closed(topic));
