@@ -78,7 +78,7 @@ mod tests {
     }
 
     #[test]
-    fn a_plain_cargo_test_leaves_out_bevy_and_zenoh_and_nothing_else() {
+    fn a_plain_cargo_test_leaves_out_bevy_zenoh_and_the_peers_and_nothing_else() {
         let metadata = metadata();
         let is_default = |package: &&Value| {
             metadata["workspace_default_members"].as_array().unwrap().contains(&package["id"])
@@ -87,7 +87,7 @@ mod tests {
             metadata["packages"].as_array().unwrap().iter().filter(|package| !is_default(package));
         let mut names: Vec<_> = others.map(|package| package["name"].as_str().unwrap()).collect();
         names.sort_unstable();
-        assert_eq!(names, ["relevancy-gateway", "relevancy-replicon"]);
+        assert_eq!(names, ["relevancy-benches", "relevancy-gateway", "relevancy-replicon"]);
     }
 
     #[test]

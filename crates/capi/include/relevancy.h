@@ -1845,7 +1845,7 @@ RLV_API RlvStatus RLV_CALL rlv_set_occluder_enabled(
 /**
  * Removes an occluder, from the next tick on.
  */
-RLV_API RlvStatus RLV_CALL rlv_destroy_occluder(struct RlvReplicator *net, RlvOccluder occluder);
+RLV_API RlvStatus RLV_CALL rlv_remove_occluder(struct RlvReplicator *net, RlvOccluder occluder);
 
 /**
  * Sets the ticks before it could see an object at which a connection is sent it. More than the

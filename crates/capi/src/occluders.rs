@@ -173,11 +173,11 @@ pub extern "C" fn rlv_set_occluder_enabled(
 
 /// Removes an occluder, from the next tick on.
 #[unsafe(no_mangle)]
-pub extern "C" fn rlv_destroy_occluder(
+pub extern "C" fn rlv_remove_occluder(
     net: Option<&mut RlvReplicator>,
     occluder: RlvOccluder,
 ) -> RlvStatus {
-    change(net, |net| Ok(net.destroy_occluder(occluder_id(occluder))?))
+    change(net, |net| Ok(net.remove_occluder(occluder_id(occluder))?))
 }
 
 /// Sets the ticks before it could see an object at which a connection is sent it. More than the

@@ -2109,7 +2109,7 @@ public:
     Status set_occluder_enabled(OccluderId occluder, bool on) {
         return run(rlv_set_occluder_enabled, occluder, on);
     }
-    Status destroy_occluder(OccluderId occluder) { return run(rlv_destroy_occluder, occluder); }
+    Status remove_occluder(OccluderId occluder) { return run(rlv_remove_occluder, occluder); }
     /// Sets the ticks before it could see an object at which a connection is sent it.
     Status set_look_ahead(ConnectionId connection, std::optional<std::uint32_t> ticks) {
         return run(rlv_set_look_ahead, connection, ticks);

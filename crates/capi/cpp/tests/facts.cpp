@@ -217,7 +217,7 @@ TEST(each_form_of_occluder_hides) {
     const ObjectId guard = game.spawn(1, 80);
     const auto hides = [&](const Result<OccluderId>& added) {
         const bool is_hidden = !game.sees(guard);
-        OK(net.destroy_occluder(added.unwrap()));
+        OK(net.remove_occluder(added.unwrap()));
         return is_hidden && game.sees(guard);
     };
     const Wall walls[] = {{{50, -10}, {50, 0}}, {{50, 0}, {50, 10}}};

@@ -25,8 +25,8 @@ namespace Relevancy
             Status.Check(rlv_set_occluder_enabled(handle, occluder.Bits, enabled ? 1u : 0u));
 
         /// <summary>Removes an occluder, from the next tick on.</summary>
-        public void DestroyOccluder(OccluderId occluder) =>
-            Status.Check(rlv_destroy_occluder(handle, occluder.Bits));
+        public void RemoveOccluder(OccluderId occluder) =>
+            Status.Check(rlv_remove_occluder(handle, occluder.Bits));
 
         /// <summary>
         /// Adds walls of unbounded height, each as x1, y1, x2 and y2 on the ground. They hide the objects of

@@ -123,7 +123,7 @@ namespace Relevancy.Tests
                 OccluderId occluder = add();
                 Assert.Equal(occluder, net.FindOccluder(net.World.OccluderName(occluder)));
                 Assert.True(!game.Sees(guard));
-                net.DestroyOccluder(occluder);
+                net.RemoveOccluder(occluder);
                 Assert.True(game.Sees(guard));
             }
             Assert.Fails(ErrorCode.InvalidArgument, "three", () => net.AddMesh(vertices, new int[4]));

@@ -36,11 +36,11 @@ static void forms(void) {
     RlvOccluder added;
     OK(rlv_add_tiles(net, &desc, NULL, origin, 20, 2, blocked, 2, &added));
     CHECK(!sees(guard));
-    OK(rlv_destroy_occluder(net, added));
+    OK(rlv_remove_occluder(net, added));
     CHECK(sees(guard));
     OK(rlv_add_mesh(net, &desc, NULL, vertices, 3, triangle, 1, &added));
     CHECK(!sees(guard));
-    OK(rlv_destroy_occluder(net, added));
+    OK(rlv_remove_occluder(net, added));
     desc.space = 1;
     OK(rlv_add_box(net, &desc, NULL, LOW, HIGH, &added));
     CHECK(sees(guard));
@@ -66,8 +66,8 @@ static void errors(void) {
     FAILS(rlv_find_occluder(net, "crate", &added), NOT_FOUND, "crate");
     OK(rlv_add_box(net, &desc, "crate", LOW, HIGH, &added));
     FAILS(rlv_add_box(net, &desc, "crate", LOW, HIGH, &added), DUPLICATE, "crate");
-    FAILS(rlv_destroy_occluder(net, player), STALE_OCCLUDER, "stale");
-    FAILS(rlv_destroy_occluder(net, RLV_NONE), STALE_OCCLUDER, "stale");
+    FAILS(rlv_remove_occluder(net, player), STALE_OCCLUDER, "stale");
+    FAILS(rlv_remove_occluder(net, RLV_NONE), STALE_OCCLUDER, "stale");
     desc.flags = 2;
     FAILS(rlv_add_box(net, &desc, NULL, LOW, HIGH, &added), INVALID_ARGUMENT, "flag");
 }

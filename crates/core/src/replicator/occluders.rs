@@ -31,7 +31,7 @@ impl<D: Driver> Replicator<D> {
     }
 
     /// Removes an occluder, from the next tick on.
-    pub fn destroy_occluder(&mut self, occluder: OccluderId) -> Result<(), Error> {
+    pub fn remove_occluder(&mut self, occluder: OccluderId) -> Result<(), Error> {
         self.world().occluder(occluder)?;
         self.note(|names| Op::DropOccluder { name: names.occluder(occluder) });
         self.engine.world.occluders.remove(occluder)

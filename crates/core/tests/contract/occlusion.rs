@@ -151,7 +151,7 @@ fn what_no_look_ahead_covers_reveals_on_the_next_tick() {
     type Change = fn(&mut Stage, OccluderId, ObjectId);
     let changes: [(&str, Change); 6] = [
         ("a door", |game, wall, _| game.set_occluder_enabled(wall, false).unwrap()),
-        ("a broken wall", |game, wall, _| game.destroy_occluder(wall).unwrap()),
+        ("a broken wall", |game, wall, _| game.remove_occluder(wall).unwrap()),
         ("a teleport", |game, _, enemy| game.set_position(enemy, IN_THE_OPEN).unwrap()),
         ("a step through", |game, _, enemy| game.set_position(enemy, [49.5, 0.0, 0.0]).unwrap()),
         ("the view's teleport", |game, _, _| game.look_from(60.0)),
@@ -374,12 +374,12 @@ fn a_handle_names_no_later_occluder_and_none_of_another_replicator() {
     with_wall(|game, old| {
         let mut other = Replicator::new(game.world().config()).unwrap();
         other.add_occluder(wall()).unwrap();
-        assert_eq!(other.destroy_occluder(old), Err(Error::StaleOccluder(old)));
+        assert_eq!(other.remove_occluder(old), Err(Error::StaleOccluder(old)));
 
-        game.destroy_occluder(old).unwrap();
+        game.remove_occluder(old).unwrap();
         let new = game.add_occluder(wall()).unwrap();
         assert_eq!(game.set_occluder_enabled(old, false), Err(Error::StaleOccluder(old)));
-        assert_eq!(game.destroy_occluder(old), Err(Error::StaleOccluder(old)));
+        assert_eq!(game.remove_occluder(old), Err(Error::StaleOccluder(old)));
         assert!(game.world().occluder(new).unwrap().is_enabled());
     });
 }

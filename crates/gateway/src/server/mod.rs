@@ -91,7 +91,7 @@ impl Server {
                 self.refusals.count(&refusal);
             }
         }
-        self.objects.write_changes(&mut self.streams);
+        self.objects.write_changes(tick, &mut self.streams);
         self.streams.publish(self.header, &self.objects, &mut self.groups, &self.network);
         self.hand_overs.send_due(tick, &self.network);
         self.network.flush();

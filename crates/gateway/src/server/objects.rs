@@ -302,7 +302,9 @@ impl Objects {
     }
 
     /// Writes all that has happened since the last tick.
-    pub(super) fn write_changes(&mut self, streams: &mut Streams) {
+    pub(super) fn write_changes(&mut self, tick: u64, streams: &mut Streams) {
+        // Gateways compare the tick of an object's rules with those of the batches.
+        debug_assert_eq!(self.coming_tick, tick);
         // These go first, since an id may have been spawned again.
         for (id, topics, entry) in self.departures.drain(..) {
             for topic in topics {

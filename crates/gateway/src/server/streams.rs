@@ -139,6 +139,7 @@ impl Streams {
         network: &Network,
     ) {
         let tick = self.tick;
+        debug_assert_eq!(header.tick, tick, "a batch has the tick on which it was written");
         let mut directory = BatchWriter::default();
         self.open.retain(|&topic, stream| {
             // A stream that is in `owed` stays open. If it were closed and opened again, its topic

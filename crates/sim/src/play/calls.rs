@@ -176,7 +176,7 @@ impl Player<'_> {
             Op::OccluderEnabled { name, value } => {
                 self.net.set_occluder_enabled(self.occluder(&name)?, value)?;
             }
-            Op::DropOccluder { name } => self.net.destroy_occluder(self.occluder(&name)?)?,
+            Op::DropOccluder { name } => self.net.remove_occluder(self.occluder(&name)?)?,
             Op::LookAhead { conn, ticks } => {
                 self.net.set_look_ahead(self.connection(&conn)?, ticks)?
             }

@@ -259,7 +259,7 @@ impl Game {
         let _ = match rng.u8(..5) {
             0 => net.add_occluder(new).map(drop),
             1 => net.add_occluder(new.name(format!("#{}", rng.u8(..20)))).map(drop),
-            2 => net.destroy_occluder(old),
+            2 => net.remove_occluder(old),
             3 => net.set_occluder_enabled(old, on),
             _ => net.set_look_ahead(connection, on.then_some(3)),
         };

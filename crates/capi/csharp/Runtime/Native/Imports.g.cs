@@ -328,8 +328,8 @@ namespace Relevancy.Native
         [DllImport(__DllName, EntryPoint = "rlv_set_occluder_enabled", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int rlv_set_occluder_enabled(ReplicatorHandle net, ulong occluder, uint enabled);
 
-        [DllImport(__DllName, EntryPoint = "rlv_destroy_occluder", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern int rlv_destroy_occluder(ReplicatorHandle net, ulong occluder);
+        [DllImport(__DllName, EntryPoint = "rlv_remove_occluder", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int rlv_remove_occluder(ReplicatorHandle net, ulong occluder);
 
         [DllImport(__DllName, EntryPoint = "rlv_set_look_ahead", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int rlv_set_look_ahead(ReplicatorHandle net, ulong connection, uint ticks);

@@ -46,7 +46,7 @@ impl Server<Network> {
 
     fn destroy_wall(&mut self) -> Result<(), Error> {
         let wall = self.any_wall();
-        self.net.destroy_occluder(wall)?;
+        self.net.remove_occluder(wall)?;
         assert!(self.net.world().occluder(wall).is_err(), "{wall} has outlived its end");
         Ok(())
     }
