@@ -86,6 +86,21 @@ fn priority_zero_goes_only_when_forced_or_with_a_leader_and_is_still_despawned()
 }
 
 #[test]
+fn a_link_made_between_a_tick_and_its_outbox_counts_from_the_next_tick() {
+    on_each_driver("", |game| {
+        let [leader, old, mute] = ["leader", "old", "mute"].map(|name| game.add(name, "Thing"));
+        game.attach(old, leader).unwrap();
+        game.set_priority(mute, Some(0.0)).unwrap();
+        game.tick();
+        game.attach(mute, leader).unwrap();
+        assert_eq!(game.send(game.player), ["spawn leader", "spawn old"]);
+        assert_eq!(game.why_waiting(mute), "waiting: priority 0 is never sent by itself");
+        game.mark_dirty(leader).unwrap();
+        assert_eq!(game.step(), ["update leader since 1", "spawn mute"]);
+    });
+}
+
+#[test]
 fn the_most_specific_period_holds_updates_but_not_the_forced() {
     on_each_driver("", |game| {
         let (thing, player) = (game.add("thing", "Thing"), game.player);

@@ -114,7 +114,10 @@ impl Schedule {
     pub(super) fn release(&mut self, bit: u32, masks: &Masks, page: &Page) {
         let unscored = page.flagged(Flag::ZeroPriority);
         let held_back = unscored & (!masks.confirmed() | self.period_passed) | self.holdable;
-        let released = bit & held_back & masks.scope() & !masks.quiet() & !self.skipped;
+        // A link that was made since the tick counts from the next. Its lane passes for ordered, so
+        // nothing would put it on the stack.
+        let passed_over = self.skipped | self.unlinked;
+        let released = bit & held_back & masks.scope() & !masks.quiet() & !passed_over;
         self.due |= released;
         // It has no score to be ranked by.
         self.urgent |= released & unscored;
