@@ -1,6 +1,6 @@
 //! What has to be on a client before another object gets there, even if packets are lost.
 
-use relevancy_core::{ObjectId, Order};
+use relevancy_core::{Audience, ObjectId, Order};
 
 use crate::stage::{NOTHING, Stage, on_each_driver};
 
@@ -56,6 +56,39 @@ fn a_spawn_does_not_wait_for_one_that_the_game_always_skips() {
         });
         assert_eq!(sent_on, Some(31));
     });
+}
+
+#[test]
+fn the_time_for_which_a_despawn_was_lost_does_not_count_as_that_of_skipping_a_spawn() {
+    for is_lost_before_the_return in [true, false] {
+        on_each_link("delivery: Acked, ack_timeout: 100,", |game, first, second| {
+            let player = game.player;
+            let show_to = |game: &mut Stage, audience: Audience| {
+                game.set_audience(first, audience.clone()).unwrap();
+                game.set_audience(second, audience).unwrap();
+            };
+            game.step_acked();
+            show_to(game, Audience::Owner);
+            assert_eq!(game.step().len(), 2);
+            let despawns = game.packet.unwrap();
+            for _ in 0..40 {
+                game.tick();
+            }
+            if is_lost_before_the_return {
+                game.lost(player, despawns).unwrap();
+            }
+            show_to(game, Audience::Everyone);
+            game.tick();
+            game.lost(player, despawns).unwrap();
+
+            game.tick();
+            let mut outbox = game.outbox(player).unwrap();
+            assert_eq!(outbox.next_item().map(|item| item.object), Some(first));
+            outbox.skip();
+            assert_eq!(game.send(player), NOTHING);
+            assert_eq!(game.step(), ["spawn first", "spawn second"]);
+        });
+    }
 }
 
 #[test]

@@ -69,6 +69,7 @@ impl State {
         let row = self.rows.find_or_add(id);
         let masks = self.rows.masks_mut(row);
         let unacked = masks.removal_unacked();
+        let now_spawns = masks.removals() & scope & !masks.confirmed();
         let change = masks.set_scope(scope, page);
         self.departures.count_owed_acks(unacked & change.entered, unacked & change.left);
         self.departures.stop_keeping(page, change.returned);
@@ -78,6 +79,13 @@ impl State {
         }
         if let Some(tiers) = self.rows.tiers_mut(row) {
             tiers.start(change.entered & !change.returned);
+        }
+
+        // A spawn's wait is its own, and does not go on from that of a removal.
+        if now_spawns != 0
+            && let Some(wait) = self.rows.wait(row)
+        {
+            self.waits[wait].end(now_spawns);
         }
 
         // The level's copy is as of the start of time.

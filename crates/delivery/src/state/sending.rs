@@ -295,7 +295,12 @@ impl State {
         {
             return;
         }
+        let is_back = content.is_removal() && slot.is_in(self.rows.masks(row).scope());
         let wait = self.waits.find_or_add(&mut self.rows, row);
+        // What waits now is a spawn, which has an urgency of its own.
+        if is_back {
+            return;
+        }
         // A change since then may have waited long enough to be the more urgent.
         let credit = match wait.urgency(slot.lane()) {
             Some(newer) => credit_kind.merge(newer.credit, receipt.credit),
