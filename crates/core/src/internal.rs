@@ -5,6 +5,8 @@
 pub use relevancy_grid::Neighbourhood;
 pub use relevancy_index::cosine_of_half;
 
+pub use crate::spans::enter_if_traced;
+
 use crate::driver::{Area, Batch, Driver, Lanes, Route};
 use crate::{Config, ConfigError, ConnectionId, GroupRef, ObjectId, ObjectRef, View};
 

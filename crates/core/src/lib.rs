@@ -19,6 +19,7 @@ mod placement;
 mod replicator;
 mod rerouted;
 mod rules;
+mod spans;
 mod stats;
 mod summary;
 #[doc(hidden)]

@@ -3,7 +3,6 @@
 use relevancy_delivery::{Clock, Delivery, Settings};
 use relevancy_index::Dirty;
 use tracing::debug_span;
-use tracing::level_filters::LevelFilter;
 
 use crate::client::{Alarm, Clients};
 use crate::driver::{Driver, Plan, Preparation, Requests, Setup, Tuning};
@@ -30,8 +29,6 @@ pub(crate) struct Tick<'a> {
     pub(crate) allows_sleep: bool,
     /// Whether the world is too large for the cache.
     pub(crate) prefetches: bool,
-    /// Whether a subscriber may want the spans of single connections.
-    pub(crate) is_traced: bool,
 }
 
 /// A replicator without its driver, so that none of this is compiled again for each.
@@ -151,7 +148,6 @@ impl Engine {
             alarm,
             allows_sleep,
             prefetches: self.workers.prefetches(),
-            is_traced: LevelFilter::current() == LevelFilter::TRACE,
         };
         self.clients.begin_tick();
         self.workers.begin_tick(self.clients.bound());

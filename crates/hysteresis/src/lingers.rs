@@ -41,6 +41,12 @@ impl Lingers {
     /// Sorts the timers that have been started in among the others.
     #[inline]
     pub fn sort(&mut self) {
+        if self.sorted < self.timers.len() {
+            self.sort_new();
+        }
+    }
+
+    fn sort_new(&mut self) {
         let new = self.sorted..self.timers.len();
         self.sorted = self.timers.len();
         if new.len() > MAX_INSERTED {

@@ -5,7 +5,7 @@ use relevancy_core::driver::{
     Backlog, Call, Driver, LANES, NewClass, Plan, Preparation, Registry, Routing, Selector,
     Settings, Setup, Tuning,
 };
-use relevancy_core::internal::{BatchInternals, Locate};
+use relevancy_core::internal::{BatchInternals, Locate, enter_if_traced};
 use relevancy_core::{Class, ConfigError, ConnectionId, DriverKind, Error, ObjectRef, World};
 use tracing::{debug_span, trace_span};
 
@@ -380,7 +380,7 @@ impl Driver for Iris {
     }
 
     fn pace(&self, backlog: &mut Backlog<'_>) {
-        let _span = trace_span!("prioritize").entered();
+        let _span = enter_if_traced(|| trace_span!("prioritize"));
         let viewer = backlog.viewer();
         // Lowered a little, so that five times 0.2 reaches 1 however the sum rounds.
         let threshold = self.send_threshold * (1.0 - 1e-5);

@@ -3,6 +3,7 @@
 //! Both are made when the first object needs them, so a filter that no object has is never run.
 
 use relevancy_core::driver::{Plan, Reach, Roster, Route, Selector, Source};
+use relevancy_core::internal::enter_if_traced;
 use relevancy_core::{Error, ObjectRef, Relevance};
 use relevancy_index::Map;
 use tracing::trace_span;
@@ -68,7 +69,7 @@ impl Routes {
     #[inline]
     pub(crate) fn select(&self, selector: &mut Selector<'_>, filters: &FilterSet) {
         for &FilterSource { filter, source, .. } in &self.filter_sources {
-            let _span = trace_span!("filter", name = filters.name(filter)).entered();
+            let _span = enter_if_traced(|| trace_span!("filter", name = filters.name(filter)));
             selector.run(source, |selection| filters.get(filter).filter(selection));
         }
         if let Some(OwnerSource { source, roster }) = &self.owner_source {

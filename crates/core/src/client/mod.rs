@@ -26,6 +26,7 @@ use std::num::NonZeroU64;
 use relevancy_delivery::{Ledger, Retention, Turn};
 use relevancy_grid::Probe;
 use relevancy_index::{ConnectionIndex, Dirty, Features, PageId};
+use tracing::trace_span;
 
 pub use events::ScopeEvent;
 pub(crate) use events::{EventLog, EventSpan};
@@ -44,16 +45,8 @@ pub(crate) use views::Views;
 use crate::World;
 use crate::driver::{Driver, Route, Viewer};
 use crate::internal::ViewerInternals;
+use crate::spans::enter_if_traced;
 use crate::tick::Tick;
-
-/// Enters the span of a stage of one connection's turn. Even a disabled span shows in a small world.
-macro_rules! stage {
-    ($tick:expr, $($span:tt)*) => {
-        if $tick.is_traced { Some(tracing::trace_span!($($span)*).entered()) } else { None }
-    };
-}
-
-use stage;
 
 /// The lists that one thread reuses from connection to connection.
 #[derive(Default)]
@@ -150,7 +143,9 @@ impl Client {
         let Self { ledger, sights, events, records } = self;
         let Scratch { sights: scratch, record_pages, output } = scratch;
         let world = tick.world;
-        let _span = stage!(tick, "connection", id = %world.index.connections().id(connection));
+        let _span = enter_if_traced(
+            || trace_span!("connection", id = %world.index.connections().id(connection)),
+        );
         let mut dirty = world.index.connections().dirty(connection, status.is_replay);
         if dirty.contains(Dirty::GROUPS) && world.index.features().contains(Features::SHARED_VIEWS)
         {
@@ -162,14 +157,17 @@ impl Client {
         *events = output.events.span_since(start);
 
         let outcome = scratch.outcome();
+        let has_occlusion = world.index.features().contains(Features::OCCLUSION);
         if let Some(ledger) = ledger {
-            let _span = stage!(tick, "deliver");
+            let _span = enter_if_traced(|| trace_span!("deliver"));
             let policy = ConnectionPolicy::new(world, tick.driver, connection, sights);
             let cx = policy.context(tick.delivery);
             let mut turn = ledger.begin_tick(&cx);
             outcome.tell(&mut turn);
-            for &slot in sights.hidden().flat_map(Hidden::revealed) {
-                turn.hurry(slot);
+            if has_occlusion {
+                for &slot in sights.hidden().flat_map(Hidden::revealed) {
+                    turn.hurry(slot);
+                }
             }
             if tick.summary.any_records() {
                 let probe = records.get_or_insert_default();
@@ -192,7 +190,7 @@ impl Client {
         // The next tick has to run to clear the events.
         status.is_busy = status.has_events
             || sights.has_lingers()
-            || sights.hidden().any(Hidden::is_busy)
+            || has_occlusion && sights.hidden().any(Hidden::is_busy)
             || ledger.is_some_and(Ledger::is_busy);
         let next_timeout = ledger
             .filter(|_| !status.is_busy)

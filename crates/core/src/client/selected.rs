@@ -86,9 +86,12 @@ impl Selected {
         dirty_pages: &mut Vec<PageId>,
     ) {
         self.has_run = true;
-        if selected_by_range {
-            return;
+        if !selected_by_range {
+            self.stop_selecting_by_range(scope, dirty_pages);
         }
+    }
+
+    fn stop_selecting_by_range(&mut self, scope: &Scope, dirty_pages: &mut Vec<PageId>) {
         if self.probe.is_active() {
             self.probe.clear(dirty_pages);
         }
@@ -146,9 +149,19 @@ impl Selected {
         scope: &Scope,
         dirty_pages: &mut Vec<PageId>,
     ) {
-        if groups.is_empty() && self.groups.is_empty() {
-            return;
+        if !(groups.is_empty() && self.groups.is_empty()) {
+            self.follow_groups(world, groups, source, scope, dirty_pages);
         }
+    }
+
+    fn follow_groups(
+        &mut self,
+        world: &World,
+        groups: &[GroupId],
+        source: Source,
+        scope: &Scope,
+        dirty_pages: &mut Vec<PageId>,
+    ) {
         let is_own = |page: &PageId| world.plan.serves(source, world.index.store()[*page].route());
         if *self.groups == *groups {
             let changed = groups.iter().flat_map(|&group| world.shared_views.changed(group));

@@ -7,11 +7,13 @@ use relevancy_bitset::SparseSet;
 use relevancy_index::{
     ConnectionId, ConnectionIndex, Dirty, Features, ObjectIndex, PageId, Viewpoint,
 };
+use tracing::trace_span;
 
 use super::scope::{self, Outcome};
-use super::{EventLog, Hidden, Scope, Sources, Upcoming, Views, selected_on_path, stage};
+use super::{EventLog, Hidden, Scope, Sources, Upcoming, Views, selected_on_path};
 use crate::World;
 use crate::driver::{Selector, Source, Viewer};
+use crate::spans::enter_if_traced;
 use crate::tick::Tick;
 
 /// The lists that one thread reuses from connection to connection.
@@ -74,13 +76,13 @@ impl Sight {
 
         upcoming.prefetch_lists(world);
         {
-            let _span = stage!(tick, "changes");
+            let _span = enter_if_traced(|| trace_span!("changes"));
             scope.take_changes(tick, viewer, dirty, dirty_pages, scratch);
             sources.follow_relocations(world, dirty_pages);
         }
         upcoming.prefetch_tested_pages(world);
         if world.config.cull {
-            let _span = stage!(tick, "select");
+            let _span = enter_if_traced(|| trace_span!("select"));
             tick.driver.select(&mut Selector {
                 viewer,
                 dirty,
@@ -92,7 +94,7 @@ impl Sight {
                 spare: sets,
             });
             if world.index.features().contains(Features::OCCLUSION) {
-                let _span = stage!(tick, "occlude");
+                let _span = enter_if_traced(|| trace_span!("occlude"));
                 sources.hide(viewer, scope, dirty_pages);
             }
         } else {
@@ -238,7 +240,7 @@ impl Sights {
         let Scratch { dirty_pages, sets, scope: scratch, .. } = scratch;
         self.own.select(tick, [connection; 2], dirty, upcoming, (dirty_pages, sets), scratch);
 
-        let _span = stage!(tick, "scope");
+        let _span = enter_if_traced(|| trace_span!("scope"));
         let Sight { sources, views, scope } = &mut self.own;
         let viewer = views.viewer(world, connection, connection);
         scope.select(tick, viewer, sources, dirty_pages, scratch);
@@ -295,7 +297,7 @@ impl Sights {
             viewpoints.extend(viewer.viewpoints);
         }
 
-        let _span = stage!(tick, "scope");
+        let _span = enter_if_traced(|| trace_span!("scope"));
         let viewer = Viewer { world, connection, recipient: connection, viewpoints };
         Scope::apply_cap(
             viewer,

@@ -25,7 +25,9 @@ impl Sources {
 
     #[inline]
     pub(super) fn one_for_each(&mut self, plan: &Plan) -> &mut [Selected] {
-        self.selected.resize_with(plan.source_count(), Selected::default);
+        if self.selected.len() != plan.source_count() {
+            self.selected.resize_with(plan.source_count(), Selected::default);
+        }
         &mut self.selected
     }
 

@@ -55,9 +55,16 @@ impl Entry {
         } else {
             Some(Plain::OutOfScope)
         };
-        let (since, tier) = state.rows().since_and_tier(wait.row(), at.lane());
-        let tier = if at.is_in(masks.scope()) { tier } else { 0 };
-        Self { plain, since, tier, ..Self::not_plain(state, at) }
+        let since = state.rows().since(wait.row(), at.lane());
+        Self { plain, since, ..Self::not_plain(state, at) }
+    }
+
+    /// Completes a new entry, in a game with tiers.
+    #[inline]
+    fn apply_tier(&mut self, state: &State) {
+        let (since, tier) = state.rows().since_and_tier(state.wait(self.at).row(), self.at.lane());
+        self.since = since;
+        self.tier = if self.at.is_in(state.masks(self.at).scope()) { tier } else { 0 };
     }
 
     #[inline(always)]
@@ -245,13 +252,13 @@ impl Stack {
         // Near a stall a spawn may have to wait, and each despawn must be counted at once.
         let may_stall = state.rows().is_acked() && state.may_stall(index);
         let updates_only = items.len() > MAX_SCANNED || may_stall;
-        let mut any = false;
-        self.push(items.rev().map(|at| {
-            let entry = Entry::new(state, at, updates_only);
-            any |= !entry.is_plain_update();
-            entry
-        }));
-        self.any_spawn_or_despawn |= any && !updates_only;
+        let first = self.entries.len();
+        self.push(items.rev().map(move |at| Entry::new(state, at, updates_only)));
+        let pushed = &mut self.entries[first..];
+        self.any_spawn_or_despawn |= !updates_only && !pushed.iter().all(Entry::is_plain_update);
+        if state.rows().has_tiers() {
+            pushed.iter_mut().for_each(|entry| entry.apply_tier(state));
+        }
     }
 
     /// Pushes linked items, of which the first is to go first.

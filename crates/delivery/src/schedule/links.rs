@@ -76,9 +76,9 @@ pub(crate) fn order(
     first: WaitLane,
     take: impl FnOnce(&State, &[WaitLane]),
 ) {
-    thread_local!(static SCRATCH: Cell<Scratch> = Cell::default());
-    let mut scratch = SCRATCH.take();
-    let Scratch { steps, later, sequence } = &mut scratch;
+    thread_local!(static SCRATCH: Cell<Option<Box<Scratch>>> = const { Cell::new(None) });
+    let mut scratch = SCRATCH.take().unwrap_or_default();
+    let Scratch { steps, later, sequence } = &mut *scratch;
     let resumed = Resumed::of(state, cx, first);
     later.push_back(first);
     while let Some(start) = later.pop_front() {
@@ -100,7 +100,7 @@ pub(crate) fn order(
     }
     take(state, sequence);
     sequence.clear();
-    SCRATCH.set(scratch);
+    SCRATCH.set(Some(scratch));
 }
 
 /// An item and those that go just after it, in order. It is too late for any to go before it.

@@ -86,14 +86,14 @@ pub(crate) fn first_few(
     wanted: usize,
     take: impl FnOnce(&State, Ranked<'_>),
 ) {
-    thread_local!(static SCRATCH: Cell<Scratch> = Cell::default());
-    let mut scratch = SCRATCH.take();
+    thread_local!(static SCRATCH: Cell<Option<Box<Scratch>>> = const { Cell::new(None) });
+    let mut scratch = SCRATCH.take().unwrap_or_default();
     let (waits, rows) = state.waits_mut();
     let due = rank_due(cx, waits, rows, wanted, &mut scratch);
     let ranks = &mut scratch.ranks;
     sort_first(ranks, wanted, cx.settings.instructions);
     take(state, Ranked { ranks, due });
-    SCRATCH.set(scratch);
+    SCRATCH.set(Some(scratch));
 }
 
 /// Sorts some ranks, and drops all but the first `wanted` if there are far more. The ordinary ones

@@ -109,6 +109,11 @@ impl Rows {
         }
     }
 
+    #[inline]
+    pub(crate) fn has_tiers(&self) -> bool {
+        self.tiers.is_some()
+    }
+
     /// The tier of each lane, if the game uses tiers.
     #[inline(always)]
     pub(crate) fn present_tiers(&self, row: RowIndex) -> Option<TierMasks> {

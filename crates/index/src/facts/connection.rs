@@ -1,6 +1,5 @@
 //! Connections, their views, and what has changed for each of them.
 
-use relevancy_bitset::DenseSet;
 use smallvec::SmallVec;
 
 use super::{BudgetControl, set_in_slot};
@@ -28,6 +27,8 @@ bitflags::bitflags! {
         const RESTART = 1 << 5;
         /// Its own status in a group, or that of a child.
         const STATUSES = 1 << 6;
+        /// It has objects whose rules it must check again. Without this, that list is empty.
+        const RECHECKS = 1 << 7;
 
         /// A view has come or gone, or has another target or space.
         const VIEWS = Self::WAKE.bits() | Self::TARGETS.bits() | Self::SPACES.bits();
@@ -143,7 +144,7 @@ pub struct Connections {
     /// By connection. It is apart from the rest, so that a tick skips idle connections cheaply.
     dirty: Vec<Dirty>,
     /// The connections whose `dirty` is not empty.
-    notified: DenseSet<ConnectionIndex>,
+    notified: Vec<ConnectionIndex>,
     /// What has changed in any view, which is what a replay connection goes by.
     dirty_for_replays: Dirty,
     dirty_for_all: Dirty,
@@ -157,7 +158,7 @@ impl Connections {
         Self {
             arena: Arena::new(salt.for_connections()),
             dirty: Vec::new(),
-            notified: DenseSet::default(),
+            notified: Vec::new(),
             dirty_for_replays: Dirty::empty(),
             dirty_for_all: Dirty::empty(),
             replays: 0,
@@ -241,8 +242,11 @@ impl Connections {
     #[inline]
     pub fn notify(&mut self, connection: ConnectionIndex, dirty: Dirty) {
         let recipient = self.recipient(connection);
-        self.notified.insert(recipient);
-        self.dirty[recipient.get()] |= dirty;
+        let own = &mut self.dirty[recipient.get()];
+        if own.is_empty() && !dirty.is_empty() {
+            self.notified.push(recipient);
+        }
+        *own |= dirty;
     }
 
     /// Records a change for every connection.
@@ -254,7 +258,7 @@ impl Connections {
     pub fn recheck(&mut self, connection: ConnectionIndex, object: ObjectIndex) {
         let recipient = self.recipient(connection);
         self.arena[recipient].rechecks.push(object);
-        self.notify(recipient, Dirty::WAKE);
+        self.notify(recipient, Dirty::RECHECKS);
     }
 
     /// Sets a connection's cap.
@@ -411,13 +415,14 @@ impl Connections {
     }
 
     pub(super) fn end_tick(&mut self) {
-        for &connection in self.notified.as_slice() {
-            self.dirty[connection.get()] = Dirty::empty();
-            let rechecks = &mut self.arena[connection].rechecks;
-            rechecks.clear();
-            rechecks.shrink_to(64);
+        for connection in self.notified.drain(..) {
+            if std::mem::take(&mut self.dirty[connection.get()]).contains(Dirty::RECHECKS) {
+                let rechecks = &mut self.arena[connection].rechecks;
+                rechecks.clear();
+                rechecks.shrink_to(64);
+            }
+            debug_assert!(self.arena[connection].rechecks.is_empty());
         }
-        self.notified.clear();
         self.dirty_for_replays = Dirty::empty();
         self.dirty_for_all = Dirty::empty();
     }

@@ -27,7 +27,7 @@ impl Scope {
             self.rows[row].set_lingering(lanes, false);
             dirty_pages.push(page);
         });
-        if !dirty.is_empty() {
+        if !dirty.difference(Dirty::WAKE).is_empty() {
             self.take_own_changes(tick, viewer, dirty, dirty_pages, &mut scratch.targets);
         }
     }
