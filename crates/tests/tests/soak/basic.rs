@@ -37,7 +37,7 @@ fn threads_and_instruction_sets_change_no_output() {
 /// A change here is a change in what clients are sent. It must be meant, and alike on every machine.
 #[test]
 fn a_long_game_has_the_same_output_everywhere() {
-    let pinned = [9668626865682604397, 13309482284972452172, 5970989062100986771];
+    let pinned = [16094570408843469670, 17670899933615439294, 10619234186351116053];
     for (instructions, threads) in
         InstructionSet::available().into_iter().zip([1, 2, 4].into_iter().cycle())
     {

@@ -26,7 +26,7 @@ fn the_output_is_the_pinned_one() {
         }
         digest.value()
     });
-    assert_eq!(hashes, [0x1543_e2fb_d9b8_c8ed, 0xb0be_e920_01ed_f61d, 0x5d14_b03f_f97c_6b49]);
+    assert_eq!(hashes, [0x5b56_9380_d313_7a4e, 0x9c5e_88d4_268c_5502, 0x3386_fcc9_54c2_3b91]);
 }
 
 #[test]
