@@ -92,6 +92,29 @@ fn the_time_for_which_a_despawn_was_lost_does_not_count_as_that_of_skipping_a_sp
 }
 
 #[test]
+fn a_leader_does_not_bring_back_a_follower_that_was_sent_and_lost_on_the_same_tick() {
+    on_each_driver("delivery: Acked,", |game| {
+        let player = game.player;
+        let [first, follower, second, other] =
+            ["first", "follower", "second", "other"].map(|name| game.add(name, "Thing"));
+        for object in [follower, second, other] {
+            game.set_priority(object, Some(0.0)).unwrap();
+        }
+        game.add_dependency(follower, first, Order::After).unwrap();
+        game.add_dependency(follower, second, Order::After).unwrap();
+        assert_eq!(game.step(), ["spawn first", "spawn follower"]);
+        let packet = game.packet.unwrap();
+        game.lost(player, packet).unwrap();
+
+        // Each multicast forces a spawn, and has all that is due ranked again.
+        game.recipients(second).unwrap();
+        assert_eq!(game.send(player), ["spawn second"]);
+        game.recipients(other).unwrap();
+        assert_eq!(game.send(player), ["spawn other"]);
+    });
+}
+
+#[test]
 fn an_attachment_wins_over_a_dependency_that_asks_for_the_other_order() {
     on_each_driver(ONE_ITEM_A_PACKET, |game| {
         let [gun, hero] = ["gun", "hero"].map(|name| game.add(name, "Thing"));

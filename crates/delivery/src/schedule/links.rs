@@ -201,6 +201,10 @@ pub(crate) fn note_sent(
 fn release(state: &mut State, cx: &Context<'_>, follower: ObjectIndex) {
     let slot = cx.index.slot(follower);
     let Some(at) = state.find_wait(slot) else { return };
+    // An item that was reported lost on its own tick waits again, but only for the next.
+    if state.rows().last_sent(state.wait(at).row()).get(at.lane()) == cx.clock.now() {
+        return;
+    }
     let masks = *state.masks(at);
     let waiting = at.bit() & state.wait(at).lanes();
     state.schedule_mut(at).release(waiting, &masks, cx.page(slot.page()));
