@@ -66,21 +66,25 @@ fn an_exception_or_an_unloaded_level_holds_for_the_spectator() {
 
 #[test]
 fn a_kept_subobject_goes_once_neither_sight_is_allowed_it_and_its_parent() {
-    on_each_driver("", |game| {
-        let (player, fan) = (game.player, game.connect().unwrap());
-        let tower = game.add("tower", "Tower");
-        let secret = game.add_part("secret", tower);
-        game.set_audience(secret, Audience::Only(vec![player])).unwrap();
-        game.set_view(fan, View::at([0.0; 3])).unwrap();
-        game.spectate(fan, Some(player)).unwrap();
-        game.tick();
-        assert_eq!(game.send(fan), ["spawn tower", "spawn secret"]);
-        game.look_from(500.0);
-        game.tick();
-        assert_eq!(game.send(fan), NOTHING);
+    // The parent stays in the spectator's scope, or is kept too.
+    for fan_x in [0.0, 500.0] {
+        on_each_driver("", |game| {
+            let (player, fan) = (game.player, game.connect().unwrap());
+            let tower = game.add("tower", "Tower");
+            let secret = game.add_part("secret", tower);
+            game.set_audience(secret, Audience::Only(vec![player])).unwrap();
+            game.set_view(fan, View::at([0.0; 3])).unwrap();
+            game.spectate(fan, Some(player)).unwrap();
+            game.tick();
+            assert_eq!(game.send(fan), ["spawn tower", "spawn secret"]);
+            game.look_from(500.0);
+            game.set_view(fan, View::at([fan_x, 0.0, 0.0])).unwrap();
+            game.tick();
+            assert_eq!(game.send(fan), NOTHING);
 
-        game.set_audience(tower, Audience::Only(vec![fan])).unwrap();
-        game.tick();
-        assert_eq!(game.send(fan), ["despawn secret"]);
-    });
+            game.set_audience(tower, Audience::Only(vec![fan])).unwrap();
+            game.tick();
+            assert_eq!(game.send(fan), ["despawn secret"]);
+        });
+    }
 }

@@ -173,8 +173,8 @@ impl Departures {
             self.review_copy(rows, cx, row, slot, slot.is_in(left));
         }
         let parents = page.changes().touched() & page.flagged(Flag::Leads);
-        if parents != 0 {
-            for parent in page.objects(parents & rows.masks(row).scope()) {
+        if parents != 0 && is_spectator(cx) {
+            for parent in page.objects(parents & rows.masks(row).known()) {
                 self.review_family(rows, cx, parent);
             }
         }
@@ -182,8 +182,7 @@ impl Departures {
 
     /// Reviews the kept copies whose fate an object's rules bear on.
     fn review_family(&mut self, rows: &mut Rows, cx: &Context<'_>, object: ObjectIndex) {
-        // A spectator can lose a subobject to its parent's new rule, and have the parent by its other sight.
-        let members = match rows.test(cx.index.slot(object), Masks::scope) {
+        let members = match is_spectator(cx) {
             true => cx.index.with_subobjects(object),
             false => cx.index.to_review(object),
         };
@@ -381,6 +380,12 @@ impl Departures {
             ),
         ])
     }
+}
+
+/// Whether a connection can lose a subobject to its parent's new rule, and still be allowed that parent
+/// by its other sight. Any other loses both, and the parent's despawn takes the subobject along.
+fn is_spectator(cx: &Context<'_>) -> bool {
+    cx.index.connections().spectated(cx.connection).is_some()
 }
 
 /// Those of some lanes that are simply despawned, which their page alone can tell.
