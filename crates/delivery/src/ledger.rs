@@ -277,6 +277,12 @@ impl Ledger {
     #[inline]
     pub fn report(&mut self, clock: Clock, report: Report) {
         debug_assert!(self.offer.is_acked());
+        // On a link that is faster than a tick, an ack comes before the tick has closed its packet.
+        // Only an ack shows that the packet has gone out. After a loss the game may still be writing it.
+        if self.offer.packet_is_open() && report.acks_as_newest(self.open_packet_id()) {
+            self.catch_up(clock);
+            self.close_packet(clock);
+        }
         self.gate.queue(&mut self.offer, clock, report);
     }
 

@@ -202,7 +202,7 @@ impl<'a> Outbox<'a> {
     }
 
     /// Ends the packet being written, and returns its id. There is none if the packet is empty, or
-    /// delivery is not `Acked`. A packet left open is closed by the next tick.
+    /// delivery is not `Acked`. A packet left open is closed by the next tick, or by its ack.
     #[inline]
     pub fn close_packet(&mut self) -> Option<PacketId> {
         self.note(Step::Close);

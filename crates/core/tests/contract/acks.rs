@@ -24,6 +24,27 @@ fn since_moves_only_on_an_ack_and_never_back() {
 }
 
 #[test]
+fn an_ack_counts_if_it_comes_before_the_tick_that_would_close_its_packet() {
+    for is_from_a_receiver in [false, true] {
+        on_each_driver(ACKED, |game| {
+            let (thing, player) = (game.add("thing", "Thing"), game.player);
+            game.tick();
+            let mut outbox = game.outbox(player).unwrap();
+            outbox.drain(|_| 32);
+            let left_open = outbox.packet_id();
+            if is_from_a_receiver {
+                game.receive_acks(player, Acks { latest: left_open.wire(), earlier: 0 }).unwrap();
+            } else {
+                game.ack(player, left_open).unwrap();
+            }
+            game.mark_dirty(thing).unwrap();
+            assert_eq!(game.step(), ["update thing since 1"]);
+            assert_eq!(game.packet, Some(PacketId::from_bits(1)));
+        });
+    }
+}
+
+#[test]
 fn made_up_repeated_and_late_reports_change_nothing() {
     on_each_driver("delivery: Acked, ack_timeout: 3,", |game| {
         let (thing, player) = (game.add("thing", "Thing"), game.player);

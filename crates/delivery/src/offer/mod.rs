@@ -162,6 +162,11 @@ impl Offer {
     }
 
     #[inline]
+    pub(crate) fn packet_is_open(&self) -> bool {
+        self.packet_is_open
+    }
+
+    #[inline]
     pub(crate) fn has_items(&self) -> bool {
         !self.stack.is_empty() || self.has_more || !self.fast.queue().is_empty()
     }

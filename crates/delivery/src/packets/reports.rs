@@ -14,6 +14,18 @@ pub enum Report {
     Acks(Acks),
 }
 
+impl Report {
+    /// Whether it acks a packet, and none that is newer.
+    #[inline]
+    pub(crate) fn acks_as_newest(self, packet: u64) -> bool {
+        match self {
+            Self::Arrived(id) => id == packet,
+            Self::Lost(_) => false,
+            Self::Acks(acks) => acks.latest == packet as u16,
+        }
+    }
+}
+
 /// A tick usually brings one or two. The limit keeps a flood of acks from taking memory.
 const CAPACITY: usize = 4;
 

@@ -54,7 +54,8 @@ impl<C: Clients> Server<C> {
         let next = self.net.outbox(connection)?.packet_id().to_bits();
         let offset = self.rng.u64(..4);
         let earlier = PacketId::from_bits(next.wrapping_sub(offset));
-        let unsent = PacketId::from_bits(next + offset);
+        // The next packet itself may be open, and then its ack could be a true one.
+        let unsent = PacketId::from_bits(next + 1 + offset);
         match self.rng.u8(..4) {
             0 => {
                 self.net.lost(connection, earlier)?;

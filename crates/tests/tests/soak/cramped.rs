@@ -26,7 +26,7 @@ fn the_output_is_the_pinned_one() {
         }
         digest.value()
     });
-    assert_eq!(hashes, [0x5b56_9380_d313_7a4e, 0x9c5e_88d4_268c_5502, 0x3386_fcc9_54c2_3b91]);
+    assert_eq!(hashes, [0xcf86_2971_3178_fc37, 0x5911_2510_c018_f74b, 0xf259_46e4_2118_7e7f]);
 }
 
 #[test]

@@ -34,7 +34,7 @@ fn iris_over_lossy_links() {
     assert_met(&outcome.coverage, &SIZE);
     assert_met(&outcome.coverage, &GRID);
     assert_met(&outcome.coverage, &[(Condition::PacketDropped, 100)]);
-    assert_eq!(outcome.output_hash, 0xeb61_ac67_d269_24b2);
+    assert_eq!(outcome.output_hash, 0x9de1_b3a7_549f_bf78);
 }
 
 #[test]
@@ -51,7 +51,7 @@ fn legacy_with_a_ready_config() {
     let outcome = play(short_game(8, DriverKind::Legacy));
     assert_met(&outcome.coverage, &SIZE);
     assert_met(&outcome.coverage, &[(Condition::ReadyConfig, 1)]);
-    assert_eq!(outcome.output_hash, 0x4db3_758b_c7d4_051f);
+    assert_eq!(outcome.output_hash, 0x9342_dadc_e070_3687);
 }
 
 #[test]

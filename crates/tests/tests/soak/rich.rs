@@ -35,5 +35,5 @@ fn the_games_reach_every_feature_and_have_the_pinned_output() {
         ],
     );
     // A change here is a change in what clients are sent, or in an answer. It must be meant.
-    assert_eq!(hashes, [0x7083_cf9d_e0d8_0d54, 0x215e_4a60_138c_1072, 0x8e85_be87_1b2d_1866]);
+    assert_eq!(hashes, [0xb583_4a7d_7966_9051, 0x616c_75dc_62fb_4ac7, 0xeb3d_227b_994d_9d07]);
 }
