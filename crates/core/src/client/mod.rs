@@ -157,6 +157,7 @@ impl Client {
         *events = output.events.span_since(start);
 
         let outcome = scratch.outcome();
+        // Without occlusion nothing is hidden, and one flag is cheaper than asking each sight.
         let has_occlusion = world.index.features().contains(Features::OCCLUSION);
         if let Some(ledger) = ledger {
             let _span = enter_if_traced(|| trace_span!("deliver"));

@@ -154,6 +154,7 @@ impl Selected {
         }
     }
 
+    /// The rare part of `select_shared`, kept apart so that its test is inlined.
     fn follow_groups(
         &mut self,
         world: &World,

@@ -25,6 +25,7 @@ impl Sources {
 
     #[inline]
     pub(super) fn one_for_each(&mut self, plan: &Plan) -> &mut [Selected] {
+        // `resize_with` is not inlined, and the call shows in a small world.
         if self.selected.len() != plan.source_count() {
             self.selected.resize_with(plan.source_count(), Selected::default);
         }

@@ -38,6 +38,8 @@ pub(super) struct Entry {
 
 impl Entry {
     /// An entry that is plain if it can be. With `updates_only`, no spawn or despawn is.
+    ///
+    /// It is at tier 0, so in a game with tiers [`apply_tier`](Self::apply_tier) must follow.
     #[inline(always)]
     fn new(state: &State, at: WaitLane, updates_only: bool) -> Self {
         let wait = state.wait(at);

@@ -201,7 +201,7 @@ pub(crate) fn note_sent(
 fn release(state: &mut State, cx: &Context<'_>, follower: ObjectIndex) {
     let slot = cx.index.slot(follower);
     let Some(at) = state.find_wait(slot) else { return };
-    // An item that was reported lost on its own tick waits again, but only for the next.
+    // An item that was sent and reported lost on this tick waits again, and must not go twice in it.
     if state.rows().last_sent(state.wait(at).row()).get(at.lane()) == cx.clock.now() {
         return;
     }

@@ -114,8 +114,8 @@ impl Schedule {
     pub(super) fn release(&mut self, bit: u32, masks: &Masks, page: &Page) {
         let unscored = page.flagged(Flag::ZeroPriority);
         let held_back = unscored & (!masks.confirmed() | self.period_passed) | self.holdable;
-        // A link that was made since the tick counts from the next. Its lane passes for ordered, so
-        // nothing would put it on the stack.
+        // A follower that was linked after the tick waits for the next one. It is already marked as
+        // `ordered`, so it would become due and never be offered.
         let passed_over = self.skipped | self.unlinked;
         let released = bit & held_back & masks.scope() & !masks.quiet() & !passed_over;
         self.due |= released;

@@ -297,7 +297,7 @@ impl State {
         }
         let is_back = content.is_removal() && slot.is_in(self.rows.masks(row).scope());
         let wait = self.waits.find_or_add(&mut self.rows, row);
-        // What waits now is a spawn, which has an urgency of its own.
+        // The object is back in scope, so a spawn waits, which must not take the removal's urgency.
         if is_back {
             return;
         }

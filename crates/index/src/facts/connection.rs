@@ -27,7 +27,7 @@ bitflags::bitflags! {
         const RESTART = 1 << 5;
         /// Its own status in a group, or that of a child.
         const STATUSES = 1 << 6;
-        /// It has objects whose rules it must check again. Without this, that list is empty.
+        /// It must check the rules of its `rechecks` again. That list is empty unless this is set.
         const RECHECKS = 1 << 7;
 
         /// A view has come or gone, or has another target or space.

@@ -27,6 +27,7 @@ impl Scope {
             self.rows[row].set_lingering(lanes, false);
             dirty_pages.push(page);
         });
+        // A view that has only moved, the usual case, changes nothing that is read there.
         if !dirty.difference(Dirty::WAKE).is_empty() {
             self.take_own_changes(tick, viewer, dirty, dirty_pages, &mut scratch.targets);
         }
